@@ -25,7 +25,7 @@ def frozen(array: NDArray[Element]) -> NDArray[Element]:
         owner = owner.base
     if isinstance(owner, bytes):
         return array
-    return np.frombuffer(array.tobytes(), dtype=array.dtype).reshape(array.shape)
+    return np.ndarray(array.shape, array.dtype, array.tobytes())
 
 
 @dataclass(frozen=True, eq=False)

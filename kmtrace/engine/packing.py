@@ -22,7 +22,7 @@ _packs: "WeakValueDictionary[int, Pack]" = WeakValueDictionary()
 
 class Pack:
     def __init__(self, labels: Ints) -> None:
-        self._small = frozen(labels.astype(np.min_scalar_type(labels.max())))
+        self._small = labels.astype(np.min_scalar_type(labels.max()))
         self._seen_as(labels)
 
     @staticmethod

@@ -50,7 +50,7 @@ class Points(Record):
         """n × d, in the user's own units. Two points are equal if these are."""
         return self.scaling.numbers if self.scaling else self.values
 
-    @property
+    @cached_property
     def error(self) -> float:
         """The most that standardizing in doubles can have altered a distance."""
         return self.scaling.error if self.scaling else 0.0

@@ -74,6 +74,20 @@ def test_centroids_may_go_anywhere_between_assignments(metric):
         assert [tie.point for tie in ties] == np.flatnonzero(is_near.sum(axis=0) > 1).tolist()
 
 
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+@pytest.mark.parametrize("power", [-400, -120, 120, 400])
+def test_the_size_of_the_numbers_changes_no_label(metric, power):
+    """Leads are held in single precision, which ends at 2¹²⁸."""
+    table = np.random.default_rng(0).normal(size=(1500, 2))
+    trace = trace_kmeans(table * 2.0**power, k=7, init="first", metric=metric)
+    assert trace.end.iteration > 10
+    for step in trace[1::2]:
+        distances = cdist(
+            table, step.centroids / 2.0**power, metric.replace("manhattan", "cityblock")
+        )
+        assert step.labels.tolist() == distances.argmin(axis=1).tolist()
+
+
 def test_most_points_are_not_measured_again(monkeypatch):
     measured, record = [], Leads.measured
     monkeypatch.setattr(

@@ -10,7 +10,6 @@ from itertools import count
 
 import numpy as np
 
-from kmtrace.engine.metrics import total
 from kmtrace.methods.kmeans.rules import Rules
 from kmtrace.methods.kmeans.steps import KMeansStep, Start, Update
 from kmtrace.methods.kmeans.stopping import History
@@ -38,8 +37,7 @@ def kmeans(start: Start, rules: Rules) -> Iterator[KMeansStep]:
 
         # 3. Move each centroid to the centre of its points, and measure the distortion.
         labels = assigned.labels
-        placement, costs = rules.update(assigned)
-        distortion = total(costs)
+        placement, costs, distortion = rules.update(assigned)
 
         # 4. Stop, or go round again.
         relabelled = None if before is None else int(np.count_nonzero(labels != before))
@@ -51,7 +49,7 @@ def kmeans(start: Start, rules: Rules) -> Iterator[KMeansStep]:
             placement,
             labels,
             conventions=start.conventions,
-            costs=np.array(costs, dtype=float),
+            costs=costs,
             distortion=float(distortion),
             relabelled=relabelled,
             change=None if change is None else float(change),

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +11,8 @@ from kmtrace.engine.exact import Exact
 from kmtrace.engine.frozen import EPSILON, Floats, Ints, Record
 from kmtrace.engine.packing import packing
 from kmtrace.engine.points import Points
+
+Size = TypeVar("Size", float, Floats)
 
 
 @packing("means_of")
@@ -92,5 +95,13 @@ class Placement(Record):
     def errors(self, points: Points) -> Floats:
         """For each centroid, the most that rounding in the coordinates can alter a distance."""
         sizes: Floats = np.sqrt(np.vecdot(self.values, self.values))
-        underflow = 1e-155  # below this, a difference has no square
-        return self.drift + (2 * EPSILON + points.error) * sizes + (points.error + underflow)
+        return self.drift + _rounding(points, sizes)
+
+    def most_error(self, points: Points, size: float) -> float:
+        """No less than any of those, if no centroid is farther from the origin than the `size`."""
+        return float(max(self.drift.tolist()) + _rounding(points, size))
+
+
+def _rounding(points: Points, size: Size) -> Size:
+    underflow = 1e-155  # below this, a difference has no square
+    return (2 * EPSILON + points.error) * size + (points.error + underflow)

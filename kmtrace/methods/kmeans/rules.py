@@ -9,7 +9,7 @@ from statistics import mean, median
 
 import numpy as np
 
-from kmtrace.engine.frozen import Ints
+from kmtrace.engine.frozen import Floats, Ints
 from kmtrace.engine.metrics import METRICS, Point, smallest, squared_euclidean, total
 from kmtrace.engine.points import Points
 from kmtrace.errors import InputError
@@ -19,6 +19,7 @@ from kmtrace.methods.kmeans.steps import Assign, KMeansStep, Orphan, Tie
 from kmtrace.methods.kmeans.stopping import relative_change
 
 Nearest = tuple[Ints, tuple[Tie, ...]]  # a label for each point, and the ties
+Updated = tuple[Placement, Floats, Fraction]  # the centroids, their costs, and the distortion
 
 
 class Rules:
@@ -115,9 +116,10 @@ class Rules:
             for j, centroid in enumerate(centroids)
         ]
 
-    def update(self, step: Assign) -> tuple[Placement, list[Fraction]]:
+    def update(self, step: Assign) -> Updated:
         placement = self.centres(step.labels, step.placement)
-        return placement, self.costs(placement, step.labels)
+        costs = self.costs(placement, step.labels)
+        return placement, np.array(costs, dtype=float), total(costs)
 
     # 4. Stopping
 

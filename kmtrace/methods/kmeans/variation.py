@@ -15,7 +15,7 @@ from kmtrace.methods.kmeans.algorithm import kmeans
 from kmtrace.methods.kmeans.conventions import USUAL, Conventions
 from kmtrace.methods.kmeans.fast.rules import FastRules
 from kmtrace.methods.kmeans.placement import Placement
-from kmtrace.methods.kmeans.rules import Nearest, Rules
+from kmtrace.methods.kmeans.rules import Nearest, Rules, Updated
 from kmtrace.methods.kmeans.steps import Assign, KMeansStep, KMeansTrace, Start
 
 MOST_STEPS = 3000
@@ -92,12 +92,12 @@ class Variation(FastRules):
             raise NoResultError
         return super().farthest(orphan, step)
 
-    def update(self, step: Assign) -> tuple[Placement, list[Fraction]]:
+    def update(self, step: Assign) -> Updated:
         placement = self.moved(step)
         sums = self.sums(step, placement)
         if not np.isfinite(sums).all():
             raise NoResultError
-        return placement, [Fraction(total) for total in sums.tolist()]
+        return placement, sums, sum(map(Fraction, sums.tolist()), Fraction(0))
 
     def moved(self, step: Assign) -> Placement:
         """The centroids after the update."""

@@ -5,7 +5,7 @@ are kept up to date from the points that did: exactly if the data allows, and el
 """
 
 from fractions import Fraction
-from functools import lru_cache, partial
+from math import fsum, lcm
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from kmtrace.engine.blocks import blocks
 from kmtrace.engine.frozen import EPSILON, Floats, Ints, frozen
 from kmtrace.engine.points import Points
 
-Summary = tuple[Floats, list[Fraction], Floats]  # the means, the sums of squares, the means' drifts
+Summary = tuple[Floats, Floats, Floats, Fraction]  # means, drifts, sums of squares, and their total
 
 HALF = 2**31  # a square is summed in two halves
 CANCELLATION = 16  # how many times a sum of squares its terms may come to, in doubles
@@ -35,7 +35,7 @@ class Means:
             self._sums = kind(self._points, labels, k)
         elif labels is not self._labels:
             (moved,) = (labels != self._labels).nonzero()
-            self._sums.move(moved, self._labels[moved], labels[moved])
+            self._sums.move(moved, self._labels.take(moved), labels.take(moved))
         self._labels = frozen(labels)
         return self._sums
 
@@ -52,48 +52,56 @@ class ExactSums:
         self._whole, kind = (np.int64, float) if fits else (object, object)
         self._table = table if fits and table.dtype != object else table.astype(self._whole)
         squares = np.einsum("ij,ij->i", self._table, self._table, dtype=self._whole)
-        self._more = np.ones((n, 3), dtype=kind)  # to sum for the count, and for Σ|x|²
+        self._more = np.ones((n, 3), dtype=self._table.dtype)  # to sum for the count and for Σ|x|²
         self._more[:, 1], self._more[:, 2] = squares >> 31, squares & HALF - 1
-        self._totals, self._others = np.zeros((k, d), dtype=kind), np.zeros((k, 3), dtype=kind)
-        self.counts, self._ids = self._others[:, 0], np.arange(k, dtype=np.int32)[:, None]
-        self._cost = lru_cache(2 * k)(partial(_sum_of_squares, self._denominator**2))
+        with_spare = np.zeros((k + 1, d + 3), dtype=kind)  # a last row, for cluster −1
+        self._flat, self._cells = with_spare.ravel(), np.arange(with_spare.size).reshape(k + 1, -1)
+        self._sums, self._totals, self.counts = (
+            with_spare[:k],
+            with_spare[:k, :d],
+            with_spare[:k, d],
+        )
+        self._ids, self._no_drift = np.arange(k, dtype=np.int32)[:, None], frozen(np.zeros(k))
+        self._is_wide = fits and d > max(5, k / 4)
         self.move(np.arange(n), np.full(n, -1, dtype=np.int32), labels)
 
     def move(self, rows: Ints, old: Ints, new: Ints) -> None:
         """From their old clusters, where −1 is none, to their new ones."""
-        for some in blocks(len(rows), max(self._totals.shape)):
-            signs = (new[some] == self._ids).view(np.int8) - (old[some] == self._ids).view(np.int8)
-            for sums, table in ((self._totals, self._table), (self._others, self._more)):
-                moving = table.take(rows[some], axis=0)
-                if self._whole is object:
-                    clusters, places = signs.nonzero()
-                    np.add.at(sums, clusters, moving[places] * signs[clusters, places, None])
-                else:
-                    sums += signs.astype(float) @ moving.astype(float, copy=False)
+        for some in blocks(len(rows), self._sums.shape[1]):
+            parts = self._table.take(rows[some], axis=0), self._more.take(rows[some], axis=0)
+            moving = np.concatenate(parts, axis=1, dtype=self._sums.dtype)
+            if self._is_wide:  # then one product is quicker
+                joins, leaves = new[some] == self._ids, old[some] == self._ids
+                self._sums += (joins.view(np.int8) - leaves.view(np.int8)).astype(float) @ moving
+            else:
+                for operation, clusters in ((np.add, new[some]), (np.subtract, old[some])):
+                    cells = self._cells.take(clusters, axis=0)
+                    operation.at(self._flat, cells.ravel(), moving.ravel())
 
     def summary(self, labels: Ints) -> Summary:
-        below = np.maximum(self.counts, 1) * self._denominator
-        means = np.asarray(self._totals / below[:, None], dtype=float)
-        others = self._others.astype(self._whole).T.tolist()
-        costs = list(map(self._cost, *others, _squared_lengths(self._totals)))
-        return means, costs, np.zeros(len(means))
-
-
-def _sum_of_squares(below: int, n: int, high: int, low: int, squared_total: int) -> Fraction:
-    """Σ|x|² − |Σx|² / n, over a denominator."""
-    return Fraction((high * HALF + low) * n - squared_total, (n or 1) * below)
+        """A sum of squares is Σ|x|² − |Σx|² / n. Only their total is made a fraction."""
+        sizes, squared = np.maximum(self.counts, 1), self._denominator**2
+        means = self._totals / (sizes * self._denominator)[:, None]
+        counts, highs, lows = self._sums[:, -3:].astype(self._whole).T.tolist()
+        columns = zip(counts, highs, lows, _squared_lengths(self._totals), strict=True)
+        tops = [((high * HALF + low) * n - length, n or 1) for n, high, low, length in columns]
+        costs = np.array([top / (n * squared) for top, n in tops])
+        common = lcm(*filter(None, counts))
+        distortion = Fraction(sum([top * (common // n) for top, n in tops]), common * squared)
+        return np.asarray(means, dtype=float), self._no_drift, costs, distortion
 
 
 def _squared_lengths(rows: NDArray[Any]) -> list[int]:
     """Of rows of whole numbers, exactly. Past 64 bits, doubles tell how often the sum wrapped."""
     if rows.dtype == object:
         return list((rows * rows).sum(axis=1))
-    rough, whole = np.vecdot(rows, rows).tolist(), rows.astype(np.int64)
+    rough = np.vecdot(rows, rows).tolist()
+    if max(rough) < 2**53:
+        return list(map(int, rough))
+    whole = rows.astype(np.int64)
     if max(rough) * rows.shape[1] > 2**110:  # too rough to tell
         return _squared_lengths(whole.astype(object))
     wrapped: list[int] = np.vecdot(whole, whole).tolist()
-    if max(rough) < 2**62:
-        return wrapped
     return [x + (round((about - x) / 2**64) << 64) for x, about in zip(wrapped, rough, strict=True)]
 
 
@@ -142,7 +150,8 @@ class RoundedSums:
         counts = np.maximum(self.counts, 1)
         means = self._anchors + self._totals / counts[:, None]
         drifts = EPSILON * self._terms * np.sqrt(self._terms * self._bulk) / counts
-        return means, list(map(Fraction, self._about_means().tolist())), drifts
+        costs = self._about_means()
+        return means, drifts, costs, Fraction(fsum(costs.tolist()))
 
     def _about_means(self) -> Floats:
         to_means = np.einsum("ij,ij->i", self._totals, self._totals) / np.maximum(self.counts, 1)

@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 from kmtrace.engine.blocks import blocks, distinct
 from kmtrace.engine.frozen import EPSILON, Flags, Floats, Ints, frozen
 from kmtrace.engine.points import Points
-from kmtrace.methods.kmeans.fast.leads import Leads
-from kmtrace.methods.kmeans.fast.screen import Screen
+from kmtrace.methods.kmeans.fast.screen import Screen, Unsure
 from kmtrace.methods.kmeans.placement import Placement
 from kmtrace.methods.kmeans.rules import Nearest
 from kmtrace.methods.kmeans.steps import Tie
@@ -26,7 +25,6 @@ class Search:
 
     def __init__(self, points: Points) -> None:
         self._points, self._screen = points, Screen(points)
-        self._leads = Leads(len(points), power=2)
         self._last: tuple[Placement, Nearest] | None = None
 
     def nearest(self, placement: Placement) -> Nearest:
@@ -40,12 +38,10 @@ class Search:
 
     def _among_all(self, placement: Placement) -> Nearest:
         """Of centroids on one spot only the first is measured. Its twins tie wherever it wins."""
-        leads, twins = self._leads, placement.twins(self._points)
-        error = max(placement.errors(self._points).tolist())
+        leads, twins = self._screen.leads, placement.twins(self._points)
         if twins:
             leads.forget()
-        rows = leads.due(placement.values, error)
-        tied = self._measure(placement, error, rows, twins) if rows.size else {}
+        tied = self._measure(placement, twins)
         if twins:
             leads.forget()  # no lead was measured against them
         for first, ids in twins.items():
@@ -53,25 +49,29 @@ class Search:
         return leads.labels, tuple(Tie(row, tied[row]) for row in sorted(tied))
 
     def _measure(
-        self, placement: Placement, error: float, rows: Ints, twins: dict[int, tuple[int, ...]]
+        self, placement: Placement, twins: dict[int, tuple[int, ...]]
     ) -> dict[int, tuple[int, ...]]:
-        """Gives these rows their labels and leads. Returns each tied one's nearest centroids."""
-        skipped = [j for ids in twins.values() for j in ids[1:]]
-        labels, margins, near = self._screen.sift(placement.values, error, rows, skipped)
-        self._leads.measured(rows, labels, margins)
-        if not near.size:
-            return {}
-        rows = rows[margins <= 0]
+        """Brings the labels up to date. Returns each tied point's nearest centroids."""
+        labels, skipped = self._screen.leads.labels, [j for ids in twins.values() for j in ids[1:]]
+        rows, near = _settle(labels, *self._screen.sift(placement, skipped))
         for sieve in (_sieve_in_doubles, _sieve_exactly):
-            near = sieve(self._points, placement, rows, near)
-            self._leads.labels[rows] = near.argmax(axis=0)
-            if not (in_doubt := near.sum(axis=0) > 1).any():
-                return {}
-            rows, near = rows[in_doubt], near[:, in_doubt]
+            if rows.size:
+                rows, near = _settle(labels, rows, sieve(self._points, placement, rows, near))
+        if not rows.size:
+            return {}
         patterns, which = distinct(*near)
         winners = (np.flatnonzero(pattern).tolist() for pattern in patterns)
         rivals = [tuple(sorted(i for j in ids for i in twins.get(j, [j]))) for ids in winners]
         return {row: rivals[i] for row, i in zip(rows.tolist(), which.tolist(), strict=True)}
+
+
+def _settle(labels: Ints, rows: Ints, near: Flags) -> Unsure:
+    """Labels each row with its first near centroid. Returns those that have more than one."""
+    labels[rows] = near.argmax(axis=0)
+    if np.count_nonzero(near) == len(rows):
+        return rows[:0], near[:, :0]
+    (in_doubt,) = (near.sum(axis=0) > 1).nonzero()
+    return rows.take(in_doubt), near.take(in_doubt, axis=1)
 
 
 def _repaired(before: Placement, found: Nearest, now: Placement) -> int | None:
@@ -138,7 +138,7 @@ def _distance_bounds(
     distances = np.empty(len(rows))
     for block in blocks(len(rows), points.dimensions):
         gaps = points.values[rows[block]] - placement.values[centroids[block]]
-        distances[block] = np.sqrt(np.einsum("ij,ij->i", gaps, gaps))
+        distances[block] = np.sqrt(np.vecdot(gaps, gaps))
     errors = (points.dimensions + 4) * EPSILON * distances + placement.errors(points)[centroids]
     return distances - errors, distances + errors
 

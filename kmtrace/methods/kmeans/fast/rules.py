@@ -10,11 +10,11 @@ from kmtrace.engine.frozen import EPSILON, Ints, frozen
 from kmtrace.engine.metrics import Point, smallest
 from kmtrace.engine.points import FEW_NUMBERS
 from kmtrace.methods.kmeans.fast.estimates import Estimator
-from kmtrace.methods.kmeans.fast.leads import Leads
+from kmtrace.methods.kmeans.fast.leads import MOST_LEAD, Leads
 from kmtrace.methods.kmeans.fast.means import Means
 from kmtrace.methods.kmeans.fast.nearest import Search, farthest_points
 from kmtrace.methods.kmeans.placement import Placement
-from kmtrace.methods.kmeans.rules import Nearest, Rules
+from kmtrace.methods.kmeans.rules import Nearest, Rules, Updated
 from kmtrace.methods.kmeans.steps import Assign, Tie
 
 
@@ -35,7 +35,7 @@ class FastRules(Rules):
     def _means(self) -> Means:
         return Means(self.points)
 
-    @property
+    @cached_property
     def _has_kernels(self) -> bool:
         """nearest.py measures Euclidean distances to points and to means."""
         return self.conventions.is_euclidean and self.conventions.centre != "median"
@@ -52,7 +52,8 @@ class FastRules(Rules):
         least[own] = np.inf
         with np.errstate(invalid="ignore"):
             margins = np.where(np.isinf(most).any(axis=0), -np.inf, least.min(axis=0) - most[own])
-        leads.measured(rows, own[0], margins)
+        leads.measured(rows, margins.clip(0, MOST_LEAD))
+        leads.labels[rows] = own[0]
 
         ties, position = [], cache(partial(self.position, placement))
         for place in np.flatnonzero(margins <= 0).tolist():
@@ -66,7 +67,7 @@ class FastRules(Rules):
 
     def orphans(self, step: Assign) -> tuple[int, ...]:
         is_summed = self.conventions.centre == "mean"
-        if is_summed and self._means.sums(step.labels, len(step.placement)).counts.all():
+        if is_summed and all(self._means.sums(step.labels, len(step.placement)).counts.tolist()):
             return ()  # the sums know that without a count of all the labels
         return super().orphans(step)
 
@@ -102,13 +103,14 @@ class FastRules(Rules):
             return super().centres(labels, before)
         return self._to_means(labels, before)[0]
 
-    def _to_means(self, labels: Ints, before: Placement) -> tuple[Placement, list[Fraction]]:
+    def _to_means(self, labels: Ints, before: Placement) -> Updated:
         """With each cluster's sum of squares."""
         sums = self._means.sums(labels, len(before))
-        means, costs, drifts = sums.summary(labels)
-        if (is_used := sums.counts > 0).all():
-            return Placement(means, (None,) * len(means), labels, drifts), costs
-        return before.centred(labels, means[is_used], drifts[is_used]), costs
+        means, drifts, costs, distortion = sums.summary(labels)
+        if all(sums.counts.tolist()):
+            return Placement(means, (None,) * len(means), labels, drifts), costs, distortion
+        is_used = sums.counts > 0
+        return before.centred(labels, means[is_used], drifts[is_used]), costs, distortion
 
     def costs(self, placement: Placement, labels: Ints) -> list[Fraction]:
         if self.points.values.size <= FEW_NUMBERS:
@@ -121,7 +123,7 @@ class FastRules(Rules):
         costs = distances**2 if self.conventions.squares else distances
         return list(map(Fraction, np.bincount(labels, costs, len(placement)).tolist()))
 
-    def update(self, step: Assign) -> tuple[Placement, list[Fraction]]:
+    def update(self, step: Assign) -> Updated:
         if not self.conventions.squares:
             return super().update(step)
         return self._to_means(step.labels, step.placement)
