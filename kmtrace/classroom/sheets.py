@@ -131,10 +131,8 @@ class ClassMarks:
         code = self._assignment.code
         if code and sheet.assignment.casefold() not in ("", code):
             raise ForeignSheetError(f"{sheet.source} is a sheet of another assignment.")
-        exercise, owner = (
-            self._assignment.exercise_of(student.id),
-            in_words(student.id, student.name),
-        )
+        exercise = self._assignment.exercise_of(student.id)
+        owner = in_words(student.id, student.name)
         student.reports[sheet.source] = Report(exercise, sheet, owner, self._reveal)
         self.students[student.id] = student
 

@@ -102,10 +102,8 @@ def _debug_one(
         path = many.program_in(Path(file), "") if Path(file).is_dir() else Path(file)
         verdict = examine_file(path, entry, python, wishes)
     if gradescope:
-        text, score = (
-            document_text(verdict_document(verdict), "text"),
-            many.SCORES[verdict.outcome] or 0,
-        )
+        text = document_text(verdict_document(verdict), "text")
+        score = many.SCORES[verdict.outcome] or 0
         results = gradescope_results(
             score,
             f"The verdict is {verdict.outcome}.",

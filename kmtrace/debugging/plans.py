@@ -211,10 +211,8 @@ class Planner:
         ]
         if not steps or None in steps or steps[0] is steps[1]:
             return
-        binder, prefix = (
-            replace(binder, given=list(binder.given), known={}),
-            "model." if owner else "",
-        )
+        binder = replace(binder, given=list(binder.given), known={})
+        prefix = "model." if owner else ""
         lines, loop = [made] if owner else [], [f"for _ in range({PASSES}):"]
         if owner:
             lines += [binder.call(r, prefix) for r in usable if re.match("_?init", r.name, re.I)]

@@ -88,10 +88,8 @@ class Search:
                 attempt.run.failure or attempt.fault or attempt.is_right
             ):
                 attempt = max((attempt, *self._retries(inquiry)), key=_worth)
-            fault, has_failed = (
-                attempt.fault,
-                bool(attempt.run.failure) and not is_hang(attempt.run.failure),
-            )
+            fault = attempt.fault
+            has_failed = bool(attempt.run.failure) and not is_hang(attempt.run.failure)
             if (attempt.is_right and not has_failed) or (fault and fault.explanations):
                 return (
                     inquiry

@@ -169,11 +169,9 @@ def _in_words(seen: Listing, line: int, expected: Floats) -> str:
     got, wanted = seen.rows[line], expected[line]
     if len(got) > 3:
         column = int(close(got, wanted, LAST_DIGIT).argmin())
-        what, got, wanted = (
-            f"Coordinate {column} of {what.lower()}",
-            got[[column]],
-            wanted[[column]],
-        )
+        what = f"Coordinate {column} of {what.lower()}"
+        got = got[[column]]
+        wanted = wanted[[column]]
     got_text, wanted_text = (
         vector(Term(_number(value, seen.flag)) for value in row.tolist()) for row in (got, wanted)
     )

@@ -22,12 +22,10 @@ class Axis:
 
     def __init__(self, low: float, high: float, cells: int, is_whole: bool = False) -> None:
         margin = (high - low) * 0.04 or max(1.0, abs(low) * 1e-6)
-        self.low, self.high, self.cells, self.is_whole = (
-            low - margin,
-            high + margin,
-            cells,
-            is_whole,
-        )
+        self.low = low - margin
+        self.high = high + margin
+        self.cells = cells
+        self.is_whole = is_whole
 
     def place(self, values: Floats | float) -> Floats:
         share = (np.asarray(values) - self.low) / (self.high - self.low)

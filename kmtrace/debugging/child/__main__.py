@@ -28,11 +28,9 @@ MODULE, CALL = "program", "<call>"  # the student's module, and the file name of
 class Program:
     def __init__(self, request: dict[str, Any]) -> None:
         """`pieces` are its imports, definitions and constants: each a text and its first line."""
-        self._finder, self._file, self._folder = (
-            stand_ins.install(),
-            request["file"],
-            request["folder"],
-        )
+        self._finder = stand_ins.install()
+        self._file = request["file"]
+        self._folder = request["folder"]
         self._own_files = set(request["own_files"])
         sys.argv, sys.path[:0] = [self._file], request["path"]
         self._pickled = bytes.fromhex(request["pickled"])

@@ -61,10 +61,8 @@ class Running:
         signals: list[int],
     ) -> None:
         self._process, self._most, self._written, self._signals = process, most, written, signals
-        self._output, self._errors = (
-            _Drain(process.stdout, most),
-            _Drain(process.stderr, KEPT_ERRORS),
-        )
+        self._output = _Drain(process.stdout, most)
+        self._errors = _Drain(process.stderr, KEPT_ERRORS)
 
     def finish(self, seconds: float) -> Finished:
         return self._wait(seconds, lambda: False)
@@ -94,10 +92,8 @@ class Running:
             if time.monotonic() > deadline or self._signals:
                 fault = "timeout", f"It was stopped after {seconds:.3g} s."
             elif time.monotonic() > inspection:
-                fault, inspection = (
-                    excess(process.pid, self._written),
-                    time.monotonic() + INSPECTION,
-                )
+                fault = excess(process.pid, self._written)
+                inspection = time.monotonic() + INSPECTION
             time.sleep(GLANCE)
         _stop(process)
         for drain in (self._output, self._errors):

@@ -45,10 +45,8 @@ def walk(task: Task, story: CoinsStory, ask: Ask) -> None:
 class CoinsWalk:
     def __init__(self, task: Task, trace: CoinsTrace, ask: Ask) -> None:
         self.task, self.trace, start = task, trace, trace.start
-        self.k, self.right = (
-            len(trace.end.mixture.weights),
-            Rules(start.points.values, start.settings),
-        )
+        self.k = len(trace.end.mixture.weights)
+        self.right = Rules(start.points.values, start.settings)
         self.asker = Asker(
             ask, self.right, COINS, lambda x: x(start.points.values, start.settings), HINTS
         )

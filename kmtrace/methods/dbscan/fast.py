@@ -71,8 +71,6 @@ class FastRules(Rules):
         points = points - np.median(points, axis=0)
         squares, ones = np.square(points).sum(axis=1), np.ones(len(points))
         error = 8 * (points.shape[1] + 4) * EPSILON * float(squares.max())
-        xs, ys = (
-            np.column_stack([points, squares, ones]),
-            np.column_stack([-2 * points, ones, squares]),
-        )
+        xs = np.column_stack([points, squares, ones])
+        ys = np.column_stack([-2 * points, ones, squares])
         return xs, ys, error

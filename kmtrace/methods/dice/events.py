@@ -34,10 +34,8 @@ class Statistic:
 
 
 SUM, MAX, MIN = Statistic("sum", "sum"), Statistic("max", "max"), Statistic("min", "min")
-PRODUCT, DISTINCT = (
-    Statistic("product", "product"),
-    Statistic("distinct", "number of different faces"),
-)
+PRODUCT = Statistic("product", "product")
+DISTINCT = Statistic("distinct", "number of different faces")
 Values = Mapping[Statistic, int]
 
 

@@ -56,11 +56,9 @@ def share_efforts(table: Floats, weights: Floats) -> list[Effort]:
 
 class EmWalk:
     def __init__(self, task: Task, trace: GmmTrace, ask: Ask) -> None:
-        self.trace, self.task, problem = (
-            trace,
-            task,
-            (trace.start.points.values, trace.start.settings),
-        )
+        self.trace = trace
+        self.task = task
+        problem = (trace.start.points.values, trace.start.settings)
         self.right, also = Formulas(*problem), {"responsibility": ["variance"]}
         self.asker = Asker(ask, self.right, EM, lambda rules: rules(*problem), HINTS, also)
 

@@ -111,10 +111,8 @@ class GmmStory(PointStory):
         return summary, blocks + stop_test(step, self.trace.start.settings.tol)
 
     def _collapse(self, step: Collapse, board: GmmBoard) -> tuple[str, list[Block]]:
-        name, members = (
-            board.name(step.component),
-            [set_off(self.names[row]) for row in step.members],
-        )
+        name = board.name(step.component)
+        members = [set_off(self.names[row]) for row in step.members]
         others = [board.name(j) for j in step.mixture.failed() if j != step.component]
         also = f" {listing(others)} failed too." if others else ""
         if step.stopped == "emptied":

@@ -134,10 +134,8 @@ class HierarchyBoard:
         """By node: the points, and then the cluster that each merge made."""
         rows = range(len(self.trace))
         exact = (np.array(self.points.point(row)) for row in rows)
-        centres, sizes = (
-            list(exact if len(rows) <= FEW_POINTS else self.points.values),
-            [1] * len(rows),
-        )
+        centres = list(exact if len(rows) <= FEW_POINTS else self.points.values)
+        sizes = [1] * len(rows)
         for a, b in self.forest.children:
             centres.append(self.linkage.centre(centres[a], centres[b], sizes[a], sizes[b]))
             sizes.append(sizes[a] + sizes[b])

@@ -197,9 +197,9 @@ def _described(
     right = f"{_named(before.clusters[a])} and {_named(before.clusters[b])}"
     joined = sorted(set(before.clusters) - (stage.clusters or set()))
     table: list[tuple[str, Any, Any]] = []
-    step, message = (
-        f"merge {number}",
-        f"The two clusters that merge are not a closest pair under {convention.linkage} linkage.",
+    step = f"merge {number}"
+    message = (
+        f"The two clusters that merge are not a closest pair under {convention.linkage} linkage."
     )
     if stage.clusters is None:
         message = "Its row does not name two of the clusters that are left."
@@ -207,24 +207,20 @@ def _described(
     elif len(stage.clusters) != len(before.clusters) - 1 or len(joined) != 2:
         while len(before.clusters) > len(stage.clusters):
             before = before.merged(*before.closest()[0])
-        step, message = (
-            "the result",
-            f"No order of right merges under {convention.linkage} linkage leaves these clusters.",
+        step = "the result"
+        message = (
+            f"No order of right merges under {convention.linkage} linkage leaves these clusters."
         )
         own, right = (" ".join(map(_named, sorted(x))) for x in (stage.clusters, before.clusters))
         table.append(("clusters", own, right))
     else:
-        own, apart = (
-            " and ".join(map(_named, joined)),
-            before.height(*map(before.clusters.index, joined)),
-        )
+        own = " and ".join(map(_named, joined))
+        apart = before.height(*map(before.clusters.index, joined))
         table.append(("clusters", own, right if found.what == "pair" else own))
         table.append(("their distance", apart, before.height(a, b)))
         if found.what == "height":
-            message, table[1] = (
-                "The right clusters merge, but at another height.",
-                ("height", stage.height, apart),
-            )
+            message = "The right clusters merge, but at another height."
+            table[1] = ("height", stage.height, apart)
         elif found.what == "size":
             message = "The right clusters merge, but the new one is given the wrong size."
             table.append(("size", stage.size, sum(map(len, joined))))

@@ -46,11 +46,9 @@ def walk(task: Task, story: HierarchyStory, ask: Ask) -> None:
     if story.is_small:
         LinkageWalk(task, trace, ask).walk()
         return
-    last, height, hint = (
-        len(trace) - 1,
-        trace.merges[-1].height,
-        f"Use {trace.start.linkage} linkage.",
-    )
+    last = len(trace) - 1
+    height = trace.merges[-1].height
+    hint = f"Use {trace.start.linkage} linkage."
     line = Line("", "last height", "heights", "How high is the last merge?", example())
     questions = [number_question(line, "next merge", last, [height], hint)]
     if trace.cut:

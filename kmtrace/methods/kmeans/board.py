@@ -112,10 +112,8 @@ class KMeansBoard:
         )
 
     def distance_working(self, row: int, cluster: int) -> list[Formula]:
-        centroid, name = (
-            self.centroid(cluster),
-            call("d", UserText(self.names[row]), self.symbol(cluster)),
-        )
+        centroid = self.centroid(cluster)
+        name = call("d", UserText(self.names[row]), self.symbol(cluster))
         xs, ys = list(coordinates(self.points, row)), list(map(numbers.exactly, centroid))
         if not self.conventions.is_euclidean:
             working = distance_working(self.conventions.metric, self.point(row), centroid, xs, ys)

@@ -34,10 +34,8 @@ def wrong_step(
     places = ", ".join(map(shown, before))
     if labels is not None and not np.array_equal(renumbered(labels), renumbered(right)):
         message = f"With the centroids at {places}, not every point goes to the nearest."
-        table, is_seen = (
-            _labels_table(labels, right),
-            renumbered(labels).tobytes() in sight.clusters,
-        )
+        table = _labels_table(labels, right)
+        is_seen = renumbered(labels).tobytes() in sight.clusters
         test = _has_labels(sight, renumbered(labels)) if is_seen else _has(sight, after)
         return Fault(
             f"iteration {iteration}, the assignment",

@@ -290,10 +290,8 @@ class KMeansStory(PointStory):
             ]
         else:
             cost = "sum of squares" if end.conventions.squares else "sum of distances"
-            header, costs = (
-                cells("cluster", "size", cost, "members"),
-                numbers.column(end.costs.tolist()),
-            )
+            header = cells("cluster", "size", cost, "members")
+            costs = numbers.column(end.costs.tolist())
             rows = [
                 (
                     board.centroid_cell(j),

@@ -111,10 +111,8 @@ class InsideWorking:
             yield Formula(line(words("the mean of all"), *centre))
         for j, rows in enumerate(rules.members if self.view.is_small else ()):
             yield Paragraph(f"Cluster {self.clusters[j]}:")
-            centre, squares = (
-                numbers.vector_equals(rules.centre(rows), self.fractions),
-                rules.squares(j),
-            )
+            centre = numbers.vector_equals(rules.centre(rows), self.fractions)
+            squares = rules.squares(j)
             yield Formula(line(words("mean"), *centre), j)
             sides = *numbers.sum_equals(squares, self.fractions), *self._equals(total(squares))
             yield Formula(line(words("within"), *(sides if len(rows) > 1 else sides[2:])), j)

@@ -95,10 +95,8 @@ def _formulas_without_values(archive: ZipFile, name: str) -> dict[str, str]:
     for _, cell in iterparse(BytesIO(content)):
         if cell.tag.endswith("}c"):
             if (formula := cell.findtext("{*}f")) is not None and cell.get("t") != "str":
-                formulas[cell.attrib["r"]], values[cell.attrib["r"]] = (
-                    formula,
-                    cell.findtext("{*}v"),
-                )
+                formulas[cell.attrib["r"]] = formula
+                values[cell.attrib["r"]] = cell.findtext("{*}v")
             cell.clear()
     if book.find("{*}calcPr[@fullCalcOnLoad]") is not None and set(values.values()) == {"0"}:
         return formulas

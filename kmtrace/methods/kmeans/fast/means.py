@@ -56,11 +56,9 @@ class ExactSums:
         self._more[:, 1], self._more[:, 2] = squares >> 31, squares & HALF - 1
         with_spare = np.zeros((k + 1, d + 3), dtype=kind)  # a last row, for cluster −1
         self._flat, self._cells = with_spare.ravel(), np.arange(with_spare.size).reshape(k + 1, -1)
-        self._sums, self._totals, self.counts = (
-            with_spare[:k],
-            with_spare[:k, :d],
-            with_spare[:k, d],
-        )
+        self._sums = with_spare[:k]
+        self._totals = with_spare[:k, :d]
+        self.counts = with_spare[:k, d]
         self._ids, self._no_drift = np.arange(k, dtype=np.int32)[:, None], frozen(np.zeros(k))
         self._is_wide = fits and d > max(5, k / 4)
         self.move(np.arange(n), np.full(n, -1, dtype=np.int32), labels)
