@@ -9,8 +9,9 @@ SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 
 
 def count(number: int, noun: str) -> str:
-    """'1 point', '1,000 points'."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    """'1 point', '1,000 points', '2 tosses'."""
+    plural = noun + ("es" if noun.endswith("s") else "s")
+    return f"{number:,} {noun if number == 1 else plural}"
 
 
 def ordinal(number: int) -> str:

@@ -107,6 +107,12 @@ class Points(Record):
             raise InputError(f"There is no row {row}: the ids run from 0 to {len(self) - 1}.")
         return int(row)
 
+    def find_all(self, rows: Iterable[str | int] | str | int | None) -> list[int]:
+        """The ids of several rows, of one, or of none."""
+        if isinstance(rows, Iterable) and not isinstance(rows, str):
+            return list(map(self.find, rows))
+        return [] if rows is None else [self.find(rows)]
+
     def centres(self, given: ArrayLike, what: str) -> Floats:
         """A caller's centroids or means, checked against the points and put in their units."""
         table, headings = as_rows(given, what), _axis_labels(given, "columns")

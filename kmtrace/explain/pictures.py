@@ -24,6 +24,8 @@ class Stroke(Enum):
 
 DOTS = Stroke.POINTS, Stroke.HOLLOW, Stroke.CROSSES
 _LINES = Stroke.LINE, Stroke.TRAIL
+_TURN = np.linspace(0, 2 * np.pi, 73)
+CIRCLE = np.array([np.cos(_TURN), np.sin(_TURN)])  # 2 × some spots round the unit circle
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,6 @@
 """Telling of a method that knows its points only by their distances."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 
 from kmtrace.engine.metrics import metric_title
@@ -21,7 +21,7 @@ from kmtrace.explain.document import (
 from kmtrace.explain.formulas import Term, UserText, call, line
 from kmtrace.explain.projection import Projection, laid_out
 from kmtrace.explain.story import Notation, PointView, coordinates, scaling_note
-from kmtrace.words import count
+from kmtrace.words import count, listing
 
 SMALL = 15  # points
 MOST_MEASURED = 8
@@ -46,13 +46,11 @@ class SpaceView(PointView):
 
     @property
     def source(self) -> str:
-        """What the data is, for the middle of a sentence."""
-        if self.space.metric is None:
-            return f"a table of distances between {count(len(self.space), 'item')}"
-        return (
-            f"{count(len(self.space), 'point')} in {count(self.points.dimensions, 'dimension')}"
-            f"{scaling_note(self.points)}, with {metric_title(self.space.metric)} distance"
-        )
+        return source_in_words(self.space)
+
+    def named(self, rows: Iterable[int]) -> str:
+        """For a sentence."""
+        return listing([self.listed[row] for row in rows], most=15)
 
     def name(self, row: int) -> Term:
         return UserText(self.listed[row])
@@ -65,6 +63,9 @@ class SpaceView(PointView):
         """To work from by hand: the distances, unless they are many and the points are known."""
         if self.space.metric and len(self.space) > MOST_MEASURED:
             return self.places()
+        return self.all_distances()
+
+    def all_distances(self) -> Table:
         return self.distance_table(range(len(self.space)), lambda row, other: Highlight.NONE)
 
     def distance_table(
@@ -90,3 +91,13 @@ class SpaceView(PointView):
         working = distance_working(str(self.space.metric), exact[0], exact[1], shown[0], shown[1])
         sides = call("d", self.name(a), self.name(b)), "=", working
         return [Formula(line(*sides, *self.written(self.space.distance(a, b))))]
+
+
+def source_in_words(space: Space, holds: str = "distances") -> str:
+    """What the data is, for the middle of a sentence."""
+    if space.metric is None:
+        return f"a table of {holds} between {count(len(space), 'item')}"
+    return (
+        f"{count(len(space), 'point')} in {count(space.points.dimensions, 'dimension')}"
+        f"{scaling_note(space.points)}, with {metric_title(space.metric)} distance"
+    )

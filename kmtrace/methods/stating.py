@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from kmtrace.engine.frozen import Floats
+from kmtrace.engine.metrics import metric_title
 from kmtrace.explain import numbers
 from kmtrace.explain.document import Block, Formula, Paragraph, Table, cells
 from kmtrace.explain.formulas import Term, line, vector
@@ -11,11 +12,16 @@ from kmtrace.methods.task import Task
 from kmtrace.words import count, listing, set_off
 
 MOST_ROWS, MOST_COLUMNS = 30, 12
-METRIC_MEANINGS = {
+_METRIC_MEANINGS = {
     "cosine": ", 1 − cos θ",
     "hamming": ", the number of columns that differ",
     "jaccard": ", 1 − (columns with a 1 in both) / (columns with a 1 in either)",
 }
+
+
+def metric_in_words(metric: str) -> str:
+    """'cosine distance, 1 − cos θ'."""
+    return f"{metric_title(metric)} distance{_METRIC_MEANINGS.get(metric, '')}"
 
 
 def data_table(task: Task) -> Block:

@@ -10,6 +10,10 @@ from kmtrace.methods.kmeans.profile import profile_cluster, profile_row
 from kmtrace.tables import read_table
 
 
+def test_a_k_that_numpy_made():
+    assert [trial.k for trial in find_elbow([1, 4, 9, 20], k=np.int64(3)).trials] == [1, 2, 3]
+
+
 def test_each_trial_can_be_repeated_and_agrees_with_scikit_learn():
     points = np.random.default_rng(0).normal(size=(40, 3))
     for trial in find_elbow(points, [2, 5, 25], init="random", restarts=4).trials:

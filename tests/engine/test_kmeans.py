@@ -139,6 +139,10 @@ class TestStarts:
         trace = trace_kmeans([1, 2, 9], names=["Ann", "Zoë", "Cy"], start=["zoe", 2])
         assert trace[0].centroids.tolist() == [[2], [9]]
 
+    def test_ids_that_numpy_made(self):
+        for ids, centroids in ((np.array([2, 0]), [[9], [1]]), (np.int64(0), [[1]])):
+            assert trace_kmeans([1, 4, 9], start=ids).start.centroids.tolist() == centroids
+
     def test_the_first_k(self):
         assert trace_kmeans([5, 1, 9], k=2, init="first")[0].centroids.tolist() == [[5], [1]]
 

@@ -72,7 +72,7 @@ def _check_heads(data: Points, tosses: int) -> None:
     if (odd := np.argwhere((heads < 0) | (heads % 1 != 0) | (heads > tosses))).size:
         row, value = odd[0, 0] + 1, heads[tuple(odd[0])]
         cure = " Say how many there were with --tosses." if value > tosses else ""
-        among = "1 toss" if tosses == 1 else f"{tosses:,} tosses"
+        among = count(tosses, "toss")
         raise InputError(
             f"Row {row} holds {value:g}, which is no number of heads in {among}.{cure}"
         )

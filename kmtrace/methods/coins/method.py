@@ -18,7 +18,7 @@ from kmtrace.methods.method import Traced, Worked
 from kmtrace.methods.options import Option, Role, Several, Whole
 from kmtrace.methods.stating import given_rows, given_table
 from kmtrace.methods.task import SecondTable, Task
-from kmtrace.words import listing, quoted
+from kmtrace.words import count, listing, quoted
 
 if TYPE_CHECKING:
     from kmtrace.generating.order import Maker
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 
 def _model(task: Task) -> Iterator[str]:
-    tosses = "1 toss" if task["tosses"] == 1 else f"{task['tosses']} tosses"
+    tosses = count(task["tosses"], "toss")
     yield f"For each row a coin is drawn, and each number is its heads in {tosses}."
     if task.data.width > 1:
         yield "A coin has a bias for each column, and the columns are independent."

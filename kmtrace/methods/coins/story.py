@@ -26,11 +26,12 @@ from kmtrace.explain.pictures import Plot, Series, Stroke
 from kmtrace.explain.story import Notation, PointStory, Result, Whereabouts
 from kmtrace.methods.coins.rules import Coins, FastRules
 from kmtrace.methods.coins.steps import CoinsTrace, EStep, MStep
-from kmtrace.methods.coins.working import PLACES, Working
+from kmtrace.methods.coins.working import Working
 from kmtrace.methods.gmm.iterations import (
     ending,
     iteration_table,
     likelihood_course,
+    likelihood_in_words,
     stop_rule,
     stop_test,
 )
@@ -68,15 +69,14 @@ class CoinsStory(PointStory):
         summary = (
             "Each row is shared among the coins in proportion to q: the coin's weight, times the "
             "chance that it gives those heads and tails. The log-likelihood adds up ln of each "
-            f"row's total, and is {numbers.decimal(step.log_likelihood, PLACES)}"
-            + ("." if step.gain is None else f", a gain of {numbers.decimal(step.gain)}.")
+            f"row's total, and is {likelihood_in_words(step)}."
         )
         blocks += [self.table(index), *stop_test(step, self.settings.tol)]
         return Section(f"Step {index} · {stage}: E step", summary, blocks)
 
     def _problem(self) -> str:
         settings, d = self.settings, self.points.dimensions
-        tosses = "1 toss" if settings.tosses == 1 else f"{settings.tosses:,} tosses"
+        tosses = count(settings.tosses, "toss")
         rows = f"{count(len(self.points), 'row')}, each the heads in {tosses}"
         text = f"EM for {count(len(self.coins), 'coin')} on {rows}"
         text += f" in each of {d} independent columns. " if d > 1 else ". "

@@ -15,9 +15,9 @@ from kmtrace.explain.numbers import Ending, Number
 from kmtrace.explain.story import Notation
 from kmtrace.methods.coins.rules import Rules
 from kmtrace.methods.coins.steps import CoinsTrace, EStep
+from kmtrace.methods.gmm.iterations import PLACES
 from kmtrace.methods.gmm.rules import Array
 
-PLACES = 6
 SMALL = {"rows": 12, "coins": 4, "columns": 6, "tosses in a row": 100}
 
 

@@ -10,6 +10,7 @@ from kmtrace.engine.metrics import SAME
 from kmtrace.marking.catalogue import Catalogue
 from kmtrace.methods.dbscan.rules import Rules
 from kmtrace.methods.dbscan.steps import Start
+from kmtrace.methods.in_space import another_metric
 
 DBSCAN: Catalogue[Rules] = Catalogue()
 mistake = DBSCAN.add
@@ -38,14 +39,7 @@ class Squared(Rules):
         return super().distance(a, b) ** 2
 
 
-@mistake(
-    "another-metric",
-    "neighbourhood",
-    "The points are measured by another metric than the exercise asks for.",
-    "Look again at which distance the exercise asks for.",
-    [{"metric": metric} for metric in ("euclidean", "manhattan")],
-    when=lambda start: start.space.metric is not None,
-)
+@another_metric(DBSCAN, "neighbourhood", when=lambda start: start.space.metric is not None)
 class OtherMetric(Rules):
     metric: str
 

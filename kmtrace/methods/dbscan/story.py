@@ -20,12 +20,12 @@ from kmtrace.explain.document import (
     Table,
     cells,
 )
-from kmtrace.explain.pictures import Plot, Series, Stroke
+from kmtrace.explain.pictures import CIRCLE, Plot, Series, Stroke
 from kmtrace.explain.spaces import SpaceView
 from kmtrace.explain.story import Notation, Result, Story, Whereabouts
 from kmtrace.methods.dbscan.fast import FastRules
 from kmtrace.methods.dbscan.steps import NOISE, Count, DbscanTrace, Grow
-from kmtrace.words import count, listing
+from kmtrace.words import count
 
 MOST_CLUSTERS = 30  # that are listed
 MOST_RINGS = 30
@@ -43,27 +43,20 @@ class DbscanStory(SpaceView, Story):
     def __len__(self) -> int:
         return len(self.trace)
 
-    def _named(self, rows: Ints | list[int]) -> str:
-        return listing([self.listed[row] for row in rows], most=15)
-
     def step(self, index: int) -> Section:
         step = self.trace[index]
         if index == 0:
             return Section("Step 0 · start", self._problem(), [self.table(0)])
         if isinstance(step, Count):
             cores = np.flatnonzero(self.is_core)
-            summary = (
-                f"The core points are {self._named(cores)}." if cores.size else "None is core."
-            )
+            summary = f"The core points are {self.named(cores)}." if cores.size else "None is core."
             blocks: list[Block] = [self.table(1), *self._on_the_edge()]
             return Section("Step 1 · neighbourhoods", summary, blocks)
         if isinstance(step, Grow):
             title = f"Step {index} · {self.notation.cluster(step.cluster)} grows"
             return Section(title, " ".join(self._growth(index, step)), [self.groups(index)])
         noise = np.flatnonzero(self.labels(index) == NOISE)
-        left = (
-            f"No cluster reached {self._named(noise)}: noise." if noise.size else "None is noise."
-        )
+        left = f"No cluster reached {self.named(noise)}: noise." if noise.size else "None is noise."
         return Section(f"Step {index} · noise", f"Every core point is in a cluster. {left}")
 
     def _problem(self) -> str:
@@ -85,13 +78,13 @@ class DbscanStory(SpaceView, Story):
         return [Paragraph(text)] if pairs else []
 
     def _growth(self, index: int, step: Grow) -> Iterator[str]:
-        name, sources = self.notation.cluster(step.cluster), self._named(step.sources)
+        name, sources = self.notation.cluster(step.cluster), self.named(step.sources)
         if step.sources[0] in step.joined:
             yield f"{sources} is the first core point in no cluster, so it begins {name}."
         if (new := step.joined[step.joined != step.sources[0]]).size:
-            yield f"Among the neighbours of {sources}, {name} gains {self._named(new)}."
+            yield f"Among the neighbours of {sources}, {name} gains {self.named(new)}."
         if (borders := new[~self.is_core[new]]).size:
-            yield f"It cannot go on from {self._named(borders)}, on its border."
+            yield f"It cannot go on from {self.named(borders)}, on its border."
         for row in step.shared[:3].tolist():
             first = self.notation.cluster(self.labels(index)[row])
             yield f"{name} reaches the border point {self.listed[row]} too, but {first} came first."
@@ -107,7 +100,7 @@ class DbscanStory(SpaceView, Story):
 
     def table(self, index: int) -> Table:
         if index == 0:
-            return self.distance_table(self.rules.rows, lambda row, other: Highlight.NONE)
+            return self.all_distances()
         labels, before = self.labels(index), self.labels(index - 1)
 
         def row_of(row: int) -> Row:
@@ -161,9 +154,7 @@ class DbscanStory(SpaceView, Story):
         power = {"euclidean": 2, "manhattan": 1}.get(self.space.metric or "")
         cores = np.flatnonzero(self.is_core)
         if power and self.points.dimensions == 2 and len(cores) <= MOST_RINGS:
-            turn = np.linspace(0, 2 * np.pi, 73)
-            ring = np.array([np.cos(turn), np.sin(turn)])
-            across, up = self.trace.start.eps * ring / np.linalg.norm(ring, power, axis=0)
+            across, up = self.trace.start.eps * CIRCLE / np.linalg.norm(CIRCLE, power, axis=0)
             for row in cores.tolist():
                 x, y = self.projection.spot(row)
                 cluster = None if labels[row] == NOISE else int(labels[row])
@@ -198,6 +189,6 @@ class DbscanStory(SpaceView, Story):
             summary += " In another order of rows, a shared border point could change cluster."
         if not self.is_small:
             return Section("Result", summary)
-        kinds = [cells(x, self._named(result[x]) or "none") for x in ("core", "border", "noise")]
+        kinds = [cells(x, self.named(result[x]) or "none") for x in ("core", "border", "noise")]
         table = Table("", cells("kind", "points"), kinds)
         return Section("Result", summary, [table, self.groups(last)])

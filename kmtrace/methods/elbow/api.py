@@ -67,7 +67,7 @@ def find_elbow(
     data = as_points(points, names, column_names, standardize)
     rule = StopRule(None, None if max_iter is None else whole_number(max_iter, "max_iter", least=1))
     given = data.count_distinct(enough=10) if k is None else k
-    wanted = range(1, given + 1) if isinstance(given, int) else given
+    wanted = given if isinstance(given, Iterable) else range(1, whole_number(given, "k", 1) + 1)
     ks = sorted({whole_number(each, "k", least=1) for each in wanted})
     if not ks:
         raise InputError("Give at least one k.")

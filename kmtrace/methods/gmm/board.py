@@ -14,10 +14,10 @@ from kmtrace.explain.document import Block, Cell, Groups, Table, cells
 from kmtrace.explain.formulas import Term, beside, brackets, letter, line, matrix, vector, words
 from kmtrace.explain.numbers import Ending, Number
 from kmtrace.explain.story import Notation, group_of, listed_names
+from kmtrace.methods.gmm.iterations import PLACES
 from kmtrace.methods.gmm.rules import PARAMETERS, Array, Parameters, Rules
 from kmtrace.methods.gmm.steps import GmmTrace
 
-PLACES = 6
 EXACT_UP_TO = 200  # numbers in the data
 WIDEST_MATRIX = 4
 

@@ -24,6 +24,12 @@ def stop_test(e_step: Any, tol: float) -> list[Block]:
     return [Paragraph(f"Stop test: the gain {verdict} {numbers.given(tol)}.")]
 
 
+def likelihood_in_words(e_step: Any) -> str:
+    """'-12.5, a gain of 0.3'."""
+    gain = "" if e_step.gain is None else f", a gain of {numbers.decimal(e_step.gain)}"
+    return numbers.decimal(e_step.log_likelihood, PLACES) + gain
+
+
 def ending(e_step: Any) -> str:
     is_converged = e_step.stopped == "converged"
     why = "the gain fell below the tolerance" if is_converged else "that is the limit"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from kmtrace.engine.frozen import Floats
-from kmtrace.explain.pictures import Plot, Series, Stroke
+from kmtrace.explain.pictures import CIRCLE, Plot, Series, Stroke
 from kmtrace.explain.projection import Projection
 from kmtrace.methods.gmm.board import GmmBoard
 from kmtrace.methods.gmm.mixture import Mixture
@@ -62,12 +62,11 @@ def _curves(mixture: Mixture, board: GmmBoard, xs: Floats) -> Iterator[Series]:
 
 
 def _ellipses(mixture: Mixture, board: GmmBoard, view: Projection) -> Iterator[Series]:
-    turn = np.linspace(0, 2 * np.pi, 73)
     for j in board.components:
         if j not in mixture.empty:
             centre = view.place(mixture.means[[j]])
             variances, axes = np.linalg.eigh(view.axes @ mixture.covariances[j] @ view.axes.T)
-            ring = (axes * np.sqrt(variances.clip(0))) @ np.array([np.cos(turn), np.sin(turn)])
+            ring = (axes * np.sqrt(variances.clip(0))) @ CIRCLE
             for stroke, (x, y) in ((Stroke.TRAIL, centre + 2 * ring), (Stroke.LINE, centre + ring)):
                 yield Series(stroke, x, y, j)
             yield Series(Stroke.CENTRE, centre[0], centre[1], j, board.name(j))

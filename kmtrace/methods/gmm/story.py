@@ -12,11 +12,12 @@ from kmtrace.explain.formulas import line, words
 from kmtrace.explain.pictures import Plot
 from kmtrace.explain.story import Notation, PointStory, Result, Whereabouts
 from kmtrace.methods.gmm import working
-from kmtrace.methods.gmm.board import PLACES, GmmBoard
+from kmtrace.methods.gmm.board import GmmBoard
 from kmtrace.methods.gmm.iterations import (
     ending,
     iteration_table,
     likelihood_course,
+    likelihood_in_words,
     stop_rule,
     stop_test,
 )
@@ -101,8 +102,7 @@ class GmmStory(PointStory):
     def _e(self, step: EStep, board: GmmBoard) -> tuple[str, list[Block]]:
         summary = (
             "Each point is shared among the components, in proportion to their weighted densities. "
-            f"The log-likelihood is {numbers.decimal(step.log_likelihood, PLACES)}"
-            + ("." if step.gain is None else f", a gain of {numbers.decimal(step.gain)}.")
+            f"The log-likelihood is {likelihood_in_words(step)}."
         )
         blocks: list[Block] = [working.e_formula(board)]
         for row in range(min(len(self.points), SMALL["points"])):

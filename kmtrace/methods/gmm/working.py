@@ -41,8 +41,9 @@ from kmtrace.explain.formulas import (
     numeral,
     words,
 )
-from kmtrace.methods.gmm.board import PLACES, GmmBoard
+from kmtrace.methods.gmm.board import GmmBoard
 from kmtrace.methods.gmm.fast import log_weighted_densities
+from kmtrace.methods.gmm.iterations import PLACES
 from kmtrace.methods.gmm.rules import PARAMETERS
 from kmtrace.methods.gmm.steps import EStep
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kmtrace.errors import InputError
 from kmtrace.marking.sheets.names import Names
-from kmtrace.methods.hierarchy.rules import Pair
+from kmtrace.methods.hierarchy.steps import Pair
 
 Members = Mapping[int, list[int]]  # each cluster's rows, by its first
 

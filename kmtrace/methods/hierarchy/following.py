@@ -10,6 +10,7 @@ from kmtrace.debugging.seen import Rows, rounding
 from kmtrace.engine.frozen import Floats
 from kmtrace.methods.hierarchy.courses import Cluster, Clusters, Course, Stage
 from kmtrace.methods.hierarchy.linkages import LINKAGES
+from kmtrace.methods.hierarchy.steps import Pair
 
 MOST_WAYS = 300  # through the ties between two stages
 METRICS: dict[str, Callable[[Floats], Floats]] = {
@@ -51,7 +52,7 @@ class Grove:
         entry = float(self.table[a, b])
         return max(entry, 0) ** 0.5 if LINKAGES[self.linkage].squared else entry
 
-    def closest(self, leeway: float = 0) -> list[tuple[int, int]]:
+    def closest(self, leeway: float = 0) -> list[Pair]:
         least = self.table.min()
         found = np.argwhere(np.triu(self.table <= least + 1e-6 * abs(least) + leeway + 1e-9))
         return [(a, b) for a, b in found.tolist()]

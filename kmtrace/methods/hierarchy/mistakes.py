@@ -7,6 +7,7 @@ from kmtrace.marking.catalogue import Catalogue
 from kmtrace.methods.hierarchy.fast.rules import ExactRules
 from kmtrace.methods.hierarchy.linkages import LINKAGES
 from kmtrace.methods.hierarchy.steps import Start
+from kmtrace.methods.in_space import another_metric
 
 
 class Misreading(ExactRules):
@@ -81,12 +82,9 @@ class SimilarityForDistance(Misreading):
         return replace(super().problem(start), similarities=False)
 
 
-@mistake(
-    "another-metric",
+@another_metric(
+    LINKAGE,
     "cluster distance",
-    "The points are measured by another metric than the exercise asks for.",
-    "Look again at which distance the rules name.",
-    [{"metric": "euclidean"}, {"metric": "manhattan"}],
     when=lambda start: start.metric is not None and not LINKAGES[start.linkage].squared,
 )
 class AnotherMetric(Misreading):

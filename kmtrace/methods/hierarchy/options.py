@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from kmtrace.engine.metrics import metric_title
 from kmtrace.explain.numbers import as_constant
 from kmtrace.methods.hierarchy.linkages import DEFAULT_LINKAGE, LINKAGES
 from kmtrace.methods.in_space import METRIC
 from kmtrace.methods.options import Amount, Choice, Option, Whole
-from kmtrace.methods.stating import METRIC_MEANINGS, STANDARDIZE
+from kmtrace.methods.stating import STANDARDIZE, metric_in_words
 from kmtrace.methods.task import Task
 from kmtrace.words import count
 
@@ -16,7 +15,7 @@ from kmtrace.words import count
 def _distance(task: Task) -> Iterator[str]:
     linkage, metric = f"Use {task['linkage']} linkage", task["metric"]
     if task.data.holds == "points":
-        yield f"{linkage} and {metric_title(metric)} distance{METRIC_MEANINGS.get(metric, '')}."
+        yield f"{linkage} and {metric_in_words(metric)}."
     elif task.data.holds == "similarities":
         yield f"{linkage}. The most similar pair merges, and heights are similarities."
     else:

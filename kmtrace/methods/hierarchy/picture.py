@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kmtrace.explain.pictures import Plot, Series, Stroke
+from kmtrace.explain.pictures import CIRCLE, Plot, Series, Stroke
 from kmtrace.explain.projection import MOST_TAGS, Projection
 from kmtrace.methods.hierarchy.board import HierarchyBoard
 
@@ -25,14 +25,13 @@ def _rings(board: HierarchyBoard, step: int, view: Projection) -> list[Series]:
         depths.append(1 + max(depths[one], depths[other]))
     spans = np.array([[np.ptp(view.x)], [np.ptp(view.y)]])
     gap = (spans if view.is_stretched else spans.max() or 1) * min(0.022, 0.12 / depths[-1])
-    turn = np.linspace(0, 2 * np.pi, 73)
-    ways, spots = np.array([np.cos(turn), np.sin(turn)]), np.array([view.x, view.y])
+    spots = np.array([view.x, view.y])
 
     rings = []
     for made in range(1, step + 1):
         members = spots[:, forest.leaves(size + made - 1)]
-        outermost = members[:, ((members / gap).T @ ways).argmax(axis=0)]
-        x, y = outermost + (1.2 + depths[size + made - 1]) * gap * ways
+        outermost = members[:, ((members / gap).T @ CIRCLE).argmax(axis=0)]
+        x, y = outermost + (1.2 + depths[size + made - 1]) * gap * CIRCLE
         stroke = Stroke.LINE if made == step else Stroke.TRAIL
         rings.append(Series(stroke, np.r_[x, x[0]], np.r_[y, y[0]], board.colours[size + made - 1]))
     return rings

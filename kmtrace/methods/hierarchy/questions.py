@@ -32,8 +32,8 @@ from kmtrace.methods.hierarchy.answers import place_in_row, read_merge
 from kmtrace.methods.hierarchy.fast.rules import ExactRules
 from kmtrace.methods.hierarchy.linkages import LINKAGES
 from kmtrace.methods.hierarchy.mistakes import LINKAGE, Misreading
-from kmtrace.methods.hierarchy.rules import Pair, Rules, pair_of
-from kmtrace.methods.hierarchy.steps import HierarchyTrace
+from kmtrace.methods.hierarchy.rules import Rules, pair_of
+from kmtrace.methods.hierarchy.steps import HierarchyTrace, Pair
 from kmtrace.methods.hierarchy.story import HierarchyStory
 from kmtrace.methods.task import Task
 from kmtrace.words import count

@@ -13,9 +13,7 @@ from typing import Self
 from kmtrace.engine.exact import square_root, typed
 from kmtrace.engine.metrics import METRICS, smallest, squared_euclidean
 from kmtrace.methods.hierarchy.linkages import LINKAGES
-from kmtrace.methods.hierarchy.steps import Start
-
-Pair = tuple[int, int]  # the smaller id first
+from kmtrace.methods.hierarchy.steps import Pair, Start
 
 
 class Rules:

@@ -15,6 +15,8 @@ from kmtrace.methods.hierarchy.fast.table import DistanceTable
 from kmtrace.methods.hierarchy.forest import Forest
 from kmtrace.methods.hierarchy.linkages import LINKAGES
 
+Pair = tuple[int, int]  # two clusters, the smaller id first
+
 MOST_TIES = 10  # that a merge lists; there can be n² of them
 
 
@@ -52,10 +54,10 @@ class Merge(Snapshot):
 
     algorithm, kind = "hierarchy", "merge"
 
-    pair: tuple[int, int]
+    pair: Pair
     height: float
     size: int
-    ties: tuple[tuple[int, int], ...]  # other pairs that were as close
+    ties: tuple[Pair, ...]  # other pairs that were as close
 
     def headline(self) -> str:
         return f"merging at {self.height:.4g}"

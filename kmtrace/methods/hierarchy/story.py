@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
-from kmtrace.engine.metrics import metric_title
 from kmtrace.explain import numbers
 from kmtrace.explain.document import (
     Block,
@@ -18,22 +17,21 @@ from kmtrace.explain.document import (
     cells,
     unmarked,
 )
-from kmtrace.explain.formulas import vector
 from kmtrace.explain.pictures import Dendrogram, Picture, Plot, course_of
 from kmtrace.explain.projection import Projection
+from kmtrace.explain.spaces import source_in_words
 from kmtrace.explain.story import (
     Notation,
+    PointView,
     Result,
     Story,
     Whereabouts,
-    coordinates,
     group_of,
-    scaling_note,
     some_members,
 )
 from kmtrace.methods.hierarchy.board import MOST_LEAVES, HierarchyBoard
 from kmtrace.methods.hierarchy.picture import nested_clusters
-from kmtrace.methods.hierarchy.steps import MOST_TIES, HierarchyTrace
+from kmtrace.methods.hierarchy.steps import MOST_TIES, HierarchyTrace, Pair
 from kmtrace.methods.hierarchy.tree import cut_tree, gap_at, growing_tree
 from kmtrace.methods.hierarchy.working import centre_working, entry_working, general_rule
 from kmtrace.words import count, listing
@@ -90,8 +88,7 @@ class HierarchyStory(Story):
         if board.start.metric is None or not self.is_small:
             return []
         if index == 0:
-            places = (vector(coordinates(board.points, row)) for row in range(len(self)))
-            return [Table("", cells("point", "at"), list(map(cells, board.names, places)))]
+            return [PointView(board.points, self.notation).places()]
         rows = [
             cells(
                 board.label(members),
@@ -104,15 +101,9 @@ class HierarchyStory(Story):
 
     def _problem(self) -> str:
         start, board = self.trace.start, self.board
-        if start.metric is None:
-            holds = "similarities" if start.similarities else "distances"
-            source = f"a table of {holds} between {count(len(self), 'item')}"
-            source += ", taken to be Euclidean" if board.linkage.squared else ""
-        else:
-            source = (
-                f"{count(len(self), 'point')} in {count(start.points.dimensions, 'dimension')}"
-                f"{scaling_note(start.points)}, with {metric_title(start.metric)} distance"
-            )
+        source = source_in_words(start.space, "similarities" if start.similarities else "distances")
+        if start.metric is None and board.linkage.squared:
+            source += ", taken to be Euclidean"
         meaning = board.linkage.meaning
         if start.similarities:
             meaning = meaning.replace("closest two", "two most similar")
@@ -125,7 +116,7 @@ class HierarchyStory(Story):
     def _why(self, index: int) -> str:
         board, merge = self.board, self.trace.merges[index - 1]
 
-        def pair(ids: tuple[int, int]) -> str:
+        def pair(ids: Pair) -> str:
             return " and ".join(board.label_at(index - 1, cluster) for cluster in ids)
 
         entry = board.entry(index - 1, *merge.pair)

@@ -67,8 +67,7 @@ def trace_kmeans(
     given = [way for way, value in ways.items() if value is not None]
     if len(given) > 1 and given != ["start", "init"]:
         raise InputError(f"Give one way to start, not {listing(given)}.")
-    wanted = [start] if isinstance(start, str | int) else start
-    rows = [] if wanted is None else list(map(data.find, wanted))
+    rows = data.find_all(start)
 
     if centroids is not None:
         first = starts.from_centroids(rules, rule, centroids)

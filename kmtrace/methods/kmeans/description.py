@@ -61,14 +61,12 @@ def _balance_section(sizes: Sequence[int], board: KMeansBoard) -> Section:
 
 def _cluster_section(profile: ClusterProfile, board: KMeansBoard) -> Section:
     name, members = board.centroid_name(profile.cluster), board.listed(profile.members)
-    if len(members) > MOST_MEMBERS:
-        members = (*members[:MOST_MEMBERS], f"and {len(members) - MOST_MEMBERS:,} more")
     return Section(
         f"Cluster {name} · {count(profile.size, 'member')}",
         _what_sets_it_apart(profile.differences, board),
         [
             _difference_table(profile.differences, board),
-            Groups((Group(name, profile.cluster, members),)),
+            Groups((Group(name, profile.cluster, members),)).shortened(MOST_MEMBERS),
         ],
     )
 

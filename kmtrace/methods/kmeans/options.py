@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from kmtrace.engine.metrics import metric_title
 from kmtrace.explain import numbers
 from kmtrace.explain.document import Block, Paragraph
 from kmtrace.explain.formulas import letter
@@ -12,7 +11,7 @@ from kmtrace.methods.kmeans.distortion import stop_rule
 from kmtrace.methods.kmeans.seeding import DEFAULT_INIT, INITS, SEEDED
 from kmtrace.methods.kmeans.stopping import StopRule
 from kmtrace.methods.options import Amount, Choice, Option, Role, Switch, Whole
-from kmtrace.methods.stating import MOST_ROWS, STANDARDIZE, given_rows, seed_option
+from kmtrace.methods.stating import MOST_ROWS, STANDARDIZE, given_rows, metric_in_words, seed_option
 from kmtrace.methods.task import Labels, OneRow, Rows, SecondTable, Task
 from kmtrace.words import listing
 
@@ -74,8 +73,7 @@ def _picking(init: str, seed: int) -> str:
 
 def _moves(task: Task) -> Iterator[str]:
     conventions = Conventions(task["metric"], task["centre"])
-    cosine = ", 1 − cos θ" if conventions.metric == "cosine" else ""
-    yield f"Use {metric_title(conventions.metric)} distance{cosine}."
+    yield f"Use {metric_in_words(conventions.metric)}."
     yield f"A centroid moves to {_CENTRES[conventions.centre]}."
     if not conventions.squares:
         yield "The distortion adds up distances, not their squares."

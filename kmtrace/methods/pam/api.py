@@ -41,8 +41,7 @@ def trace_pam(
             f"PAM takes up to {MOST_POINTS:,} points, not {len(space):,}. Its memory grows as n²: "
             "take a sample, or use kmeans --centre medoid."
         )
-    listed = () if start is None else [start] if isinstance(start, str | int) else start
-    medoids = tuple(map(space.points.find, listed))
+    medoids = tuple(space.points.find_all(start))
     if k is None and not medoids:
         raise InputError("Say how to start: give k, or the first medoids.")
     k = len(medoids) if k is None else whole_number(k, "k", least=1)

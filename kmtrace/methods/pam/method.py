@@ -9,7 +9,7 @@ from kmtrace.methods.method import Worked
 from kmtrace.methods.options import Option, Role, Whole
 from kmtrace.methods.pam import steps
 from kmtrace.methods.pam.api import trace_pam
-from kmtrace.methods.pam.story import PamStory
+from kmtrace.methods.pam.story import TIE, PamStory
 from kmtrace.methods.stating import STANDARDIZE
 from kmtrace.methods.task import Rows, Task
 from kmtrace.words import count
@@ -29,7 +29,7 @@ def _rules(task: Task) -> Iterator[str]:
         yield f"BUILD adds the point that gives the least cost, until there are {medoids}."
     yield "Then make the swap that lowers the cost most, for as long as one lowers it."
     if not task.any_tie:
-        yield "In a tie, the earlier cluster goes first, and then the earlier point."
+        yield TIE
 
 
 class Pam(InSpace):

@@ -7,6 +7,7 @@ from kmtrace.engine.frozen import Ints
 from kmtrace.engine.metrics import total
 from kmtrace.engine.space import Space
 from kmtrace.marking.catalogue import Catalogue
+from kmtrace.methods.in_space import another_metric
 from kmtrace.methods.pam.rules import Rules, swapped
 from kmtrace.methods.pam.steps import Medoids
 
@@ -14,14 +15,7 @@ PAM: Catalogue[Rules] = Catalogue()
 mistake = PAM.add
 
 
-@mistake(
-    "another-metric",
-    "distance",
-    "The points are measured by another metric than the exercise asks for.",
-    "Look again at which distance the exercise asks for.",
-    [{"metric": metric} for metric in ("euclidean", "manhattan")],
-    when=lambda space: space.metric is not None,
-)
+@another_metric(PAM, "distance", when=lambda space: space.metric is not None)
 class OtherMetric(Rules):
     metric: str
 

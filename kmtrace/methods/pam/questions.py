@@ -20,7 +20,7 @@ from kmtrace.marking.sheets.results import ask_results
 from kmtrace.methods.pam.mistakes import PAM
 from kmtrace.methods.pam.rules import Rules, swapped
 from kmtrace.methods.pam.steps import Medoids, PamTrace, exchange
-from kmtrace.methods.pam.story import PamStory
+from kmtrace.methods.pam.story import TIE, PamStory
 from kmtrace.methods.task import Task
 
 ITERATIONS = 3  # on a blank sheet
@@ -34,7 +34,6 @@ RESTS_ON = {
     "cost": ["distance", "average"],
     **dict.fromkeys(("build", "swap"), ("distance", "cost")),
 }
-TIE = "In a tie, the earlier cluster goes first, and then the earlier point."
 _FILLER = r"(?i)\b(swap\w*|replac\w*|exchang\w*|medoids?|for|by|out|instead of|becomes)\b|[↔<]"
 
 

@@ -31,6 +31,8 @@ from kmtrace.methods.pam.rules import Rules, swapped
 from kmtrace.methods.pam.steps import Assign, Medoids, PamTrace, Pick, Start, Swap, exchange
 from kmtrace.words import count, listing
 
+TIE = "In a tie, the earlier cluster goes first, and then the earlier point."
+
 
 class PamStory(SpaceView, Story):
     title = "PAM"
@@ -47,9 +49,6 @@ class PamStory(SpaceView, Story):
     def cost(self, medoids: Medoids) -> numbers.Number:
         return self._exact(medoids) if self.is_small else self.fast.rough_cost(medoids)
 
-    def _named(self, rows: Sequence[int]) -> str:
-        return listing([self.listed[row] for row in rows], most=15)
-
     def _swap_text(self, before: Medoids, after: Medoids) -> str:
         old, new = exchange(before, after)
         return f"{self.listed[new]} for {self.listed[old]}"
@@ -63,7 +62,7 @@ class PamStory(SpaceView, Story):
                 return Section(f"Step {index} · BUILD", self._pick(step), blocks)
             case Assign():
                 title = f"Step {index} · iteration {step.iteration}: assign"
-                summary = f"Each point goes to the nearest of {self._named(step.medoids)}."
+                summary = f"Each point goes to the nearest of {self.named(step.medoids)}."
                 if self._has_tie(step):
                     summary += " In a tie, the earlier cluster takes it."
                 blocks = [self.table(index), self.groups(index), *self._sum(step.medoids)]
@@ -79,15 +78,15 @@ class PamStory(SpaceView, Story):
             f"PAM with {count(start.k, 'medoid')} on {self.source}. The cost is the total distance "
             "from each point to its nearest medoid."
         )
-        text += f" It starts with {self._named(start.medoids)}." if start.medoids else ""
+        text += f" It starts with {self.named(start.medoids)}." if start.medoids else ""
         if start.k > len(start.medoids):
             text += " BUILD picks one medoid at a time."
         return text
 
     def _pick(self, step: Pick) -> str:
-        text = f"{self._named(step.medoids[-1:])} gives the least cost, so it becomes a medoid."
+        text = f"{self.named(step.medoids[-1:])} gives the least cost, so it becomes a medoid."
         if rivals := [other[-1] for other in step.ties]:
-            text += f" It is a tie with {self._named(rivals)}. The earlier point goes first."
+            text += f" It is a tie with {self.named(rivals)}. The earlier point goes first."
         return text
 
     def _swap(self, step: Swap) -> str:
@@ -115,7 +114,7 @@ class PamStory(SpaceView, Story):
     def table(self, index: int) -> Table:
         match step := self.trace[index]:
             case Start():
-                return self.distance_table(self.rules.rows, lambda row, other: Highlight.NONE)
+                return self.all_distances()
             case Pick():
                 return self._picks(step)
             case Assign():
@@ -225,7 +224,7 @@ class PamStory(SpaceView, Story):
 
     def result(self) -> Result:
         end, metric = self.trace.end, self.space.metric or "given"
-        facts = {"metric": metric, "medoids": self._named(end.medoids), "swaps": end.iteration - 1}
+        facts = {"metric": metric, "medoids": self.named(end.medoids), "swaps": end.iteration - 1}
         return Result({**facts, "cost": numbers.significant(end.cost)}, end.labels)
 
     def overview(self) -> Sequence[Section]:
@@ -245,7 +244,7 @@ class PamStory(SpaceView, Story):
     def outcome(self) -> Section:
         end = self.trace.end
         summary = (
-            f"After {count(end.iteration - 1, 'swap')} the medoids are {self._named(end.medoids)}."
+            f"After {count(end.iteration - 1, 'swap')} the medoids are {self.named(end.medoids)}."
         )
         cost = Formula(line(words("cost"), *self.written(self.cost(end.medoids))))
         return Section("Result", summary, [self.groups(len(self) - 1), cost])

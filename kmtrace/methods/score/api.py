@@ -74,7 +74,7 @@ def _from_lists(
         return Start(space, places, None, clusters, (), None)
     names, kinds = _numbered(classes, "classes")
     if len(kinds) != len(places):
-        raise InputError(f"Got {len(kinds):,} classes for {count(len(places), 'label')}.")
+        raise InputError(f"Got {count(len(kinds), 'class')} for {count(len(places), 'label')}.")
     if len(clusters) * len(names) > MOST_CELLS:
         raise InputError(
             f"{len(clusters):,} clusters and {len(names):,} classes make a table of over "

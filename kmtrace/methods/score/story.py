@@ -10,7 +10,6 @@ from kmtrace.explain.document import (
     Block,
     Cell,
     Groups,
-    Highlight,
     Lazy,
     Paragraph,
     Row,
@@ -126,7 +125,7 @@ class ScoreStory(Story):
         size = len(self.names) or self.counts.sum()
         data = self.view.source if self.view else count(int(size), "point")
         text = f"{count(len(self.clusters), 'cluster')} of {data}"
-        text += f", against {len(self.classes):,} known classes." if self.classes else "."
+        text += f", against {count(len(self.classes), 'known class')}." if self.classes else "."
         if self.view and len(self.clusters) == 1:
             text += " With one cluster there are no silhouettes."
         if "-1" in self.clusters:
@@ -150,7 +149,7 @@ class ScoreStory(Story):
     def _given(self) -> Iterator[Block]:
         yield from filter(None, [self.groups(0)])
         if self.view:
-            yield self.view.distance_table(range(len(self.names)), lambda a, b: Highlight.NONE)
+            yield self.view.all_distances()
         if self.classes:
             yield self.contingency()
 

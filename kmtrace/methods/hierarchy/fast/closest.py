@@ -17,9 +17,8 @@ from kmtrace.engine.measures import Measure
 from kmtrace.methods.hierarchy.fast.doubt import Doubt
 from kmtrace.methods.hierarchy.fast.referee import UNKNOWN, Referee
 from kmtrace.methods.hierarchy.fast.table import Change, DistanceTable
-from kmtrace.methods.hierarchy.steps import MOST_TIES
+from kmtrace.methods.hierarchy.steps import MOST_TIES, Pair
 
-Pair = tuple[int, int]
 Ids = Ints | list[int]
 
 FEW_POINTS = 40  # up to here every height is worked out exactly, and rounded once

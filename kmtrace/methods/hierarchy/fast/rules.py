@@ -8,8 +8,8 @@ import numpy as np
 
 from kmtrace.methods.hierarchy.fast.closest import ClosestPairs
 from kmtrace.methods.hierarchy.fast.table import DistanceTable
-from kmtrace.methods.hierarchy.rules import Pair, Rules
-from kmtrace.methods.hierarchy.steps import Start
+from kmtrace.methods.hierarchy.rules import Rules
+from kmtrace.methods.hierarchy.steps import Pair, Start
 
 
 class ExactRules(Rules):
