@@ -10,7 +10,7 @@ from kmtrace.cli.output import Output, output_options
 from kmtrace.cli.progress import ProgressBar
 from kmtrace.cli.reading import reading_options, refuse_two_stdins, report
 from kmtrace.coursework import Exercise, bundled_exercises, load_exercise
-from kmtrace.coursework.inputs import Swap
+from kmtrace.coursework.inputs import OwnTables
 from kmtrace.coursework.loading import lesson_of
 from kmtrace.coursework.runs import exercise_of_trace
 from kmtrace.errors import InputError
@@ -71,7 +71,7 @@ def open_exercise(
     if one_based:
         raise InputError("--one-based is for a saved trace. In an exercise, set one_based = true.")
     refuse_two_stdins(data, centroids)
-    exercise = load_exercise(name, Swap(data, centroids, reading))
+    exercise = load_exercise(name, OwnTables(data, centroids, reading))
     tables = {id(part.table): part.table for part in exercise.parts if part.table}.values()
     report(
         *(

@@ -56,10 +56,10 @@ class Signed(click.Command):
                 if (value := next(words, None)) is None:
                     ctx.fail(f"Option '{word}' requires an argument.")
                 named += [word, value]
+            elif word in takes_value or not re.match(self.argument, word):
+                named.append(word)
             else:
-                (
-                    named if word in takes_value or not re.match(self.argument, word) else plain
-                ).append(word)
+                plain.append(word)
         return super().parse_args(ctx, [*named, "--", *plain])
 
 

@@ -22,9 +22,7 @@ from kmtrace.words import quoted
 @click.command(
     "run",
     epilog=TABLE_HELP,
-    context_settings={
-        "ignore_unknown_options": True
-    },  # so that -1 is a bad threshold, not an option
+    context_settings={"ignore_unknown_options": True},  # so that -1 is a threshold, not an option
 )
 @click.argument("data")
 @click.argument("centroids")

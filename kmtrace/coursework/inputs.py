@@ -18,7 +18,7 @@ from kmtrace.words import listing
 
 
 @dataclass(frozen=True)
-class Swap:
+class OwnTables:
     """The user's own tables, for the parts that use the exercise's main data."""
 
     data: str | None = None
@@ -33,7 +33,7 @@ class Argument(str):
 class Inputs(Sources):
     is_trusted = True  # its author has seen what was read, and its students can do nothing
 
-    def __init__(self, folder: Path | None, swap: Swap) -> None:
+    def __init__(self, folder: Path | None, swap: OwnTables) -> None:
         self._folder, self._swap = folder, swap
         self._swapped: set[str] = set()
         self._read: dict[object, Dataset] = {}  # several parts often share a table

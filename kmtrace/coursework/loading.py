@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from kmtrace.bundled import bundled_files
 from kmtrace.coursework.exercise import Exercise, Part, blaming
-from kmtrace.coursework.inputs import Inputs, Swap
+from kmtrace.coursework.inputs import Inputs, OwnTables
 from kmtrace.coursework.keys import ALIASES, KEYS, OF_ANY_PART, READING, keys_of, table_keys
 from kmtrace.engine.exact import typed
 from kmtrace.errors import InputError
@@ -46,7 +46,7 @@ def lesson_of(path: Path) -> str:
     return str(tomllib.loads(path.read_text("utf-8"))["teaches"])
 
 
-def load_exercise(argument: str, swap: Swap | None = None) -> Exercise:
+def load_exercise(argument: str, swap: OwnTables | None = None) -> Exercise:
     """Read a file or a bundled exercise. `swap` puts the user's tables in place of its own."""
     text, path = open_exercise_file(argument)
     exercise = parse_exercise(text, argument, path.parent, swap)
@@ -65,7 +65,7 @@ def open_exercise_file(argument: str) -> tuple[str, Path]:
 
 
 def parse_exercise(
-    text: str, name: str, folder: Path | None = None, swap: Swap | None = None
+    text: str, name: str, folder: Path | None = None, swap: OwnTables | None = None
 ) -> Exercise:
     """Files that the text names are looked for in `folder`."""
     with blaming(name):
@@ -74,7 +74,7 @@ def parse_exercise(
     title = shared.pop("title", KeyValue(Path(name).stem, name)).value
     question = shared.pop("question", KeyValue("", name)).value
     shared.pop("teaches", None)
-    inputs = Inputs(folder, swap or Swap())
+    inputs = Inputs(folder, swap or OwnTables())
 
     parts: list[Part] = []
     for number, table in enumerate(tables, 1):

@@ -41,7 +41,7 @@ X, start, (k, n, d) = {data}, {start}, {sizes}
 """
 
 
-class Step(NamedTuple):
+class Statement(NamedTuple):
     text: str
     line: int = 0  # in the student's file; 0 if it is ours
     is_needed: bool = True  # or else its failure is passed over
@@ -51,7 +51,7 @@ class Step(NamedTuple):
 @dataclass(frozen=True)
 class Call:
     entry: str
-    steps: tuple[Step, ...]
+    steps: tuple[Statement, ...]
     results: tuple[str, ...]  # the variables that hold them
     text: str  # of the code that it runs
     form: str = "array"

@@ -85,9 +85,7 @@ class Examiner(ABC):
     title: ClassVar[str]
     entry_words: ClassVar[str]  # a pattern for the name of what runs the method
     words: ClassVar[str]  # a pattern for what its code is likely to mention
-    steps: ClassVar[
-        tuple[tuple[str, str], ...]
-    ] = ()  # patterns for its steps' names, and their roles
+    steps: ClassVar[tuple[tuple[str, str], ...]] = ()  # a pattern for each one's name, and its role
     iterations: ClassVar[tuple[int, ...]] = (30,)  # to ask for
     variants: ClassVar[dict[str, str]] = {}  # by each word that a program may take for one
     starts: ClassVar[tuple[str, ...]] = ()  # the roles that `start` gives

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from kmtrace.debugging.binding import Binder, form_for
-from kmtrace.debugging.calls import Call, Step
+from kmtrace.debugging.calls import OURS, Call, Statement
 from kmtrace.debugging.examiner import Examiner
 from kmtrace.debugging.roles import role_of
 from kmtrace.debugging.routines import Routine, reach
@@ -158,7 +158,7 @@ class Planner:
                 "model",
                 *(name for name in changed if role_of(name) in ("centroids", "labels")),
             )
-            steps = (*prelude, *map(Step, lines))
+            steps = (*prelude, *map(Statement, lines))
             yield Call(
                 entry,
                 steps,
@@ -193,7 +193,10 @@ class Planner:
                     source.text(code) for s in driver for code in (s, *reach(s, source, {}))
                 )
                 for prelude in script.preludes(needed, driver[0].lineno, has_data=False):
-                    steps = (*prelude, *(Step(*source.piece(statement)) for statement in driver))
+                    steps = (
+                        *prelude,
+                        *(Statement(*source.piece(statement)) for statement in driver),
+                    )
                     yield Call(name, steps, tuple(results), text, columns=_columns(text))
 
     def _separate_steps(
@@ -218,7 +221,7 @@ class Planner:
             lines += [binder.call(r, prefix) for r in usable if re.match("_?init", r.name, re.I)]
         for role in self.kind.starts[: None if not owner else 0]:
             binder.known[role] = role
-            lines.append(f"{role} = _km_start[{role!r}]")
+            lines.append(f"{role} = {OURS}start[{role!r}]")
         for routine, (_, role) in zip(filter(None, steps), self.kind.steps, strict=True):
             text, roles = binder.call(routine, prefix), _returned(routine, role)
             binder.known |= {name: name for name in roles if name != "_"}

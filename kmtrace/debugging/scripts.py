@@ -8,7 +8,7 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 
-from kmtrace.debugging.calls import OURS, Step
+from kmtrace.debugging.calls import OURS, Statement
 from kmtrace.debugging.roles import role_of
 from kmtrace.debugging.routines import globals_declared, globals_read, reach
 from kmtrace.debugging.source import Definition, Source, called, loaded, stored
@@ -55,7 +55,7 @@ class Script:
                 return True
         return False
 
-    def preludes(self, needed: set[str], before: int, has_data: bool) -> Iterator[list[Step]]:
+    def preludes(self, needed: set[str], before: int, has_data: bool) -> Iterator[list[Statement]]:
         """Ways to give the `needed` variables their values, as they are at line `before`."""
         earlier = [s for s in self._statements if s.lineno < before]
         wanted = self._slice(earlier, needed, set())[1]
@@ -82,10 +82,10 @@ class Script:
         for chosen in choices + ([[]] if has_data else []):
             ours = sizes | dict.fromkeys(chosen, f"{OURS}X")
             statements = self._slice(earlier, needed, set(ours))[0]
-            steps = [Step(f"{name} = {value}") for name, value in ours.items()]
+            steps = [Statement(f"{name} = {value}") for name, value in ours.items()]
             for statement in statements:
                 is_stale = self._is_set_again(statement, earlier, needed)
-                steps.append(Step(*self._source.piece(statement), False, is_stale))
+                steps.append(Statement(*self._source.piece(statement), False, is_stale))
             yield steps
 
     def _is_set_again(self, statement: ast.stmt, earlier: list[ast.stmt], needed: set[str]) -> bool:

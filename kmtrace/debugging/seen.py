@@ -39,7 +39,7 @@ class Seen:
         alone = (part if _array(part) is None else part[-1:] for part in lists)
         return [x for part in alone for x in part if isinstance(x, float)]
 
-    def groupings(self, rows: "Rows") -> dict[Path, Ints]:
+    def groupings(self, rows: "KnownPoints") -> dict[Path, Ints]:
         """Each as a label for every row, numbered in the order in which they first come."""
         if id(rows) not in self._groupings:
             found: dict[Path, Floats | Ints] = {
@@ -100,7 +100,7 @@ def _array(part: list[Any]) -> Floats | None:
         return None
 
 
-def _labels(array: Floats, rows: "Rows") -> Iterator[tuple[int, Floats]]:
+def _labels(array: Floats, rows: "KnownPoints") -> Iterator[tuple[int, Floats]]:
     """A list of labels, a column of them beside other numbers, or a table of ones and zeros."""
     n = len(rows.points)
     if array.ndim > 2 or n not in array.shape:
@@ -115,7 +115,7 @@ def _labels(array: Floats, rows: "Rows") -> Iterator[tuple[int, Floats]]:
                 yield index, column
 
 
-class Rows:
+class KnownPoints:
     """The points, to be known again in a program's lists by their values or their indices."""
 
     def __init__(self, points: Floats) -> None:

@@ -70,9 +70,8 @@ def subject_in(path: Path, entry: str = "") -> Subject:
     if entry:
         if not routines:
             raise InputError(f"{path} defines no function or class.")
-        entry = list(routines)[
-            find_name(entry.partition(".")[0], routines, "definition")
-        ] + "".join(entry.partition(".")[1:])
+        name, dot, method = entry.partition(".")
+        entry = list(routines)[find_name(name, routines, "definition")] + dot + method
     return Subject(path.name, source, routines, entry, str(real_path(path).parent))
 
 

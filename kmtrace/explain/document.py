@@ -73,13 +73,9 @@ def lazy_row(first: Row, length: int, make: Callable[[int], Cell], last: Row = (
 
     def cell(index: int) -> Cell:
         middle = index - len(first)
-        return (
-            first[index]
-            if middle < 0
-            else make(middle)
-            if middle < length
-            else last[middle - length]
-        )
+        if middle < 0:
+            return first[index]
+        return make(middle) if middle < length else last[middle - length]
 
     return Lazy(len(first) + length + len(last), cell)
 

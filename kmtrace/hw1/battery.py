@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from kmtrace.hw1.problem import Assignment
+from kmtrace.hw1.problem import RightRun
 from kmtrace.methods.kmeans.api import trace_kmeans
 
 
@@ -24,11 +24,11 @@ class Probe:
     patience: int = 1  # how many times the time limit a run may take
 
     @cached_property
-    def problem(self) -> Assignment:
+    def problem(self) -> RightRun:
         tables = (
             np.loadtxt(t.split(), delimiter=",", ndmin=2) for t in (self.data, self.centroids)
         )
-        return Assignment(trace_kmeans(*tables, threshold=float(self.threshold)))
+        return RightRun(trace_kmeans(*tables, threshold=float(self.threshold)))
 
     def write(self, folder: Path) -> list[str]:
         """Writes the two files, and returns the first three arguments of HW1."""

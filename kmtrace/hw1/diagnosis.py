@@ -22,7 +22,7 @@ from kmtrace.hw1.outputs import (
     close,
 )
 from kmtrace.hw1.printing import java_format
-from kmtrace.hw1.problem import Assignment
+from kmtrace.hw1.problem import RightRun
 from kmtrace.marking.catalogue import Explanation, explanations_json, explanations_text
 from kmtrace.methods.kmeans.conventions import USUAL
 from kmtrace.methods.kmeans.mistakes import KMEANS
@@ -81,7 +81,7 @@ class Diagnosis:
 
 
 def diagnose(trace: KMeansTrace, listings: list[Listing]) -> Diagnosis:
-    problem, notes = Assignment(trace), layout_notes(listings)
+    problem, notes = RightRun(trace), layout_notes(listings)
     is_right = problem.is_right(listings)
     if is_right:
         if not agree(listings, problem.printed, LAST_DIGIT):
@@ -123,9 +123,7 @@ def layout_notes(listings: list[Listing]) -> list[str]:
     return [note] if flags else []
 
 
-def first_difference(
-    problem: Assignment, seen: list[Listing], runs: list[KMeansTrace]
-) -> Divergence:
+def first_difference(problem: RightRun, seen: list[Listing], runs: list[KMeansTrace]) -> Divergence:
     """`runs` reproduce the output. Where they agree, they show what the output alone cannot."""
     trace = problem.trace
     lines = ((one, one.first_difference(problem.printed, LAST_DIGIT)) for one in seen)

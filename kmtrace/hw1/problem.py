@@ -29,7 +29,7 @@ class Rerun(NamedTuple):
     printed: Printed
 
 
-class Assignment:
+class RightRun:
     def __init__(self, trace: KMeansTrace) -> None:
         self.trace, self.printed = trace, printed_by(trace)
 

@@ -1,9 +1,9 @@
 """Finding the first wrong step in a student's work, and naming the mistake.
 
-    mistakes/   the catalogues: each mistake is one rule of the engine, changed
-    programs/   `diagnose`: a program's output against the right run
-    grading/    `grade`: running a program on a battery of inputs
-    sheets/     `check`: work done by hand, one question at a time
+    catalogue.py  what a mistake is: one rule of a method, changed
+    sheets/       `check`: work done by hand, one question at a time
+    practice.py   the same questions, asked one by one
+    grading/      running a student's program safely, for `grade` and `debug`
 
 A mistake is named only when making it reproduces the student's numbers.
 """

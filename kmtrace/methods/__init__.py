@@ -6,17 +6,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from kmtrace.methods.method import Method
 
-ON_DATA = (
-    "kmeans",
-    "hierarchy",
-    "gmm",
-    "coins",
-    "dbscan",
-    "pam",
-    "elbow",
-    "score",
-)  # each is a command
-MATHS = ("derivative", "limit", "dice")  # each is a command under `kmtrace math`
+# Each is a command; the mathematics are under `kmtrace math`.
+ON_DATA = ("kmeans", "hierarchy", "gmm", "coins", "dbscan", "pam", "elbow", "score")
+MATHS = ("derivative", "limit", "dice")
 NAMES = (*ON_DATA, *MATHS)
 
 

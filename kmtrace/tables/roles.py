@@ -35,9 +35,7 @@ class Roles:
     names: int | None
     asides: dict[int, Reason]
     unproved: list[int]  # set aside for having no numbers in a sample, which all rows must bear out
-    wanted: dict[str, int] = field(
-        default_factory=dict
-    )  # columns of labels, as they were asked for
+    wanted: dict[str, int] = field(default_factory=dict)  # columns of labels, by the name asked for
 
     def notes(self) -> list[str]:
         describe = self.regions.describe

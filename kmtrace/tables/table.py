@@ -45,9 +45,7 @@ class Need:
     matrix: bool = False  # distances or similarities will do, as well as points
     widths: range | None = None  # how many coordinates a point may have
     trusting: bool = False  # plain numbers are coordinates, even if they look like codes
-    asides: tuple[
-        str, ...
-    ] = ()  # any of these that is a column's heading or position is kept apart
+    asides: tuple[str, ...] = ()  # headings or positions of columns to keep apart, if they exist
     codes: bool = False  # small whole numbers are data
 
 

@@ -52,10 +52,7 @@ def find_top(
     if has_header is None:
         return top, header.numeric_header(rows[top:], shape)
     if top - 1 in wordy and not has_header and shape.width > 1:
-        return (
-            top - 1,
-            HeaderGuess.DATA,
-        )  # the user says that it is data, so its cells will be refused
+        return top - 1, HeaderGuess.DATA  # as the user says, so its cells will be refused
     return top, HeaderGuess.HEADER if has_header else HeaderGuess.DATA
 
 

@@ -46,7 +46,7 @@ def field_for(option: Option, value: object = None, only_for: Collection[str] = 
     return Field(option.label, shown, choices, hint, only_for=only_for)
 
 
-class Answers(dict[str, str]):
+class Filled(dict[str, str]):
     """What was typed in the fields on show, by key."""
 
     button = ""  # that sent them
@@ -102,7 +102,7 @@ class FormScreen(ModalScreen[None]):
         title: str,
         about: str,
         fields: Sequence[Field],
-        submit: Callable[[Answers, Callable[[], object]], object],
+        submit: Callable[[Filled, Callable[[], object]], object],
         buttons: Sequence[str] = ("Go",),
     ) -> None:
         """Enter presses the first of the `buttons`, and Ctrl+T any second."""
@@ -180,7 +180,7 @@ class FormScreen(ModalScreen[None]):
     def _send(self, button: str) -> None:
         self.app.clear_notifications()  # they were about the last try
         method = next((self._value(field) for field in self._fields if field.key == "method"), None)
-        answers = Answers({field.key: self._value(field) for field in self._shown(method)})
+        answers = Filled({field.key: self._value(field) for field in self._shown(method)})
         answers.button = button
         try:
             self._submit(answers, self.dismiss)

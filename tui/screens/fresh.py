@@ -1,6 +1,6 @@
 """The form that orders a fresh exercise, and the exercise that its answers lead to."""
 
-from kmtrace.tui.screens.form import Answers, Field, field_for
+from kmtrace.tui.screens.form import Field, Filled, field_for
 
 from kmtrace.coursework import Exercise, parse_exercise
 from kmtrace.generating.writing import MAKERS, generate, order_for
@@ -15,7 +15,7 @@ def fields(seed: int) -> list[Field]:
     return [Field("method", next(iter(MAKERS)), MAKERS), Field("seed", seed), *wishes]
 
 
-def exercise_for(answers: Answers) -> Exercise:
+def exercise_for(answers: Filled) -> Exercise:
     kind = answers["method"]
     order = order_for(kind, **answers.settings(MAKERS[kind].options))
     return parse_exercise(generate(order, answers["seed"]), "fresh")

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from kmtrace.tui.hosting import HostedScreen, banner
 from kmtrace.tui.screens import fresh, opening
-from kmtrace.tui.screens.form import Answers, Field, FormScreen
+from kmtrace.tui.screens.form import Field, Filled, FormScreen
 from kmtrace.tui.screens.page import PageScreen
 from kmtrace.tui.widgets.lines import Lines
 from rich.text import Text
@@ -105,7 +105,7 @@ class HomeScreen(HostedScreen):
         self.app.push_screen(PageScreen(self._question(self._chosen)))
 
     def action_fresh(self) -> None:
-        def submit(answers: Answers, close: Callable[[], object]) -> None:
+        def submit(answers: Filled, close: Callable[[], object]) -> None:
             self.host.practise(partial(fresh.exercise_for, answers), then=close)
 
         self.app.push_screen(
@@ -121,7 +121,7 @@ class HomeScreen(HostedScreen):
     def _ask(self, title: str, about: str, fields: list[Field]) -> None:
         """The form stays underneath, so that going back loses no typing."""
 
-        def submit(answers: Answers, close: Callable[[], object]) -> None:
+        def submit(answers: Filled, close: Callable[[], object]) -> None:
             def show(exercise: Exercise) -> None:
                 if (data := exercise.parts[0].table) and data.notes and "file" in answers:
                     self.notify("\n".join(map(printable, data.report())), markup=False, timeout=8)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from kmtrace.tui.screens.form import Answers, Field, field_for
+from kmtrace.tui.screens.form import Field, Filled, field_for
 
 from kmtrace.coursework import Exercise, load_exercise, work
 from kmtrace.coursework.keys import READING
@@ -56,7 +56,7 @@ def _options(method: str) -> list[Option]:
     return [option for option in method_named(method).options if option.role is not Role.REPORT]
 
 
-def exercise_for(answers: Answers, progress: Progress) -> Exercise:
+def exercise_for(answers: Filled, progress: Progress) -> Exercise:
     """With its first part worked."""
     if "-" in answers.values():
         raise InputError("A lone - means standard input, which the screen is using.")
@@ -73,7 +73,7 @@ def exercise_for(answers: Answers, progress: Progress) -> Exercise:
     return exercise
 
 
-def _problem(table: str, title: str, answers: Answers, progress: Progress) -> Exercise:
+def _problem(table: str, title: str, answers: Filled, progress: Progress) -> Exercise:
     method = method_named(answers["method"])
     if method.needs_table and not table:
         raise InputError("Type the name of a file." if "file" in answers else "Type some points.")

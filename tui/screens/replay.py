@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from kmtrace.tui.hosting import HostedScreen, banner
-from kmtrace.tui.screens.form import Answers, Field, FormScreen, field_for
+from kmtrace.tui.screens.form import Field, Filled, FormScreen, field_for
 from kmtrace.tui.screens.page import PageScreen
 from kmtrace.tui.widgets.contents import Contents
 from kmtrace.tui.widgets.panels import PANELS, Panels
@@ -243,7 +243,7 @@ class ReplayScreen(HostedScreen):
         self.redraw()
 
     def action_find(self) -> None:
-        def follow(answers: Answers, close: Callable[[], object]) -> None:
+        def follow(answers: Filled, close: Callable[[], object]) -> None:
             name, names = answers["point"], self.story.names
             self.followed = self.story.notation.find_row(name, names, len(names)) if name else None
             close()
@@ -283,7 +283,7 @@ class ReplayScreen(HostedScreen):
         method = method_of(self.worked.trace)
         options, now = method.what_if_options(self.story), method.arguments_of(self.story)
 
-        def submit(answers: Answers, close: Callable[[], object]) -> None:
+        def submit(answers: Filled, close: Callable[[], object]) -> None:
             def show(trace: Trace[Any]) -> None:
                 close()
                 note = (

@@ -127,10 +127,9 @@ class TableView(TextView):
 
     def _line(self, row: int) -> Text:
         line, widths, rows, is_brief = Text(), self._widths(), self._rows_in_view, self._is_brief
+        place = 0 if row == HEADER else row - rows.start + 1
         for column, width in widths.items():
-            text = self._column(rows, column, is_brief)[
-                0 if row == HEADER else row - rows.start + 1
-            ].copy()
+            text = self._column(rows, column, is_brief)[place].copy()
             text.truncate(width, overflow="ellipsis", pad=True)
             if (row, column) == (self.row, self.column):
                 text.stylize("reverse")

@@ -1,1 +1,1 @@
-"""Running programs for HW1 on a battery of inputs, and marking them."""
+"""Running a student's program, confined and within limits."""

@@ -25,28 +25,8 @@ from kmtrace.math.expressions.tree import (
     Sum,
 )
 
-GREEK = dict(
-    zip(
-        "αβγδεθλμπρστφω",
-        [
-            "alpha",
-            "beta",
-            "gamma",
-            "delta",
-            "epsilon",
-            "theta",
-            "lambda",
-            "mu",
-            "pi",
-            "rho",
-            "sigma",
-            "tau",
-            "phi",
-            "omega",
-        ],
-        strict=True,
-    )
-)
+_GREEK_NAMES = "alpha beta gamma delta epsilon theta lambda mu pi rho sigma tau phi omega"
+GREEK = dict(zip("αβγδεθλμπρστφω", _GREEK_NAMES.split(), strict=True))
 FENCES = {
     "abs": (r"\left|", r"\right|"),
     "floor": (r"\left\lfloor ", r"\right\rfloor "),

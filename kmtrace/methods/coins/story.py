@@ -26,7 +26,7 @@ from kmtrace.explain.pictures import Plot, Series, Stroke
 from kmtrace.explain.story import Notation, PointStory, Result, Whereabouts
 from kmtrace.methods.coins.rules import Coins, FastRules
 from kmtrace.methods.coins.steps import CoinsTrace, EStep, MStep
-from kmtrace.methods.coins.working import Working
+from kmtrace.methods.coins.working import CoinsWorking
 from kmtrace.methods.gmm.iterations import (
     ending,
     iteration_table,
@@ -46,7 +46,7 @@ class CoinsStory(PointStory):
     def __init__(self, trace: CoinsTrace, notation: Notation) -> None:
         super().__init__(trace.start.points, len(trace), notation)
         self.trace, self.settings = trace, trace.start.settings
-        self.working = Working(trace, notation)
+        self.working = CoinsWorking(trace, notation)
         self.coins = self.working.coins
 
     @property

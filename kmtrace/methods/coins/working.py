@@ -21,7 +21,7 @@ from kmtrace.methods.gmm.rules import Array
 SMALL = {"rows": 12, "coins": 4, "columns": 6, "tosses in a row": 100}
 
 
-class Working:
+class CoinsWorking:
     def __init__(self, trace: CoinsTrace, notation: Notation) -> None:
         self.trace, self.notation, start = trace, notation, trace.start
         (n, d), self.coins = start.points.values.shape, range(len(trace.end.mixture.weights))

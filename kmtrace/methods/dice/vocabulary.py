@@ -10,33 +10,8 @@ from kmtrace.math.reading.complaints import fault
 from kmtrace.words import quoted
 
 EXAMPLES = "Events look like 'sum < 11', 'at least one 6' or 'max = 4 given first is even'."
-NUMBERS = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-]
-ORDINALS = [
-    "first",
-    "second",
-    "third",
-    "fourth",
-    "fifth",
-    "sixth",
-    "seventh",
-    "eighth",
-    "ninth",
-    "tenth",
-]
+NUMBERS = "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
+ORDINALS = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth"
 _OF_DICE = (
     r"(?: (?:of )?(?:the )?(?:two |three )?(?:dice|faces|rolls|numbers)| die| face| roll| number)?"
 )
@@ -55,7 +30,7 @@ PHRASES = [
     (r"(?:is either|equals|is equal to)(?= \d+(?:,| or))", "_IS", ""),  # before a list
     (r"equals|equal to|exactly|same as", "RELATION", "="),
     (r"==?|is|are|shows?|showing", "_IS", ""),
-    (rf"of(?! (?:the )?(?:{'|'.join(ORDINALS)}|last|die|[dx]_?\d))", "_IS", ""),  # "a sum of 7"
+    (rf"of(?! (?:the )?(?:{ORDINALS}|last|die|[dx]_?\d))", "_IS", ""),  # "a sum of 7"
     (r"more|greater|higher", "BOUND", "≥"),
     (r"less|fewer|lower", "BOUND", "≤"),
     (r"(?:an? )?multiple of|divisible by", "_MULTIPLE", ""),
@@ -66,7 +41,7 @@ PHRASES = [
     (rf"product{_OF_DICE}", "MEASURE", "product"),
     (rf"(?:difference|range){_OF_DICE}", "MEASURE", "range"),
     (r"(?:die ?|d|x)_?(\d{1,9})", "DIE", None),
-    *((rf"{word}(?: die| roll)?", "DIE", str(n)) for n, word in enumerate(ORDINALS, 1)),
+    *((rf"{word}(?: die| roll)?", "DIE", str(n)) for n, word in enumerate(ORDINALS.split("|"), 1)),
     (r"last(?: die| roll)?", "DIE", "last"),
     (r"doubles?", "SAME", "double"),
     (r"same|equal", "SAME", "same"),
@@ -77,9 +52,9 @@ PHRASES = [
     (r"dice|die|rolls?|faces?", "_DICE", ""),
     (r"(even|odd|prime)(?: numbers?|s)?", "PROPERTY", None),
     (r"(\d{1,9})['’]?s", "FACE", None),
-    *((rf"{word}e?s", "FACE", str(n)) for n, word in enumerate(NUMBERS)),
+    *((rf"{word}e?s", "FACE", str(n)) for n, word in enumerate(NUMBERS.split("|"))),
     (r"(\d{1,100})(?![\d.])", "NUMBER", None),
-    *((word, "NUMBER", str(n)) for n, word in enumerate(NUMBERS)),
+    *((word, "NUMBER", str(n)) for n, word in enumerate(NUMBERS.split("|"))),
     (r"and|&&?|∧|∩", "AND", "and"),
     (r"or|\|\||∨|∪", "OR", "or"),
     (r"not|!|¬|~", "_NOT", ""),

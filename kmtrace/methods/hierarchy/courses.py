@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kmtrace.debugging.run import Run
-from kmtrace.debugging.seen import Rows, renumbered
+from kmtrace.debugging.seen import KnownPoints, renumbered
 from kmtrace.engine.frozen import Floats, Ints
 
 Cluster = tuple[int, ...]
@@ -37,7 +37,7 @@ class Course:
         return self.stages[0].row is not None
 
 
-def courses(run: Run, rows: Rows) -> Iterator[Course]:
+def courses(run: Run, rows: KnownPoints) -> Iterator[Course]:
     """The fullest first. Those of the results come before any that were only watched."""
     n = len(rows.points)
     for value in run.results:
@@ -97,16 +97,13 @@ def _from_table(table: Floats, n: int) -> Iterator[Course]:
         table = np.roll(table, -1, axis=1)
     if not np.isfinite(table[0]).all() or (table[0, :2] % 1).any():
         return
+    ids = table[:, :2]
+    looks_like_scipy = table.shape == (n - 1, 4) and bool(ids.max() >= n or ids.min() < 0)
     for first in (0, 1):
         for reading in (SCIPY, "by a member", "by place", "by place, the new one last"):
-            is_usual = (reading, first, table.shape) == (SCIPY, 0, (n - 1, 4)) and table[
-                :, :2
-            ].max() >= n
-            is_usual |= (reading, first, table.shape) == (SCIPY, 0, (n - 1, 4)) and table[
-                :, :2
-            ].min() < 0
             name = reading + (", from 1" if first else "")
-            yield Course(list(_stages(table, n, reading, first)), name, is_sure=bool(is_usual))
+            stages = list(_stages(table, n, reading, first))
+            yield Course(stages, name, is_sure=looks_like_scipy and name == SCIPY)
 
 
 def _stages(table: Floats, n: int, reading: str, first: int) -> Iterator[Stage]:
@@ -129,7 +126,7 @@ def _stages(table: Floats, n: int, reading: str, first: int) -> Iterator[Stage]:
         yield Stage(frozenset(live.values()), height, size, row)
 
 
-def _from_pairs(merges: list[Any], rows: Rows) -> Course | None:
+def _from_pairs(merges: list[Any], rows: KnownPoints) -> Course | None:
     """For each merge: the members of its two clusters, and perhaps its height."""
     n = len(rows.points)
     if not 2 <= len(merges) < n or len(set(rows.twins)) < n:

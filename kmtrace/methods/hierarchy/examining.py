@@ -11,7 +11,7 @@ import numpy as np
 from kmtrace.debugging.examiner import Examiner, Fault, Judgement, Sample
 from kmtrace.debugging.run import Run
 from kmtrace.debugging.samples import beside, with_trait
-from kmtrace.debugging.seen import Rows, Seen
+from kmtrace.debugging.seen import KnownPoints, Seen
 from kmtrace.engine.trace import Trace
 from kmtrace.marking.catalogue import Explanation, Mistake
 from kmtrace.methods.hierarchy import code_mistakes as known
@@ -67,7 +67,7 @@ class LinkageExaminer(Examiner):
     def judge(self, run: Run) -> Judgement:
         faults: list[tuple[int, Fault]] = []
         for points, note in run.versions():
-            rows = Rows(points)
+            rows = KnownPoints(points)
             found = [c for c in courses(run, rows) if self.reading in ("", c.reading)]
             sure = next((course for course in found if course.is_sure), None)
             sure = sure or self._known_again(found, rows)
@@ -79,7 +79,7 @@ class LinkageExaminer(Examiner):
                 faults += [self._fault(sure, rows, not note)] if sure else []
         return Judgement(fault=min(faults, key=lambda found: found[0])[1] if faults else None)
 
-    def _known_again(self, found: list[Course], rows: Rows) -> Course | None:
+    def _known_again(self, found: list[Course], rows: KnownPoints) -> Course | None:
         """A watched table that begins rightly, and is as long as those of the right runs. One
         that is shorter may only lack a merge whose row was the same as the row before."""
         if not (self.reading and found):
@@ -87,14 +87,14 @@ class LinkageExaminer(Examiner):
         best, n = min(found, key=lambda course: self._progress(course, rows)), len(rows.points)
         return best if self._progress(best, rows) < n == len(best.stages) + self.left else None
 
-    def _progress(self, course: Course, rows: Rows) -> int:
+    def _progress(self, course: Course, rows: KnownPoints) -> int:
         """The number of clusters that it rightly comes down to."""
         with suppress(TooManyTiesError):
             found = parting(course, rows, self.met[0])
             return len(found.before.clusters) if found else 1
         return 1
 
-    def _fits(self, course: Course, rows: Rows) -> bool:
+    def _fits(self, course: Course, rows: KnownPoints) -> bool:
         fitting = [c for c in self.met or self._lawful() if not parting(course, rows, c)]
         if fitting:
             self.possible = [
@@ -128,7 +128,7 @@ class LinkageExaminer(Examiner):
             c for c in CONVENTIONS if c.metric in metrics and self._expected() in ("", c.linkage)
         ]
 
-    def _fault(self, course: Course, rows: Rows, is_given: bool) -> tuple[int, Fault]:
+    def _fault(self, course: Course, rows: KnownPoints, is_given: bool) -> tuple[int, Fault]:
         """With the number of clusters that the program rightly came down to."""
         partings = {
             c: found for c in self.met or self._lawful() if (found := parting(course, rows, c))
@@ -156,7 +156,7 @@ class LinkageExaminer(Examiner):
             return NAMED["average-ignores-sizes"]
         return NAMED[f"{used.linkage}-linkage"] if self._expected() else None
 
-    def _traces(self, found: Parting, rows: Rows) -> list[Mistake]:
+    def _traces(self, found: Parting, rows: KnownPoints) -> list[Mistake]:
         """The mistakes that leave just this behind."""
         before, stage = found.before, found.stage
         closest = before.closest()
@@ -189,7 +189,7 @@ class LinkageExaminer(Examiner):
 
 
 def _described(
-    found: Parting, rows: Rows, convention: Convention, explanations: list[Explanation]
+    found: Parting, rows: KnownPoints, convention: Convention, explanations: list[Explanation]
 ) -> Fault:
     before, stage = found.before, found.stage
     a, b = before.closest()[0]

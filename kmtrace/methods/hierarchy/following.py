@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kmtrace.debugging.seen import Rows, rounding
+from kmtrace.debugging.seen import KnownPoints, rounding
 from kmtrace.engine.frozen import Floats
 from kmtrace.methods.hierarchy.courses import Cluster, Clusters, Course, Stage
 from kmtrace.methods.hierarchy.linkages import LINKAGES
@@ -81,7 +81,7 @@ class TooManyTiesError(Exception):
     pass
 
 
-def parting(course: Course, rows: Rows, convention: Convention) -> Parting | None:
+def parting(course: Course, rows: KnownPoints, convention: Convention) -> Parting | None:
     table = METRICS[convention.metric](rows.points[:, None] - rows.points)
     table = table**2 if LINKAGES[convention.linkage].squared else table.astype(float)
     np.fill_diagonal(table, np.inf)

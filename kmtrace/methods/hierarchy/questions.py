@@ -65,9 +65,7 @@ class LinkageWalk:
         self.mistakes = LINKAGE.under(self.start)
         self.history: list[Move] = []
         self.misread: dict[Suspect[Misreading], list[Rules | None]] = {}
-        self.slips: dict[
-            str, Effort
-        ] = {}  # the numbers of wrong rows, and what it takes to copy each
+        self.slips: dict[str, Effort] = {}  # the numbers of wrong rows, and the effort to copy each
         # The student's board at its best; as typed; and as it is if roots were rounded at first.
         board = ExactRules(self.start)
         self.boards: list[Rules] = [board, board]

@@ -120,10 +120,8 @@ def _has_labels(sight: Sight, labels: Ints) -> Callable[[Seen], bool]:
 
 def _labels_table(labels: Ints, right: Ints) -> Table:
     """With the program's clusters numbered so that the most points agree."""
-    labels, size = (
-        np.unique(labels, return_inverse=True)[1],
-        max(right.max(), len(set(labels)) - 1) + 1,
-    )
+    labels = np.unique(labels, return_inverse=True)[1]
+    size = max(right.max(), labels.max()) + 1
     orders = (np.array(order)[labels] for order in islice(permutations(range(size)), 720))
     labels = max(orders, key=lambda own: int((own == right).sum()))
     rows = [

@@ -108,8 +108,9 @@ class Farthest(Measuring):
     "The search for the least distance starts at a finite number, and misses any that is larger.",
     "Start it at math.inf, or at the first distance.",
     [
-        {"limit": limit, "power": power, "otherwise": otherwise}
-        for limit in (*(10**e - less for e in range(2, 10) for less in (0, 1)),)
+        {"limit": 10**zeros - less, "power": power, "otherwise": otherwise}
+        for zeros in range(2, 10)
+        for less in (0, 1)
         for power in (1, 2)
         for otherwise in ("first", "last", "as before")
     ],

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from kmtrace.debugging.run import Run, distinct
-from kmtrace.debugging.seen import Path, Rows, Seen, renumbered, rounding
+from kmtrace.debugging.seen import KnownPoints, Path, Seen, renumbered, rounding
 from kmtrace.engine.frozen import Floats, Ints
 from kmtrace.engine.points import as_points
 from kmtrace.methods.kmeans.placement import Placement
@@ -24,7 +24,7 @@ class Sight:
     """One run, with its values read as centroids and clusters of some points."""
 
     def __init__(self, run: Run, points: Floats) -> None:
-        self.run, self.points, self.rows = run, points, Rows(points)
+        self.run, self.points, self.rows = run, points, KnownPoints(points)
         self.kernels = Kernels(as_points(points))
         self._slack = 1e-4 * float(np.abs(points).max())
         self._steps: dict[bytes, tuple[Ints, Floats, bool]] = {}

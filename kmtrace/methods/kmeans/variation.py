@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from kmtrace.engine.frozen import Floats, Ints
+from kmtrace.engine.metrics import total
 from kmtrace.engine.points import Points
 from kmtrace.methods.kmeans.algorithm import kmeans
 from kmtrace.methods.kmeans.conventions import USUAL, Conventions
@@ -97,7 +98,7 @@ class Variation(FastRules):
         sums = self.sums(step, placement)
         if not np.isfinite(sums).all():
             raise NoResultError
-        return placement, sums, sum(map(Fraction, sums.tolist()), Fraction(0))
+        return placement, sums, total(list(map(Fraction, sums.tolist())))
 
     def moved(self, step: Assign) -> Placement:
         """The centroids after the update."""

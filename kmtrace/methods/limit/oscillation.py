@@ -45,7 +45,7 @@ TURNS = [Fraction(n, 4) for n in (0, 2, 6, 4, 1, 3)]  # multiples of π
 
 
 @dataclass(frozen=True)
-class Run:
+class Progression:
     """The points at which u = start + period · k, and what is left of the function there."""
 
     where: Written
@@ -58,7 +58,7 @@ class Run:
 @dataclass(frozen=True)
 class Oscillation:
     step: Step
-    runs: tuple[Run, ...]
+    runs: tuple[Progression, ...]
 
 
 def oscillation(e: Expr, side: Approach) -> Oscillation | None:
@@ -80,7 +80,7 @@ def oscillation(e: Expr, side: Approach) -> Oscillation | None:
     return None
 
 
-def table_of_runs(e: Expr, side: Approach, runs: tuple[Run, ...]) -> Table | None:
+def table_of_runs(e: Expr, side: Approach, runs: tuple[Progression, ...]) -> Table | None:
     """None if the points cannot be solved for. Round values of x might all lie in one run."""
     settings, x, rows = constants_for(e, side), side.x.name, []
     for run in runs:
@@ -91,7 +91,7 @@ def table_of_runs(e: Expr, side: Approach, runs: tuple[Run, ...]) -> Table | Non
     return Table(caption(side, settings), cells("where", x, "value"), tuple(rows))
 
 
-def _points(run: Run, side: Approach, settings: dict[str, Expr]) -> list[Expr]:
+def _points(run: Progression, side: Approach, settings: dict[str, Expr]) -> list[Expr]:
     """Three exact points of a run that close in, or none."""
     known = {symbol(name): to_sympy(value) for name, value in settings.items()}
     x, t, _ = for_sympy(side.x, side)
@@ -107,7 +107,7 @@ def _points(run: Run, side: Approach, settings: dict[str, Expr]) -> list[Expr]:
     return [from_sympy(x.subs(t, root).subs(known)) for root in found] if is_closing else []
 
 
-def _runs(e: Expr, calls: list[Call], k: str) -> Iterator[Run]:
+def _runs(e: Expr, calls: list[Call], k: str) -> Iterator[Progression]:
     """Conditions on x that hold every swinging part still, and what is then left of e."""
     if calls and all(call.function in WAVES for call in calls):
         for u in dict.fromkeys(call.argument for call in calls):
@@ -119,13 +119,15 @@ def _runs(e: Expr, calls: list[Call], k: str) -> Iterator[Run]:
                     }
                     start, period = _angle(turn), _angle(Fraction(2))
                     where = line("{} + 2π{}", start, k) if turn else line("2π{}", k)
-                    yield Run(line("{} = {}", u, where), u, start, period, _replaced(e, held))
+                    yield Progression(
+                        line("{} = {}", u, where), u, start, period, _replaced(e, held)
+                    )
     elif len(set(calls)) == 1:
         stair, u = calls[0], calls[0].argument
         gap = number(Fraction(-1 if stair.function == "floor" else 1, 2))
         half, between = number(Fraction(1, 2)), _replaced(e, {stair: Sum((u, gap))})
-        yield Run(line("{} = {}", u, k), u, ZERO, ONE, _replaced(e, {stair: u}))
-        yield Run(line("{} = {} + {}", u, k, half), u, half, ONE, between)
+        yield Progression(line("{} = {}", u, k), u, ZERO, ONE, _replaced(e, {stair: u}))
+        yield Progression(line("{} = {} + {}", u, k, half), u, half, ONE, between)
 
 
 def _angle(turn: Fraction) -> Expr:

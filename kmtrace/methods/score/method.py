@@ -34,7 +34,7 @@ def _given(task: Task) -> Iterator[str | Block]:
     yield from (Paragraph(DEFINITIONS[step.kind]) for step in trace[1:])
 
 
-class Score(InSpace):
+class Scoring(InSpace):
     """Work the measures of a given clustering: silhouettes, purity, Rand and more.
 
     TABLE holds points or distances. It is not needed to compare labels with classes.
@@ -104,4 +104,4 @@ class Score(InSpace):
         return MAKER
 
 
-METHOD = Score()
+METHOD = Scoring()

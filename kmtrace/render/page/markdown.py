@@ -77,9 +77,7 @@ def _block(block: Block) -> str:
             )
         case Table():
             return "\n\n".join(filter(None, _table(block)))
-        case (
-            Code() | Plot() | Dendrogram()
-        ):  # GitHub shows no image that is held in the file itself
+        case Code() | Plot() | Dendrogram():  # GitHub shows no image held in the file itself
             drawing = "\n".join(line.plain for line in block_lines(block, PLOT_WIDTH))
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", drawing))])
             return f"{fence}text\n{drawing}\n{fence}"

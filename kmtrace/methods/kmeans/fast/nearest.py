@@ -20,7 +20,7 @@ from kmtrace.methods.kmeans.rules import Nearest
 from kmtrace.methods.kmeans.steps import Tie
 
 
-class Search:
+class NearestSearch:
     """Finds nearest centroids, again and again, for one set of points."""
 
     def __init__(self, points: Points) -> None:

@@ -12,7 +12,7 @@ from kmtrace.engine.points import FEW_NUMBERS
 from kmtrace.methods.kmeans.fast.estimates import Estimator
 from kmtrace.methods.kmeans.fast.leads import MOST_LEAD, Leads
 from kmtrace.methods.kmeans.fast.means import Means
-from kmtrace.methods.kmeans.fast.nearest import Search, farthest_points
+from kmtrace.methods.kmeans.fast.nearest import NearestSearch, farthest_points
 from kmtrace.methods.kmeans.placement import Placement
 from kmtrace.methods.kmeans.rules import Nearest, Rules, Updated
 from kmtrace.methods.kmeans.steps import Assign, Tie
@@ -24,8 +24,8 @@ class FastRules(Rules):
         return Estimator(self.points, self.conventions.metric)
 
     @cached_property
-    def _search(self) -> Search:
-        return Search(self.points)
+    def _search(self) -> NearestSearch:
+        return NearestSearch(self.points)
 
     @cached_property
     def _leads(self) -> Leads:
