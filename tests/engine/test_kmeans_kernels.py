@@ -21,6 +21,8 @@ TABLES = {
     "far from the origin": lambda draw: (draw.integers(0, 60, (1100, 2)) + 10**8, 3),
     "with an outlier": lambda draw: (np.vstack([draw.integers(0, 99, (1100, 2)), [9e8, 0]]), 0),
     "sums past 64 bits": lambda draw: (draw.integers(2e8, 2.1e8, (120, 20)), 6),
+    "squares past 64 bits": lambda draw: (draw.integers(-4e12, 4e12, (700, 3)), 7),
+    "squares too long for two doubles": lambda draw: (draw.integers(-8e12, 8e12, (1000, 4)), 7),
     "fifteen digits": lambda draw: (draw.integers(1e14, 9e14, (700, 3)), 14),
 }
 

@@ -17,7 +17,6 @@ from kmtrace.engine.points import Points
 
 Summary = tuple[Floats, Floats, Floats, Fraction]  # means, drifts, sums of squares, and their total
 
-HALF = 2**31  # a square is summed in two halves
 CANCELLATION = 16  # how many times a sum of squares its terms may come to, in doubles
 
 
@@ -48,12 +47,17 @@ class ExactSums:
         assert points.exact_table
         table, self._denominator = points.exact_table.numerators, points.exact_table.denominator
         (n, d), largest = table.shape, max(int(table.max()), -int(table.min()))
-        fits = max(largest, self._denominator, HALF) * n < 2**53 and largest**2 * d < 2**62
+        if table.dtype != object and largest**2 * d < 2**63:
+            squares = np.einsum("ij,ij->i", table, table, dtype=np.int64)
+        else:
+            squares = np.array(_squared_lengths(table), dtype=object)
+        self._bits = 53 - n.bit_length()  # n numbers of so many bits add up exactly
+        highs, lows = squares >> self._bits, squares & (2**self._bits - 1)
+        fits = max(largest, self._denominator, highs.max()) < 2**self._bits
         self._whole, kind = (np.int64, float) if fits else (object, object)
-        self._table = table if fits and table.dtype != object else table.astype(self._whole)
-        squares = np.einsum("ij,ij->i", self._table, self._table, dtype=self._whole)
-        self._more = np.ones((n, 3), dtype=self._table.dtype)  # to sum for the count and for Σ|x|²
-        self._more[:, 1], self._more[:, 2] = squares >> 31, squares & HALF - 1
+        self._table = table.astype(kind) if table.dtype == object else table
+        self._more = np.ones((n, 3), dtype=kind)  # to sum for the count, and for Σ|x|² in two parts
+        self._more[:, 1], self._more[:, 2] = highs, lows
         with_spare = np.zeros((k + 1, d + 3), dtype=kind)  # a last row, for cluster −1
         self._flat, self._cells = with_spare.ravel(), np.arange(with_spare.size).reshape(k + 1, -1)
         self._sums = with_spare[:k]
@@ -82,7 +86,8 @@ class ExactSums:
         means = self._totals / (sizes * self._denominator)[:, None]
         counts, highs, lows = self._sums[:, -3:].astype(self._whole).T.tolist()
         columns = zip(counts, highs, lows, _squared_lengths(self._totals), strict=True)
-        tops = [((high * HALF + low) * n - length, n or 1) for n, high, low, length in columns]
+        base = 2**self._bits
+        tops = [((high * base + low) * n - length, n or 1) for n, high, low, length in columns]
         costs = np.array([top / (n * squared) for top, n in tops])
         common = lcm(*filter(None, counts))
         distortion = Fraction(sum([top * (common // n) for top, n in tops]), common * squared)
@@ -93,7 +98,7 @@ def _squared_lengths(rows: NDArray[Any]) -> list[int]:
     """Of rows of whole numbers, exactly. Past 64 bits, doubles tell how often the sum wrapped."""
     if rows.dtype == object:
         return list((rows * rows).sum(axis=1))
-    rough = np.vecdot(rows, rows).tolist()
+    rough = np.vecdot(rows, rows, dtype=float).tolist()
     if max(rough) < 2**53:
         return list(map(int, rough))
     whole = rows.astype(np.int64)
