@@ -14,7 +14,6 @@ from kmtrace.methods.gmm.steps import GmmTrace
 
 pytestmark = sampled
 
-SCALE = 1  # raise it for a longer search
 PARAMETERS = ("weights", "means", "variances")
 FIXED = [names for size in range(3) for names in combinations(PARAMETERS, size)]
 every_choice = pytest.mark.parametrize("fixed", FIXED, ids=lambda names: "+".join(names) or "free")
@@ -71,7 +70,7 @@ def assert_close(found, expected):
 @every_kind
 @every_choice
 def test_every_round_equals_the_reference(fixed, kind):
-    for seed in range(6 * SCALE):
+    for seed in range(6):
         points, start = problem(seed, kind)
         trace = trace_gmm(points, **start, covariance=kind, fixed=fixed, max_iter=4)
         assert trace.end.iteration == 4 or trace.end.stopped == "converged", seed
@@ -81,7 +80,7 @@ def test_every_round_equals_the_reference(fixed, kind):
 @every_kind
 @every_choice
 def test_the_likelihood_never_falls_and_nothing_fixed_moves(fixed, kind):
-    for seed in range(4 * SCALE):
+    for seed in range(4):
         points, start = problem(seed, kind)
         found = rounds(trace_gmm(points, **start, covariance=kind, fixed=fixed, max_iter=30))
         assert all(new[-1] > old[-1] - 1e-9 for old, new in pairwise(found)), seed
@@ -92,7 +91,7 @@ def test_the_likelihood_never_falls_and_nothing_fixed_moves(fixed, kind):
 @every_kind
 @every_choice
 def test_the_plain_rules_give_the_same_rounds(fixed, kind):
-    for seed in range(4 * SCALE):
+    for seed in range(4):
         points, start = problem(seed, kind)
         trace = trace_gmm(points, **start, covariance=kind, fixed=fixed, max_iter=4)
         rules = Rules(trace.start.points.values, trace.start.settings)

@@ -20,7 +20,6 @@ from kmtrace.methods.method import worked_trace
 
 pytestmark = sampled
 
-SCALE = 1  # raise it for a longer search
 METRICS = ["euclidean", "manhattan", "cosine"]
 CONVENTIONS = [
     {"metric": metric, "centre": centre, "empty": empty}
@@ -62,7 +61,7 @@ def crowded_problem(seed):
 
 
 def traces(rules, cases):
-    for seed in range(cases * SCALE):
+    for seed in range(cases):
         points, start = crowded_problem(seed)
         try:
             yield trace_kmeans(points, **start, **rules, standardize=seed % 2 == 1)
@@ -103,7 +102,7 @@ def checked(points, start, **rules):
 @either_scale
 @every_convention
 def test_every_step_equals_the_reference(rules, standardize):
-    problems = map(crowded_problem, range(30 * SCALE))
+    problems = map(crowded_problem, range(30))
     runs = [checked(*problem, **rules, standardize=standardize) for problem in problems]
     assignments = [step for run in runs for step in run or () if step.kind == "assign"]
     assert any(step.ties for step in assignments)
@@ -112,20 +111,19 @@ def test_every_step_equals_the_reference(rules, standardize):
 
 @pytest.mark.parametrize("rules", CONVENTIONS[::2], ids=lambda c: "-".join(c.values()))
 def test_tables_of_over_2000_numbers_decide_alike(rules):
-    for seed in range(SCALE):
-        draw = random.Random(f"{rules} {seed}")
-        unit = Fraction(draw.choice(["1", "0.1", "1/3"]))
-        points = [tuple(unit * draw.randint(1, 2) for _ in range(4)) for _ in range(505)]
-        centroids = [points[0], points[0], tuple(unit * draw.randint(1, 3) for _ in range(4))]
-        others = {"empty": draw.choice(["repair", "keep"]), "standardize": draw.random() < 0.4}
-        assert checked(points, {"centroids": centroids}, **rules | others)
+    draw = random.Random(f"{rules} 0")
+    unit = Fraction(draw.choice(["1", "0.1", "1/3"]))
+    points = [tuple(unit * draw.randint(1, 2) for _ in range(4)) for _ in range(505)]
+    centroids = [points[0], points[0], tuple(unit * draw.randint(1, 3) for _ in range(4))]
+    others = {"empty": draw.choice(["repair", "keep"]), "standardize": draw.random() < 0.4}
+    assert checked(points, {"centroids": centroids}, **rules | others)
 
 
 @either_scale
 @pytest.mark.parametrize("metric", METRICS)
 @pytest.mark.parametrize("init", ["farthest", "kmeans++"])
 def test_rows_are_picked_by_their_distance_to_those_before(init, metric, standardize):
-    for seed in range(40 * SCALE):
+    for seed in range(40):
         points, _ = crowded_problem(seed)
         reference = Reference(points, metric, standardize=standardize)
         given = [[], [len(points) - 1], [1, 0]][seed % 3]

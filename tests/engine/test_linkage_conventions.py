@@ -10,7 +10,7 @@ import pytest
 from reference_linkage import between, reference_linkage, z_scores
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist, squareform
-from sweeps import sampled
+from sweeps import IS_FULL, sampled
 
 from kmtrace import InputError, trace_hierarchy
 from kmtrace.explain.document import Formula
@@ -21,7 +21,6 @@ from kmtrace.methods.method import worked_trace
 
 pytestmark = sampled
 
-SCALE = 1  # raise it for a longer search
 BY_PAIRS = ["single", "complete", "average", "weighted"]
 BY_CENTRES = ["centroid", "median", "ward"]
 METRICS = ["euclidean", "manhattan", "cosine", "hamming", "jaccard"]
@@ -81,7 +80,7 @@ def reference_merges(table, linkage, metric, kind):
 @pytest.mark.parametrize("kind", ["similarities", "hamming", "jaccard"])
 @pytest.mark.parametrize(("n", "cases"), [(None, 40), (43, 2)], ids=["small", "large"])
 def test_every_merge_equals_the_reference(n, cases, kind, linkage):
-    for seed in range(cases * SCALE):
+    for seed in range(cases):
         arguments, table, metric = problem(kind, seed, n)
         trace = trace_hierarchy(linkage=linkage, **arguments)
         assert merges(trace) == reference_merges(table, linkage, metric, kind), seed
@@ -90,7 +89,7 @@ def test_every_merge_equals_the_reference(n, cases, kind, linkage):
 @pytest.mark.parametrize("linkage", BY_PAIRS)
 @pytest.mark.parametrize("kind", ["similarities", "hamming", "jaccard"])
 def test_each_step_has_the_table_of_the_definition(kind, linkage):
-    for seed in range(10 * SCALE):
+    for seed in range(10):
         arguments, table, _ = problem(kind, seed)
         trace = trace_hierarchy(linkage=linkage, **arguments)
         for step, clusters in enumerate(weighted_clusters(trace, linkage)):
@@ -120,7 +119,7 @@ def weighted_clusters(trace, linkage):
 
 @pytest.mark.parametrize("linkage", BY_PAIRS)
 def test_similarities_and_their_cuts_agree_with_scipy(linkage):
-    for seed in range(6 * SCALE):
+    for seed in range(6):
         draw, n = np.random.default_rng(seed), [7, 50][seed % 2]
         distances, height = draw.uniform(0, 2, n * (n - 1) // 2), draw.uniform(-0.2, 1)
         table = 1 - squareform(distances)
@@ -136,7 +135,7 @@ def test_similarities_and_their_cuts_agree_with_scipy(linkage):
 @pytest.mark.parametrize("metric", ["hamming", "jaccard"])
 def test_hamming_and_jaccard_agree_with_scipy_where_nothing_ties(metric, linkage):
     compared = 0
-    for seed in range(10 * SCALE):
+    for seed in range(10):
         points = np.random.default_rng(seed).integers(0, 2, (6, 400))
         trace = trace_hierarchy(points, linkage, metric=metric)
         if not any(merge.ties for merge in trace.merges):
@@ -157,7 +156,7 @@ def labels_after(pairs, n):
 @pytest.mark.parametrize(("linkage", "kind"), MEANINGFUL)
 def test_a_cut_keeps_the_merges_up_to_and_including_its_height(linkage, kind):
     sign = -1 if kind == "similarities" else 1
-    for seed, n in [*enumerate([None] * 6 * SCALE), *enumerate([42] * (SCALE // 10))]:
+    for seed, n in enumerate([None] * 6 + [42] * IS_FULL):
         arguments, table, metric = problem(kind, seed, n)
         expected = reference_linkage(table, linkage, metric)
         heights = {height for height, _ in expected}
@@ -220,7 +219,7 @@ def test_what_has_no_meaning_is_refused(arguments, message):
 
 @pytest.mark.parametrize(("linkage", "kind"), MEANINGFUL)
 def test_the_plain_rules_make_the_same_merges(linkage, kind):
-    for seed, n in [*enumerate([None] * 10 * SCALE), *enumerate([41] * SCALE)]:
+    for seed, n in [*enumerate([None] * 10), (0, 41)]:
         standardize = seed % 3 == 1 and kind in ("euclidean", "manhattan")
         arguments = problem(kind, seed, n)[0]
         trace = trace_hierarchy(linkage=linkage, standardize=standardize, **arguments)
@@ -239,7 +238,7 @@ def shown_centre(section):
 @pytest.mark.parametrize("standardize", [False, True], ids=["plain", "z-scores"])
 @pytest.mark.parametrize("linkage", BY_CENTRES)
 def test_the_story_shows_the_true_centres(linkage, standardize):
-    for seed in range(15 * SCALE):
+    for seed in range(15):
         arguments, points, _ = problem("euclidean", seed)
         trace = trace_hierarchy(linkage=linkage, standardize=standardize, **arguments)
         story, points = worked_trace(trace).story, z_scores(points) if standardize else points

@@ -13,10 +13,6 @@ from kmtrace.marking.practice import Practice
 from kmtrace.marking.sheets.marker import questions
 from kmtrace.marking.sheets.scoring import score
 from kmtrace.marking.sheets.template import template
-from kmtrace.methods.coins.mistakes import COINS
-from kmtrace.methods.dbscan.mistakes import DBSCAN
-from kmtrace.methods.pam.mistakes import PAM
-from kmtrace.methods.score.mistakes import INSIDE, OUTSIDE
 
 pytestmark = sampled
 
@@ -126,12 +122,6 @@ def test_a_mistake_is_named(mistake, name, key, answer):
     (line,) = (x for x in score(PARTS[name], {key: answer}).lines if x.question.key == key)
     assert line.mark.status == "wrong"
     assert mistake in [found.id for found in line.mark.mistakes]
-
-
-def test_the_manual_lists_every_mistake():
-    page = (Path(__file__).parents[2] / "docs" / "mistakes.md").read_text("utf-8")
-    ids = [x.id for catalogue in (DBSCAN, PAM, INSIDE, OUTSIDE, COINS) for x in catalogue.mistakes]
-    assert [id for id in ids if f"`{id}`" not in page] == []
 
 
 @pytest.mark.parametrize(

@@ -195,36 +195,11 @@ def test_refusals(event, dice, reason):
         solve(Dice(event, dice))
 
 
-WORDS = [
-    "sum",
-    "max",
-    "first",
-    "1",
-    "6",
-    "sixes",
-    "=",
-    "<",
-    "is",
-    "not",
-    "and",
-    "or",
-    "given",
-    "(",
-    ")",
-    "all",
-    "no",
-    "even",
-    "dice",
-    "-",
-    "*",
-    "same",
-    "in",
-    ",",
-]
+WORDS = "sum max first 1 6 sixes = < is not and or given ( ) all no even dice - * same in ,"
 
 
 @settings(max_examples=sweep(400))
-@given(st.text(max_size=12) | st.lists(st.sampled_from(WORDS), max_size=6).map(" ".join))
+@given(st.text(max_size=12) | st.lists(st.sampled_from(WORDS.split()), max_size=6).map(" ".join))
 def test_any_event_is_refused_or_has_a_probability(typed):
     try:
         assert 0 <= probability(typed) <= 1

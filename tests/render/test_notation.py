@@ -95,22 +95,8 @@ def linear(latex):
         for pattern, replacement in rules.items():
             latex = re.sub(pattern, replacement, latex)
         assert latex != before
-    commands = [
-        "mu",
-        "sigma",
-        "pi",
-        "Sigma",
-        "ell",
-        "sum",
-        "ldots",
-        "approx",
-        "geq",
-        "times",
-        "cdot",
-        "mid",
-        "surd",
-    ]
-    signs = dict(zip(commands, "μσπΣl∑…≈≥×·,√", strict=True))
+    commands = "mu sigma pi Sigma ell sum ldots approx geq times cdot mid surd"
+    signs = dict(zip(commands.split(), "μσπΣl∑…≈≥×·,√", strict=True))
     return re.sub(r"\\([a-zA-Z]+?)(?=[ijk]\b|[^a-zA-Z]|$)", lambda m: signs.get(m[1], m[1]), latex)
 
 
