@@ -147,6 +147,8 @@ def test_a_mistake_is_named(mistake, name, key, answer):
                 "iteration 3 swap": "none",
             },
         ),
+        ("dbscan", {"border": "E, J", "noise": "none", "clusters": "ABCDE FGHIJ"}),
+        ("dbscan", {"noise": "E, J", "clusters": "ABCD FGHI"}),
         ("table", {"pairs": "7, 9, 5, 19", "rand": "0.65", "adjusted rand": "0.239"}),
     ],
 )
@@ -181,6 +183,26 @@ def test_a_slip_among_the_core_points_costs_once_where_no_neighbours_are_asked()
     (part,) = parse_exercise(text + 'asks = "core, border, noise, clusters"', "test").parts
     answers = {"core": "B", "border": "A, C", "noise": "D, E", "clusters": "{A, B, C}"}
     assert score(part, answers).marks == 3
+
+
+def test_a_border_point_that_is_overlooked_costs_one_mark():
+    slipped = {"border": "none", "noise": "E, J", "clusters": "ABCD FGHI"}
+    scored = score(PARTS["dbscan"], BY_HAND["dbscan"] | slipped)
+    assert scored.marks == scored.out_of - 1
+
+
+def test_a_slip_in_the_border_excuses_no_other_point():
+    slipped = {"border": "none", "noise": "A, E, J", "clusters": "ABC FGHI"}
+    lines = score(PARTS["dbscan"], BY_HAND["dbscan"] | slipped).lines
+    assert [x.question.key for x in lines if x.mark.status != "right"] == list(slipped)
+
+
+def test_all_points_may_be_noise():
+    (part,) = parse_exercise(
+        'kind = "dbscan"\npoints = [0, 5]\neps = 1\nmin_points = 2', "test"
+    ).parts
+    lines = score(part, {"border": "all", "noise": "All points."}).lines
+    assert [x.mark.status for x in lines if x.typed] == ["wrong", "right"]
 
 
 def test_a_shared_border_point_may_go_either_way_unless_the_order_is_set():

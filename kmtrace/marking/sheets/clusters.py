@@ -11,7 +11,7 @@ from kmtrace.engine.frozen import Ints
 from kmtrace.errors import InputError
 from kmtrace.marking.catalogue import Suspect
 from kmtrace.marking.sheets.names import Names
-from kmtrace.marking.sheets.phrases import is_none
+from kmtrace.marking.sheets.phrases import is_everything, is_none
 from kmtrace.marking.sheets.question import Line, Mark, Question, right, wrong
 from kmtrace.words import listing
 
@@ -37,7 +37,9 @@ def set_question(
     def judge(text: str) -> Mark:
         text = _ABOUT_A_SET.sub(" ", text).strip()
         is_empty = is_none(text) or re.fullmatch(r"∅|[{(\[] ?[])}]", text)
-        if not (named := [] if is_empty else names.points(text)) and not is_empty:
+        if is_everything(text) and text not in names.shown:
+            named = list(range(len(names.shown)))
+        elif not (named := [] if is_empty else names.points(text)) and not is_empty:
             raise InputError("Name the points, or write none.")
         given = frozenset([*named, *implied])
         return right(given) if given == set(rows) else wrong(given, hint, suspects(given))

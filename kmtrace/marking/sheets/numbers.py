@@ -61,7 +61,7 @@ def number_question(
             status = Standing.UNDECIDED if is_probability else Standing.WRONG
             return Mark(status, "A last digit is off. Round only at the end.", reading=answer)
         if replace(answer, any_order=True).fit(*versions):
-            return wrong(answer, "Mind which number is which.")
+            return wrong(answer, "These are the right numbers, in the wrong order.")
         return wrong(answer, hint)
 
     return Question(line, rule, step, written(versions[0]), judge)

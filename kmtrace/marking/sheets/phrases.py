@@ -42,6 +42,10 @@ def is_same(text: str, stage: str = "") -> bool:
     return bool(_SAME.fullmatch(named[1] if named and is_previous else text))
 
 
+def is_everything(text: str) -> bool:
+    return bool(re.fullmatch(r"(all( of them| (the )?points)?|everything)\.?", text.lower()))
+
+
 def is_none(text: str) -> bool:
     return bool(_NONE.fullmatch(_plain(text)))
 

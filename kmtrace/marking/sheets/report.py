@@ -98,9 +98,9 @@ class Report:
             yield " ".join(filter(None, [f"{line.question.key} is {mark.status}.", *said]))
         if any(_is_unearned(line, scored) for line in scored.lines):
             yield (
-                "'No mark' is for an answer that follows, but does not show the method: a yes or "
-                "no, a copy or a forced choice with too little right work behind it, or one that "
-                "your own values left nothing to decide."
+                "'No mark' means that the answer follows from your own values, but took no work, "
+                "as with a yes or no, a copy or a forced choice. Such an answer earns its mark "
+                "only with enough right work behind it."
             )
         if unasked := self._unasked(index):
             keys = listing(map(quoted, unasked))

@@ -66,6 +66,7 @@ class DbscanWalk:
         self.task, self.names, self.last = task, Names(task), len(trace) - 1
         self.said: dict[int | str, frozenset[int]] = {}
         self.slips = 0  # among the neighbourhoods
+        self.strays: set[int] = set()  # border points that were taken for noise, or the reverse
 
         def make(kind: type[Rules]) -> Rules:
             rules: Rules = type("carried", (Carried, kind), {"said": self.said})(trace.start)
@@ -76,10 +77,10 @@ class DbscanWalk:
     def walk(self) -> None:
         for row in self.asker.right.rows:
             self._neighbours(row)
-        if (core := self._points("core", "core", 1)) is not None:
+        if (core := self.asker.ask(self._points("core", "core", 1)).read_as(frozenset)) is not None:
             self.said["core"] = core
-        self._points("border", "reach", self.last)
-        self._points("noise", "reach", self.last)
+        for kind in ("border", "noise"):
+            self._border_or_noise(kind)
         self.asker.ask(self._clusters())
 
     def _question(
@@ -118,14 +119,26 @@ class DbscanWalk:
         """Little is shown by an answer that is all or nothing, or rests on made-up neighbours."""
         return Effort.LITTLE if is_plain or self.slips > 1 else Effort.WORK
 
-    def _points(self, kind: str, rule: str, step: int) -> frozenset[int] | None:
+    def _points(self, kind: str, rule: str, step: int) -> Question:
         def rows_by(rules: Rules) -> list[int]:
             return list(_run(rules).result[kind])
 
-        line = Line(kind, "", kind, f"Which are the {kind} points?", FORM)
+        stage, name = ("", kind) if kind == "noise" else (kind, "")  # it is what all the rest leave
+        line = Line(stage, name, kind, f"Which are the {kind} points?", FORM)
         is_plain = kind == "noise" or len(rows_by(self.asker.right)) in (0, len(self.task.names))
-        question = replace(self._question(line, rule, step, rows_by), effort=self._effort(is_plain))
-        return self.asker.ask(question).read_as(frozenset)
+        return replace(self._question(line, rule, step, rows_by), effort=self._effort(is_plain))
+
+    def _border_or_noise(self, kind: str) -> None:
+        """A point that was misjudged in one of the two lists costs nothing more in the other."""
+        question, result = self._points(kind, "reach", self.last), _run(self.asker.right).result
+        rows = set(result[kind])
+
+        def judge(text: str) -> Mark:
+            mark = question.judge(text)
+            return right(mark.reading) if mark.reading == rows ^ self.strays else mark
+
+        if (given := self.asker.ask(replace(question, judge=judge)).read_as(frozenset)) is not None:
+            self.strays = (rows ^ given) - set(result["core"]) or self.strays
 
     def _clusters(self) -> Question:
         run = _run(self.asker.right)
@@ -139,7 +152,7 @@ class DbscanWalk:
                 rival = np.flatnonzero(run.is_core & (labels == cluster))[0]
                 if any(row in rows and rival in rows for rows in given):
                     labels[row] = cluster
-            if given == _groups(labels):
+            if given in (_groups(labels), _groups(self._with_strays(labels, given))):
                 return right(None)
             if [rows for rows in given if rows != run.result["noise"]] == _groups(labels):
                 raise InputError("Noise is in no cluster. Leave it out, or put 'noise:' before it.")
@@ -149,7 +162,16 @@ class DbscanWalk:
         prompt = "Who is in each cluster? Leave out the noise."
         line = Line("clusters", "", "clusters", prompt, "{name, name} {name, name}")
         answer = self.names.braced(_groups(run.labels())) or "none"
-        return Question(line, "reach", self.last, answer, judge, self._effort(answer == "none"))
+        effort = self._effort(answer == "none" or len(self.strays) > 1)
+        return Question(line, "reach", self.last, answer, judge, effort)
+
+    def _with_strays(self, labels: Ints, given: list[list[int]]) -> Ints:
+        """A point that was taken for noise is left out. The reverse joins its given group."""
+        moved = labels.copy()
+        for row in self.strays:
+            fellows = next((rows for rows in given if row in rows), [row])
+            moved[row] = labels[fellows].max() if labels[row] == NOISE else NOISE
+        return moved
 
 
 def _groups(labels: Ints) -> list[list[int]]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kmtrace.errors import InputError
 from kmtrace.marking.sheets.names import Names
+from kmtrace.marking.sheets.phrases import is_everything
 from kmtrace.methods.hierarchy.steps import Pair
 
 Members = Mapping[int, list[int]]  # each cluster's rows, by its first
@@ -24,7 +25,7 @@ class Merged(NamedTuple):
 
 def read_merge(text: str, names: Names, members: Members) -> Merged:
     """The two clusters, the one that they make, a member of each, or all that are left after."""
-    if len(members) == 2 and text.lower() in ("all", "everything", "all of them"):
+    if len(members) == 2 and is_everything(text):
         return Merged((min(members), max(members)), True)
     text, height = found.groups() if (found := _WITH_HEIGHT.fullmatch(text)) else (text, "")
     sides = [set(side) for side in names.sides(text)]
