@@ -1,5 +1,7 @@
 """Choosing k, and reading the clusters."""
 
+import json
+
 import numpy as np
 import pytest
 from sklearn.datasets import make_blobs
@@ -10,8 +12,13 @@ from kmtrace.methods.kmeans.profile import profile_cluster, profile_row
 from kmtrace.tables import read_table
 
 
-def test_a_k_that_numpy_made():
-    assert [trial.k for trial in find_elbow([1, 4, 9, 20], k=np.int64(3)).trials] == [1, 2, 3]
+def test_numbers_that_numpy_made():
+    plain = {"k": 3, "seed": 2, "restarts": 2, "max_iter": 5}
+    ours, theirs = (
+        find_elbow([1, 4, 9, 20], **{key: kind(x) for key, x in plain.items()}).to_dict()
+        for kind in (int, np.int64)
+    )
+    assert json.dumps(ours) == json.dumps(theirs)
 
 
 def test_each_trial_can_be_repeated_and_agrees_with_scikit_learn():

@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kmtrace.engine.checks import whole_number
+from kmtrace.engine.checks import one_of, whole_number
 from kmtrace.engine.frozen import Floats, Ints
 from kmtrace.engine.measures import squared_distances
 from kmtrace.engine.points import as_points
@@ -18,7 +18,7 @@ from kmtrace.methods.elbow.suggestion import Suggestion, Trial, suggest
 from kmtrace.methods.kmeans.algorithm import kmeans
 from kmtrace.methods.kmeans.conventions import USUAL
 from kmtrace.methods.kmeans.fast.rules import FastRules
-from kmtrace.methods.kmeans.seeding import DEFAULT_INIT, DEFAULT_SEED, SEEDED, shuffled
+from kmtrace.methods.kmeans.seeding import DEFAULT_INIT, DEFAULT_SEED, INITS, SEEDED, shuffled
 from kmtrace.methods.kmeans.starts import check_enough_points, from_picks
 from kmtrace.methods.kmeans.steps import KMeansTrace
 from kmtrace.methods.kmeans.stopping import StopRule
@@ -73,7 +73,8 @@ def find_elbow(
         raise InputError("Give at least one k.")
     rules = FastRules(data, USUAL)
     check_enough_points(rules, ks[-1])
-    restarts = whole_number(restarts, "restarts", least=1) if init.lower() in SEEDED else 1
+    init, seed = one_of(init, INITS, "init"), whole_number(seed, "The seed", least=0)
+    restarts = whole_number(restarts, "restarts", least=1) if init in SEEDED else 1
 
     rows = list(range(len(data)))
     if len(data) > SILHOUETTE_POINTS:
