@@ -7,7 +7,10 @@ from itertools import pairwise
 from math import isqrt, sqrt
 from typing import NamedTuple
 
+import numpy as np
+
 from kmtrace.engine.exact import rational_root, typed, typed_square
+from kmtrace.engine.frozen import Floats
 from kmtrace.explain.formulas import (
     MOST_COORDINATES,
     Term,
@@ -50,6 +53,13 @@ def result_places(value: Number) -> int:
     """Ten digits in all, for results that a student may have to match closely."""
     whole_digits = len(str(int(value)).lstrip("-0"))
     return max(PLACES, 10 - whole_digits)
+
+
+def places_among(points: Floats) -> int:
+    """For a centre. Points that lie close together, far from 0, need more than the usual."""
+    sample = points[:: len(points) // 200 + 1]
+    spread, size = float(np.ptp(sample, axis=0).max()), float(abs(sample).max())
+    return max(PLACES, 2 - Decimal(spread / min(1, size)).adjusted()) if spread else PLACES
 
 
 def column(values: Sequence[Number]) -> list[str]:

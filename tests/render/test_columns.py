@@ -69,3 +69,25 @@ def test_a_name_with_a_comma_is_set_off_in_lists(cli, write, command):
     shown = cli(command[0], table, *command[1:]).stdout
     assert '"Korea, Rep.", Japan' in shown
     assert "Korea, Rep., Japan" not in shown
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("kmeans", "-k", 2, "--init", "first"),
+        ("hierarchy", "--linkage", "centroid"),
+        ("score", "--labels", "[a a b b]"),
+        ("gmm", "--responsibilities", "[1 0; 1 0; 0 1; 0 1]", "--max-iter", 1),
+    ],
+    ids=lambda command: command[0],
+)
+def test_centres_of_points_that_lie_close_together_are_told_apart(cli, command):
+    shown = cli(command[0], "[43.0700010 43.0700012 43.0700030 43.0700034]", *command[1:]).stdout
+    assert "43.0700011" in shown
+    assert "43.0700032" in shown
+
+
+def test_the_result_of_a_long_table_in_a_plane_has_its_centroids(cli, write):
+    table = write("".join(f"{x}.5,{x % 2}.5\n" for x in [*range(50), *range(900, 950)]))
+    result = cli("kmeans", table, "--centroids", "[0 0; 900 0]").stdout.partition("Result")[2]
+    assert re.search(r"c0 +\(25, 1\) +50 .*\n +c1 +\(925, 1\) +50 ", result)

@@ -90,7 +90,8 @@ class GmmBoard:
         """'= 25/7 ≈ 3.571429', for a number, a point or a matrix."""
         entries: list[Number] = np.ravel(value).tolist()
         if np.ndim(value) < 2 or len(entries) == 1:
-            return numbers.vector_equals(entries, self.notation.fractions, PLACES)
+            digits = max(PLACES, numbers.places_among(self.points.values))
+            return numbers.vector_equals(entries, self.notation.fractions, digits)
         exact, rounded = self.term(value), self.term(np.array(value, dtype=float))
         if not all(map(numbers.is_short, entries)):
             return Ending("≈", rounded)

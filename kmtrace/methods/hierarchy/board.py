@@ -141,6 +141,10 @@ class HierarchyBoard:
             sizes.append(sizes[a] + sizes[b])
         return centres
 
+    def place(self, step: int, cluster: int) -> numbers.Ending:
+        digits = numbers.places_among(self.points.values)
+        return numbers.vector_equals(self.centre(step, cluster), self.notation.fractions, digits)
+
     def centre(self, step: int, cluster: int) -> list[Number]:
         centre = self._centres[self._node(step, cluster)]
         return list(centre if self.is_exact else centre.astype(float))

@@ -93,7 +93,7 @@ class HierarchyStory(Story):
             cells(
                 board.label(members),
                 str(len(members)),
-                numbers.vector_equals(board.centre(index, j), self.notation.fractions).value,
+                board.place(index, j).value,
             )
             for j, members in board.clusters(index).items()
         ]

@@ -128,7 +128,7 @@ def centre_working(board: "HierarchyBoard", step: int) -> Formula:
     a, b = board.trace.merges[step - 1].pair
     relation, xs, ys = _centres(board, step - 1, a, b)
     working = board.linkage.centre(vector(xs), vector(ys), *_sizes(board, step - 1, a, b))
-    ending = numbers.vector_equals(board.centre(step, a), board.notation.fractions)
+    ending = board.place(step, a)
     return Formula(
         line(call("m", UserText(board.label_at(step, a))), relation, working, *ending),
         board.colour(step, a),

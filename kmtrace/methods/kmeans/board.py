@@ -44,6 +44,7 @@ class KMeansBoard:
         self.step, self.names, self.notation = step, names, notation
         self.points, self.conventions, self.rules = step.points, step.conventions, step.rules
         self.clusters = range(len(step.centroids))
+        self.digits = numbers.places_among(self.points.values)
         self._is_small = self.points.values.size <= EXACT_UP_TO
         self.is_exact = self._is_small and self.points.raw is None  # z-scores are shown rounded
 
@@ -79,7 +80,7 @@ class KMeansBoard:
         return list(self.step.centroids[cluster])
 
     def place(self, cluster: int) -> numbers.Ending:
-        return numbers.vector_equals(self.centroid(cluster), self.notation.fractions)
+        return numbers.vector_equals(self.centroid(cluster), self.notation.fractions, self.digits)
 
     def position(self, row: int) -> Term:
         return vector(coordinates(self.points, row))

@@ -63,7 +63,8 @@ def centroid_formula(board: KMeansBoard, cluster: int) -> Formula:
         sides += _sum_over_count(board, rows)
         if len(centroid) == 1 and Fraction(centroid[0]).denominator == len(rows) > 1:
             fractions = fractions and centroid[0] < 0  # 1 / 2 = 1/2 would say nothing
-    return Formula(line(equation(*sides), *numbers.vector_equals(centroid, fractions)), cluster)
+    ending = numbers.vector_equals(centroid, fractions, board.digits)
+    return Formula(line(equation(*sides), *ending), cluster)
 
 
 def _is_long(board: KMeansBoard, rows: list[int]) -> bool:

@@ -277,31 +277,18 @@ class KMeansStory(PointStory):
         )
 
     def _cluster_table(self, end: Update, board: KMeansBoard) -> Table:
-        rows: list[Row]
+        columns = {"cluster": list(map(board.centroid_cell, board.clusters))}
+        members = [board.listed(end.members(j)) for j in board.clusters]
+        if self.is_small or end.points.dimensions <= 3:
+            columns["centroid"] = [Cell.of(board.place(j).value) for j in board.clusters]
         if self.is_small:
-            header = cells("cluster", "centroid", "members")
-            rows = [
-                (
-                    board.centroid_cell(j),
-                    Cell.of(board.place(j).value),
-                    Cell(", ".join(board.listed(end.members(j)))),
-                )
-                for j in board.clusters
-            ]
+            columns["members"] = [Cell(", ".join(names)) for names in members]
         else:
             cost = "sum of squares" if end.conventions.squares else "sum of distances"
-            header = cells("cluster", "size", cost, "members")
-            costs = numbers.column(end.costs.tolist())
-            rows = [
-                (
-                    board.centroid_cell(j),
-                    Cell(f"{len(end.members(j)):,}"),
-                    Cell(costs[j]),
-                    Cell(listing(board.listed(end.members(j)), most=4)),
-                )
-                for j in board.clusters
-            ]
-        return Table("", header, rows)
+            columns["size"] = [Cell(f"{len(names):,}") for names in members]
+            columns[cost] = list(map(Cell, numbers.column(end.costs.tolist())))
+            columns["members"] = [Cell(listing(names, most=4)) for names in members]
+        return Table("", cells(*columns), list(zip(*columns.values(), strict=True)))
 
 
 def _unusual(conventions: Conventions) -> str:

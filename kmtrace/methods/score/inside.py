@@ -21,6 +21,10 @@ class InsideWorking:
     def _equals(self, value: Number) -> Ending:
         return numbers.brief(value, self.fractions)
 
+    def _centre(self, rows: Sequence[int]) -> Ending:
+        digits = numbers.places_among(self.view.points.values)
+        return numbers.vector_equals(self.rules.centre(rows), self.fractions, digits)
+
     def _term(self, value: Number) -> Term:
         return numbers.exactly(value, self.fractions)
 
@@ -107,11 +111,11 @@ class InsideWorking:
     def squares(self, step: Squares) -> Iterator[Block]:
         rules = self.rules
         if self.view.is_small:
-            centre = numbers.vector_equals(rules.centre(self.rows), self.fractions)
+            centre = self._centre(self.rows)
             yield Formula(line(words("the mean of all"), *centre))
         for j, rows in enumerate(rules.members if self.view.is_small else ()):
             yield Paragraph(f"Cluster {self.clusters[j]}:")
-            centre = numbers.vector_equals(rules.centre(rows), self.fractions)
+            centre = self._centre(rows)
             squares = rules.squares(j)
             yield Formula(line(words("mean"), *centre), j)
             sides = *numbers.sum_equals(squares, self.fractions), *self._equals(total(squares))
