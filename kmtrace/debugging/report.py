@@ -29,15 +29,15 @@ def verdict_document(verdict: Verdict) -> Iterator[Section]:
             trace, position = fault.replay()
             if (story := worked_trace(trace).story).is_small:
                 step = story.step(position)
-                yield Section(
-                    "The right working, from where the program stood", step.summary, step.blocks
-                )
+                title = "The right working, from where the program stood"
+                afresh = "Here this is iteration 1. " if hasattr(trace[0], "iteration") else ""
+                yield Section(title, afresh + step.summary, step.blocks)
+    if verdict.notes:
+        yield Section("Notes", "", list(map(Paragraph, verdict.notes)))
     if verdict.needs_adapter:
         yield _adapter(verdict)
     if assumed := list(_assumed(verdict)):
         yield Section("What was assumed", "", assumed)
-    if verdict.notes:
-        yield Section("Notes", "", list(map(Paragraph, verdict.notes)))
 
 
 def _evidence(verdict: Verdict, fault: Fault) -> Iterator[Block]:
