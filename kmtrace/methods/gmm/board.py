@@ -86,12 +86,15 @@ class GmmBoard:
     def position(self, row: int) -> Term:
         return vector(map(numbers.as_typed, self.points.values[row]))
 
+    @cached_property
+    def _digits(self) -> int:
+        return max(PLACES, numbers.places_among(self.points.values))
+
     def equals(self, value: Any) -> Ending:
         """'= 25/7 ≈ 3.571429', for a number, a point or a matrix."""
         entries: list[Number] = np.ravel(value).tolist()
         if np.ndim(value) < 2 or len(entries) == 1:
-            digits = max(PLACES, numbers.places_among(self.points.values))
-            return numbers.vector_equals(entries, self.notation.fractions, digits)
+            return numbers.vector_equals(entries, self.notation.fractions, self._digits)
         exact, rounded = self.term(value), self.term(np.array(value, dtype=float))
         if not all(map(numbers.is_short, entries)):
             return Ending("≈", rounded)

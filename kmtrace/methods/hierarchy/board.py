@@ -141,9 +141,13 @@ class HierarchyBoard:
             sizes.append(sizes[a] + sizes[b])
         return centres
 
+    @cached_property
+    def _centre_digits(self) -> int:
+        return numbers.places_among(self.points.values)
+
     def place(self, step: int, cluster: int) -> numbers.Ending:
-        digits = numbers.places_among(self.points.values)
-        return numbers.vector_equals(self.centre(step, cluster), self.notation.fractions, digits)
+        centre = self.centre(step, cluster)
+        return numbers.vector_equals(centre, self.notation.fractions, self._centre_digits)
 
     def centre(self, step: int, cluster: int) -> list[Number]:
         centre = self._centres[self._node(step, cluster)]

@@ -44,7 +44,6 @@ class KMeansBoard:
         self.step, self.names, self.notation = step, names, notation
         self.points, self.conventions, self.rules = step.points, step.conventions, step.rules
         self.clusters = range(len(step.centroids))
-        self.digits = numbers.places_among(self.points.values)
         self._is_small = self.points.values.size <= EXACT_UP_TO
         self.is_exact = self._is_small and self.points.raw is None  # z-scores are shown rounded
 
@@ -78,6 +77,10 @@ class KMeansBoard:
         if self._is_small:
             return list(map(self._shown, self._exact_centroids[cluster]))
         return list(self.step.centroids[cluster])
+
+    @cached_property
+    def digits(self) -> int:
+        return numbers.places_among(self.points.values)
 
     def place(self, cluster: int) -> numbers.Ending:
         return numbers.vector_equals(self.centroid(cluster), self.notation.fractions, self.digits)
