@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,16 +11,16 @@ import click
 from kmtrace.classroom.handins import open_handins
 from kmtrace.classroom.marks_file import MarksFile, is_roster
 from kmtrace.classroom.submissions import by_submission, copy_of
-from kmtrace.cli.destinations import check_destination
+from kmtrace.cli.destinations import FORMAT_ENDINGS, check_destination, ending
 from kmtrace.cli.messages import tell
 from kmtrace.cli.options import Command, bundle
 from kmtrace.cli.progress import ProgressBar
 from kmtrace.errors import InputError
-from kmtrace.files import has_content, refuse_overwriting
-from kmtrace.marking.grading.confinement import Confinement, confinement_from
+from kmtrace.files import has_content, real_path, refuse_overwriting
 from kmtrace.words import listing
 
 Result = TypeVar("Result")
+REPORT_ENDINGS = (*chain(*FORMAT_ENDINGS.values()), ".csv", ".log")
 
 
 @dataclass(frozen=True)
@@ -40,16 +41,26 @@ class ClassOptions:
         check_destination(self.csv, "The marks", [".csv"])
         check_destination(self.gradescope, "Gradescope's results", [".json"])
 
-    def confinement(self, is_unconfined: bool, output: str | None) -> Confinement | None:
-        """Other people's code is confined. One's own is not."""
-        if self.each is None or is_unconfined:
-            return None
-        return confinement_from([self.each, self.csv, output])
+    def check_beside_program(self, output: str | None, words: Sequence[str]) -> None:
+        """Like `check`, where a program is built and run in this folder by these words.
 
+        A build may read any file in its folder, so there only an old report may be replaced.
+        """
+        refuse_overwriting([output, self.csv, self.gradescope], words)
+        for name in filter(None, [output, self.csv, self.gradescope]):
+            path = real_path(name)
+            if self.each and real_path(self.each) in path.parent.parents:
+                raise InputError(f"{name} is inside a submission. Write it somewhere else.")
+            is_report = ending(path.name) in REPORT_ENDINGS
+            if has_content(name) and path.is_relative_to(real_path(".")) and not is_report:
+                raise InputError(
+                    f"Writing {name} may overwrite a part of the program. Pick another name."
+                )
+        self.check(output, [])
 
-UNCONFINED = click.option(
-    "--unconfined", is_flag=True, help="With --each: run other people's code with your own rights."
-)
+    def private_places(self) -> list[str]:
+        """Return the hand-ins and the file of marks, which a student's program must not see."""
+        return [name for name in (self.each, self.csv) if name]
 
 
 def each_submission(

@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from kmtrace.classroom.gradescope import gradescope_results, gradescope_test
-from kmtrace.cli.classwork import UNCONFINED, ClassOptions, class_options, each_submission
+from kmtrace.cli.classwork import ClassOptions, class_options, each_submission
+from kmtrace.cli.confining import UNCONFINED, confinement_for
 from kmtrace.cli.options import table_option
 from kmtrace.cli.output import TUI, Output, document_text, output_options, write_text
 from kmtrace.cli.progress import ProgressBar
@@ -78,7 +79,7 @@ def command(
     table = read_table(data, reading) if data else None
     report(*filter(None, [table]))
     wishes = Wishes(algorithm, linkage or "", table.values if table else None, k)
-    confinement = classwork.confinement(unconfined, output.path)
+    confinement = confinement_for(classwork, unconfined, output.path)
     found = find_python(python, timeout, confinement)
     if classwork.each:
         verdicts = _debug_each(file, entry, found, wishes, classwork, output)

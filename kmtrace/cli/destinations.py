@@ -1,11 +1,12 @@
 """The names that a user gives to output. A file must hold what its ending says."""
 
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 from kmtrace.errors import InputError
-from kmtrace.files import refuse_unwritable
-from kmtrace.words import listing
+from kmtrace.files import has_content, refuse_overwriting, refuse_unwritable
+from kmtrace.words import listing, quoted
 
 FORMAT_ENDINGS = {
     "text": (".txt",),
@@ -51,3 +52,29 @@ def check_destination(name: str | None, what: str, endings: Sequence[str]) -> No
             f"{what} cannot be written as {ending(name)}. "
             f"Pick a name that ends in {listing(endings, last='or')}."
         )
+
+
+def check_outputs(
+    path: str | None,
+    asked_format: str | None,
+    plot: str | None,
+    save: str | None,
+    inputs: Sequence[str | None],
+    text_endings: Sequence[str],
+) -> None:
+    """Check the files of -o, --plot and --save against their endings and the command's inputs."""
+    refuse_overwriting([path, plot, save], inputs)
+    for name in (path, plot, save):
+        if name and ending(name) in WRITTEN_BY_HAND and has_content(name):
+            raise InputError(f"{name} exists, and may hold someone's work. Pick another name.")
+    if plot is not None and ending(plot) not in PLOT_ENDINGS:
+        raise InputError(f"--plot writes .png, .svg, .pdf or .gif, not {quoted(plot)}.")
+    check_destination(plot, "A plot", PLOT_ENDINGS)
+    check_destination(save, "A saved trace", (".kmtrace", ".json"))
+    form = asked_format or format_named_by(path or "")
+    if text_endings and form == "text":
+        check_destination(path, "This text", text_endings)
+    elif asked_format:
+        check_destination(path, f"--format {form}", FORMAT_ENDINGS[form])
+    else:
+        check_destination(path, "The result", [*chain(*FORMAT_ENDINGS.values())])

@@ -3,27 +3,23 @@
 import shutil
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from tempfile import mkdtemp
 
 import click
 
-from kmtrace.cli.classwork import UNCONFINED, ClassOptions, class_options, each_submission
-from kmtrace.cli.destinations import FORMAT_ENDINGS, ending
+from kmtrace.cli.classwork import ClassOptions, class_options, each_submission
+from kmtrace.cli.confining import UNCONFINED, confinement_for
 from kmtrace.cli.output import Output, output_options, write_text
 from kmtrace.cli.progress import ProgressBar
 from kmtrace.errors import InputError
 from kmtrace.explain.document import Section, Table, cells
-from kmtrace.files import has_content, real_path, refuse_overwriting
 from kmtrace.hw1 import reports
 from kmtrace.hw1.battery import battery
 from kmtrace.hw1.grader import SECONDS, Grade, Program, grade
 from kmtrace.marking.grading.commands import expanded, join_command, split_command
 from kmtrace.render.json import json_text
 from kmtrace.words import quoted
-
-REPORT_ENDINGS = (*chain(*FORMAT_ENDINGS.values()), ".csv", ".log")
 
 
 @click.command("grade", context_settings={"allow_interspersed_args": False})
@@ -63,12 +59,11 @@ def command(
     if only_list:
         _list_tests(output)
         return
-    program, each = _program(words, build, timeout), classwork.each
-    _protect_programs([output.path, classwork.csv, classwork.gradescope], program, each)
+    program = _program(words, build, timeout)
+    classwork.check_beside_program(output.path, [*words, *expanded(program.build, Path())])
     output.check()
-    classwork.check(output.path, [])
-    if each:
-        confinement = classwork.confinement(unconfined, output.path)
+    if classwork.each:
+        confinement = confinement_for(classwork, unconfined, output.path)
         confinement = confinement and confinement.running(program.command).running(program.build)
         grades = _grade_each(replace(program, confinement=confinement), classwork, output)
     else:
@@ -96,20 +91,6 @@ def _program(words: tuple[str, ...], build: str | None, seconds: float) -> Progr
             advice = "Leave out the quotes round it." if " " in name else f"Try ./{name}."
             raise InputError(f"There is no program {quoted(name)} on the PATH. {advice}")
     return Program(words, building, seconds)
-
-
-def _protect_programs(outputs: list[str | None], program: Program, each: str | None) -> None:
-    """A build may read any file in its folder, so there only an old report may be replaced."""
-    refuse_overwriting(outputs, [*program.command, *expanded(program.build, Path())])
-    for name in filter(None, outputs):
-        path = real_path(name)
-        if each and real_path(each) in path.parent.parents:
-            raise InputError(f"{name} is inside a submission. Write it somewhere else.")
-        is_report = ending(path.name) in REPORT_ENDINGS
-        if has_content(name) and path.is_relative_to(real_path(".")) and not is_report:
-            raise InputError(
-                f"Writing {name} may overwrite a part of the program. Pick another name."
-            )
 
 
 def _grade_one(program: Program, gradescope: str | None, output: Output) -> Grade:

@@ -5,7 +5,6 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
-from itertools import chain
 
 import click
 from rich.console import Console
@@ -13,9 +12,7 @@ from rich.console import Console
 import kmtrace
 from kmtrace.cli.destinations import (
     FORMAT_ENDINGS,
-    PLOT_ENDINGS,
-    WRITTEN_BY_HAND,
-    check_destination,
+    check_outputs,
     ending,
     format_named_by,
 )
@@ -27,12 +24,11 @@ from kmtrace.errors import InputError
 from kmtrace.explain.document import Section
 from kmtrace.explain.scenes import Scene, film, final_scene, panels
 from kmtrace.explain.story import Notation, Story
-from kmtrace.files import has_content, refuse_overwriting, replacing
+from kmtrace.files import replacing
 from kmtrace.methods.method import Worked
 from kmtrace.render.json import json_text
 from kmtrace.render.terminal import document_lines
 from kmtrace.tables.lists import number_list
-from kmtrace.words import quoted
 
 PAGE_WIDTH = 100  # of text in a file or a pipe, and the most that a terminal gets
 PAGE_FORMATS = ("markdown", "latex", "html")  # each is a module of render.page
@@ -63,22 +59,9 @@ class Output:
 
         `text_endings` are for a command whose text is a kind of file, such as a sheet.
         """
-        refuse_overwriting([self.path, self.plot, self.save], inputs)
-        for name in (self.path, self.plot, self.save):
-            if name and ending(name) in WRITTEN_BY_HAND and has_content(name):
-                raise InputError(f"{name} exists, and may hold someone's work. Pick another name.")
         if self.tui and (self.path or self.format != "text"):
             raise InputError("--tui takes the place of printed output. Leave out -o and --format.")
-        if self.plot is not None and ending(self.plot) not in PLOT_ENDINGS:
-            raise InputError(f"--plot writes .png, .svg, .pdf or .gif, not {quoted(self.plot)}.")
-        check_destination(self.plot, "A plot", PLOT_ENDINGS)
-        check_destination(self.save, "A saved trace", (".kmtrace", ".json"))
-        if text_endings and self.format == "text":
-            check_destination(self.path, "This text", text_endings)
-        elif self.asked_format:
-            check_destination(self.path, f"--format {self.format}", FORMAT_ENDINGS[self.format])
-        else:
-            check_destination(self.path, "The result", [*chain(*FORMAT_ENDINGS.values())])
+        check_outputs(self.path, self.asked_format, self.plot, self.save, inputs, text_endings)
 
     def show(
         self,
