@@ -1,10 +1,11 @@
 """The application: which screen is open, and how long work is done."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import partial
-from typing import Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from kmtrace.tui.screens.busy import BusyScreen
+from kmtrace.tui.screens.form import Draft
 from kmtrace.tui.screens.help import help_sections
 from kmtrace.tui.screens.home import HomeScreen
 from kmtrace.tui.screens.page import PageScreen
@@ -20,6 +21,9 @@ from kmtrace.errors import InputError
 from kmtrace.explain.story import Notation
 from kmtrace.methods.method import Progress, Worked
 from kmtrace.words import printable
+
+if TYPE_CHECKING:
+    from kmtrace.marking.practice import Practice
 
 Result = TypeVar("Result")
 
@@ -41,6 +45,9 @@ class KmtraceApp(App[None]):
     def __init__(self, begin: Callable[["KmtraceApp"], object]) -> None:
         super().__init__()
         self._begin = begin
+        # Typing outlives its screen, so that Esc loses nothing.
+        self._drafts: list[tuple[str, object, Draft]] = []
+        self._practices: dict[Hashable, Practice] = {}
 
     def on_mount(self) -> None:
         self._begin(self)
@@ -54,6 +61,14 @@ class KmtraceApp(App[None]):
             self.pop_screen()
         else:
             self.switch_screen(HomeScreen())
+
+    def draft(self, form: str, subject: object = None) -> Draft:
+        """Return the draft that a form keeps its typing in. It has one for each `subject`."""
+        for known_form, known_subject, draft in self._drafts:
+            if known_form == form and known_subject == subject:
+                return draft
+        self._drafts.append((form, subject, draft := {}))
+        return draft
 
     def replay_trace(
         self, trace: Trace[Any], notation: Notation | None = None, title: str = "", **options: Any
@@ -82,7 +97,7 @@ class KmtraceApp(App[None]):
             exercise = make()
             for part in exercise.parts:
                 work(part, progress)
-            return partial(PracticeScreen, Practice(exercise))
+            return partial(PracticeScreen, self._resumed(Practice(exercise)))
 
         def begin(screen: Callable[[], Screen[None]]) -> None:
             if then:
@@ -91,6 +106,14 @@ class KmtraceApp(App[None]):
             self.push_screen(screen())
 
         self.in_background(prepare, begin)
+
+    def _resumed(self, practice: "Practice") -> "Practice":
+        """Return the practice, moved on to where the same questions were last left unfinished."""
+        earlier = self._practices.get(practice.identity)
+        if earlier and earlier.turn:
+            practice.resume(earlier)
+        self._practices[practice.identity] = practice
+        return practice
 
     def in_background(
         self, job: Callable[[Progress], Result], then: Callable[[Result], object]

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from itertools import cycle
 
@@ -26,6 +27,7 @@ class Turn:
     wrong: int = 0
     is_right: bool = False
     mistakes: tuple[str, ...] = ()
+    draft: str = ""  # an answer that was being typed when the student stopped
 
 
 class Practice:
@@ -40,6 +42,21 @@ class Practice:
         if not self.turns:
             raise InputError("This exercise is too large to practise by hand. Replay it instead.")
         self.done = 0
+
+    @property
+    def identity(self) -> Hashable:
+        """A value that is equal for practices with the same title, questions and answers."""
+        return self.exercise.title, *((t.question.key, t.question.answer) for t in self.turns)
+
+    def resume(self, earlier: "Practice") -> None:
+        """Take over the progress of an earlier practice that has the same identity."""
+        pairs = zip(earlier.turns, self.turns, strict=True)
+        self.turns = [replace(old, question=new.question) for old, new in pairs]
+        self.done = earlier.done
+
+    def restart(self) -> None:
+        """Forget every answer, and go back to the first question."""
+        self.turns, self.done = [Turn(turn.part, turn.question) for turn in self.turns], 0
 
     @property
     def turn(self) -> Turn | None:

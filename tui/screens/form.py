@@ -1,8 +1,8 @@
 """A few questions in a box."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from textual import events, on
 from textual.app import ComposeResult
@@ -14,9 +14,10 @@ from textual.widget import Widget
 from textual.widgets import Button, Input, Label, Select, Static, TextArea
 
 from kmtrace.coursework.exercise import blaming
-from kmtrace.errors import InputError
 from kmtrace.methods.options import Option
-from kmtrace.words import printable
+
+if TYPE_CHECKING:
+    from kmtrace.tui.app import KmtraceApp
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,9 @@ class Filled(dict[str, str]):
         return {name: x for name, x in self.changes(options, {}).items() if x is not None}
 
 
+Draft = dict[str, str]  # what a form's fields held when it was last left, by their widgets' ids
+
+
 class FormScreen(ModalScreen[None]):
     """Stays open until `submit` calls the function that it is given, so a slip costs no typing."""
 
@@ -103,19 +107,25 @@ class FormScreen(ModalScreen[None]):
         about: str,
         fields: Sequence[Field],
         submit: Callable[[Filled, Callable[[], object]], object],
+        draft: Draft,
         buttons: Sequence[str] = ("Go",),
     ) -> None:
-        """Enter presses the first of the `buttons`, and Ctrl+T any second."""
+        """The form opens with the `draft` filled in, and updates it when it is sent or closed.
+
+        Enter presses the first of the `buttons`, and Ctrl+T any second.
+        """
         super().__init__()
-        self._buttons, self._defaults = buttons, {f.key: str(f.default) for f in fields}
-        self._title, self._about, self._fields, self._submit = title, about, fields, submit
+        self._title, self._about, self._submit = title, about, submit
+        self._draft, self._buttons = draft, buttons
+        self._fields = [replace(f, default=draft.get(_id(f), f.default)) for f in fields]
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(can_focus=False, id="box") as box:
             box.border_title = self._title
             box.border_subtitle = "Tab next · Space opens a list · Esc closes"
             yield Static(self._about, id="about", markup=False)
-            yield from map(_row, self._shown(self._defaults.get("method")))
+            method = next((str(f.default) for f in self._fields if f.key == "method"), None)
+            yield from map(_row, self._shown(method))
             keys = zip(self._buttons, ("Enter", "Ctrl+T"), strict=False)
             buttons = [Button(f"{x} ({key})", "primary", name=x, compact=True) for x, key in keys]
             hint = Static(id="hint", markup=False)
@@ -165,7 +175,15 @@ class FormScreen(ModalScreen[None]):
 
     def action_cancel(self) -> None:
         self.app.clear_notifications()
+        self._keep_draft()
         self.dismiss()
+
+    def _keep_draft(self) -> None:
+        """Record every field's text, including the hidden fields of other methods."""
+        for widget in self.query("Input, Select, TextArea"):
+            assert isinstance(widget, Input | Select | TextArea)
+            text = widget.text if isinstance(widget, TextArea) else str(widget.value)
+            self._draft[str(widget.id)] = text
 
     @on(Input.Submitted)
     def action_go(self) -> None:
@@ -182,10 +200,11 @@ class FormScreen(ModalScreen[None]):
         method = next((self._value(field) for field in self._fields if field.key == "method"), None)
         answers = Filled({field.key: self._value(field) for field in self._shown(method)})
         answers.button = button
+        self._keep_draft()
         try:
             self._submit(answers, self.dismiss)
-        except InputError as error:
-            self.notify(printable(str(error)), severity="error", markup=False)
+        except Exception as error:  # a notification, since a crash would lose the typing
+            cast("KmtraceApp", self.app).complain(error)
 
 
 class LineInput(Input):
@@ -205,7 +224,8 @@ def _row(field: Field) -> Horizontal:
 
 def _widget(field: Field) -> Input | Select[str] | TextArea:
     if field.lines > 1:
-        area = TextArea(placeholder=field.hint, id=_id(field), compact=True)
+        area = TextArea(str(field.default), placeholder=field.hint, id=_id(field), compact=True)
+        area.cursor_location = area.document.end
         area.styles.height = field.lines
         return area
     if field.choices:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import count
 from typing import Any, ClassVar
 
 from kmtrace.tui.hosting import HostedScreen, banner
@@ -54,7 +53,7 @@ class HomeScreen(HostedScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self._paths, self._seeds = bundled_exercises(), count(1)
+        self._paths, self._seed = bundled_exercises(), 1
 
     def compose(self) -> ComposeResult:
         yield banner("kmtrace · clustering, one step at a time")
@@ -105,12 +104,19 @@ class HomeScreen(HostedScreen):
         self.app.push_screen(PageScreen(self._question(self._chosen)))
 
     def action_fresh(self) -> None:
-        def submit(answers: Filled, close: Callable[[], object]) -> None:
-            self.host.practise(partial(fresh.exercise_for, answers), then=close)
+        title = "A fresh exercise"
+        draft = self.host.draft(title)
 
-        self.app.push_screen(
-            FormScreen("A fresh exercise", fresh.ABOUT, fresh.fields(next(self._seeds)), submit)
-        )
+        def submit(answers: Filled, close: Callable[[], object]) -> None:
+            def begin() -> None:
+                del draft["seed"]  # so that the form offers a new one next time
+                self._seed += 1
+                close()
+
+            self.host.practise(partial(fresh.exercise_for, answers), then=begin)
+
+        fields = fresh.fields(self._seed)
+        self.app.push_screen(FormScreen(title, fresh.ABOUT, fields, submit, draft))
 
     def action_own(self) -> None:
         self._ask("Your own problem", opening.ABOUT_POINTS, opening.typing_fields())
@@ -132,7 +138,8 @@ class HomeScreen(HostedScreen):
 
             self.host.in_background(partial(opening.exercise_for, answers), show)
 
-        self.app.push_screen(FormScreen(title, about, fields, submit, ("Replay", "Practise")))
+        draft, buttons = self.host.draft(title), ("Replay", "Practise")
+        self.app.push_screen(FormScreen(title, about, fields, submit, draft, buttons))
 
 
 def _option(id: str, name: str, about: str) -> Option:

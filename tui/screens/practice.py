@@ -35,6 +35,7 @@ class PracticeScreen(HostedScreen):
         Binding("down", "scroll(1)", "scroll", key_display="↑↓", priority=True),
         Binding("pageup", "scroll(-10)", show=False, priority=True),
         Binding("pagedown", "scroll(10)", show=False, priority=True),
+        Binding("ctrl+r", "restart", "restart", tooltip="Start again from the first question"),
         Binding("escape", "stop", "stop", tooltip="Stop, with a summary"),
     ]
 
@@ -47,12 +48,12 @@ class PracticeScreen(HostedScreen):
         yield Lines()
         yield Static(id="feedback", markup=False)
         yield Static(id="prompt", markup=False)
-        yield Input(compact=True)
+        yield Input(compact=True, select_on_focus=False)
         yield Footer(compact=True, show_command_palette=False)
 
     def on_mount(self) -> None:
         self.query_one(Lines).can_focus = False
-        self._ask()
+        self._ask("This is where you stopped. Ctrl+R starts again." if self._practice.done else "")
 
     def _show(
         self, stage: str, draw: Callable[[int], list[Text]], prompt: str, example: str = ""
@@ -90,6 +91,7 @@ class PracticeScreen(HostedScreen):
             f"{practice.done + 1}. {practice.turn.question.line.prompt}",
             practice.example,
         )
+        self.query_one(Input).insert_text_at_cursor(practice.turn.draft)
 
     def _summarize(self) -> None:
         summary = partial(page_lines, [self._practice.summary()])
@@ -126,7 +128,13 @@ class PracticeScreen(HostedScreen):
     def action_scroll(self, lines: int) -> None:
         self.query_one(Lines).scroll_relative(y=lines, animate=False)
 
+    def action_restart(self) -> None:
+        self._practice.restart()
+        self._ask()
+
     def action_stop(self) -> None:
+        if self._stage == "asking" and self._practice.turn:
+            self._practice.turn.draft = self.query_one(Input).value
         if self._stage == "summary" or not self._practice.done:
             self.host.go_back()
         else:

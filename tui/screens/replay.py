@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from kmtrace.tui.hosting import HostedScreen, banner
-from kmtrace.tui.screens.form import Field, Filled, FormScreen, field_for
+from kmtrace.tui.screens.form import Draft, Field, Filled, FormScreen, field_for
 from kmtrace.tui.screens.page import PageScreen
 from kmtrace.tui.widgets.contents import Contents
 from kmtrace.tui.widgets.panels import PANELS, Panels
@@ -243,9 +243,12 @@ class ReplayScreen(HostedScreen):
         self.redraw()
 
     def action_find(self) -> None:
+        draft = self._draft("Find")
+
         def follow(answers: Filled, close: Callable[[], object]) -> None:
             name, names = answers["point"], self.story.names
             self.followed = self.story.notation.find_row(name, names, len(names)) if name else None
+            draft.clear()  # the next search is for another point
             close()
             self.redraw()
 
@@ -255,7 +258,13 @@ class ReplayScreen(HostedScreen):
             suggestions=[n for n in self.story.names if n.isprintable()],
             completes=True,
         )
-        self.app.push_screen(FormScreen("Find", "Leave it empty to follow none.", [field], follow))
+        about = "Leave it empty to follow none."
+        self.app.push_screen(FormScreen("Find", about, [field], follow, draft))
+
+    def _draft(self, form: str) -> Draft:
+        """Return what was last typed into a form about this run, even on an earlier visit."""
+        trace = self.worked.trace
+        return self.host.draft(form, subject=trace[0] if trace else self.story.names)
 
     def action_question(self) -> None:
         self._read(*introduction(self.exercise), statement(self.exercise, self.part))
@@ -299,7 +308,7 @@ class ReplayScreen(HostedScreen):
 
         about = "Change anything, and it runs again. It keeps its start unless you change that."
         fields = [field_for(option, now.get(option.name)) for option in options]
-        self.app.push_screen(FormScreen("What if", about, fields, submit))
+        self.app.push_screen(FormScreen("What if", about, fields, submit, self._draft("What if")))
 
     def action_compare(self) -> None:
         assert self.before is not None
