@@ -2,15 +2,15 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from stat import S_IMODE, S_ISDIR, S_ISREG
+from stat import S_IMODE
 from typing import BinaryIO
 
 from kmtrace.errors import InputError
-
-ANYONE_WRITES = 0o222  # of a file's mode. Root passes os.access without them.
+from kmtrace.overwriting import make_way, refuse_replacing, refuse_unwritable
+from kmtrace.receipts import write_receipt
 
 
 def read_within(path: str | os.PathLike[str], megabytes: int, what: str) -> bytes:
@@ -32,8 +32,14 @@ def read_within(path: str | os.PathLike[str], megabytes: int, what: str) -> byte
 
 
 @contextmanager
-def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
-    """A file to write to, which takes the place of `path` only once it is whole."""
+def replacing(
+    path: str | os.PathLike[str], *, is_result: bool = True, superseded: bytes | None = None
+) -> Iterator[BinaryIO]:
+    """Open a file that takes the place of `path` once it is whole, if `overwriting` allows that.
+
+    A result can be made again, so a later output may replace it. A sheet, an exercise or a file
+    of marks is no result. `superseded` is earlier content that the new file has all of.
+    """
     refuse_unwritable(path)
     try:
         if Path(path).exists() and not Path(path).is_file():  # a pipe or a device has no place
@@ -47,65 +53,34 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
                 if target.exists():
                     draft.chmod(S_IMODE(target.stat().st_mode))
                 yield file
+            make_way(Path(path), draft, superseded)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+    if is_result:
+        write_receipt(target)
 
 
-def write_with_folders(path: Path, content: bytes) -> None:
+def write_originals(files: Mapping[Path, bytes]) -> None:
+    """Write files that no later output may replace. If one is refused, none is written."""
+    for path, content in files.items():
+        if os.path.lexists(path):
+            refuse_replacing(path, content)
+    for path, content in files.items():
+        make_folder(path.parent)
+        with replacing(path, is_result=False) as file:
+            file.write(content)
+
+
+def make_folder(path: Path) -> None:
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        path.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise InputError(f"Cannot make the folder {path.parent}: {error.strerror}.") from error
-    with replacing(path) as file:
-        file.write(content)
-
-
-def refuse_unwritable(path: str | os.PathLike[str]) -> None:
-    """Replacing a file needs only its folder's permission, so we must heed the file's own."""
-    try:
-        mode = Path(path).stat().st_mode
-    except FileNotFoundError:
-        mode = 0
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
-    is_folder = S_ISDIR(mode) or os.fspath(path).endswith(("/", os.sep))
-    if is_folder or not (mode or real_path(path).parent.is_dir()):
-        raise InputError(f"Cannot write {path}: name a file in a folder that exists.")
-    if S_ISREG(mode) and not (mode & ANYONE_WRITES and os.access(path, os.W_OK)):
-        raise InputError(f"Cannot write {path}: it is write-protected. Pick another name.")
+        raise InputError(f"Cannot make the folder {path}: {error.strerror}.") from error
 
 
 def real_path(path: str | os.PathLike[str]) -> Path:
     """Like Path.resolve, which raises on a link that loops."""
     return Path(os.path.realpath(path))
-
-
-def has_content(name: str) -> bool:
-    return os.path.isfile(name) and Path(name).stat().st_size > 0  # noqa: PTH113
-
-
-def refuse_overwriting(outputs: Iterable[str | None], inputs: Sequence[str | None]) -> None:
-    """No output may be one of the inputs, or another output, by whatever path."""
-    taken = {_identity(name): name for name in inputs if name and os.path.isfile(name)}  # noqa: PTH113
-    if "-" in inputs:
-        with suppress(OSError, ValueError):  # standard input need not be a real file
-            status = os.fstat(sys.stdin.fileno())
-            if S_ISREG(status.st_mode):
-                taken[status.st_dev, status.st_ino] = "standard input"
-    for name in filter(None, outputs):
-        if (identity := _identity(name)) in taken:
-            raise InputError(
-                f"Writing {name} would overwrite {taken[identity]}. Pick another name."
-            )
-        taken[identity] = name
-
-
-def _identity(name: str) -> object:
-    try:
-        status = Path(name).stat()
-    except OSError:
-        return real_path(name)
-    return status.st_dev, status.st_ino

@@ -1,5 +1,6 @@
 """A whole class: handing work out, taking it in, and writing the marks.
 
 roster + recipe ─> folder, handout        `assign`
-handins ─> sheets ─> marks, summary       `check --each`; `grade --each` shares all but sheets
+handins ─> sheets ─> marks, feedback      `check --each`
+handins ─> submissions ─> marks           `grade --each` and `debug --each`
 """

@@ -3,6 +3,7 @@
 class.json      the assignment's code, and the students
 students/ID/    what one student gets: ID.html, ID.toml and ID.answers
 keys/           ID.answers for each
+feedback/       what `check --each` tells each student
 """
 
 import json
@@ -10,13 +11,13 @@ from dataclasses import asdict, dataclass, field
 from functools import cache
 from pathlib import Path
 
-from kmtrace.classroom.roster import Roster, is_file_name
+from kmtrace.classroom.roster import Accounts, Roster, is_file_name
 from kmtrace.classroom.sheets import Assignment
 from kmtrace.coursework import Exercise, load_exercise
 from kmtrace.errors import InputError
 from kmtrace.files import read_within
 
-VERSION = 1
+VERSION = 2  # version 1 has no accounts
 RECORD = "class.json"
 
 
@@ -26,6 +27,7 @@ class ClassRecord:
     recipe: str  # a digest of the recipe that it was made from
     students: Roster = field(default_factory=dict)
     drawn: list[str] = field(default_factory=list)  # a digest of each problem that was given out
+    accounts: Accounts = field(default_factory=dict)
 
     def text(self) -> str:
         return json.dumps({"version": VERSION, **asdict(self)}, ensure_ascii=False, indent=1) + "\n"
@@ -41,13 +43,19 @@ class ClassFolder:
 
     def record(self) -> ClassRecord:
         if not self.record_file.is_file():
-            raise InputError(f"{self.path} has no {RECORD}. Give the folder that `assign` wrote.")
+            raise InputError(
+                f"{self.path} has no {RECORD}. Give the folder that `assign` wrote, "
+                "or run `assign` again if it did not finish."
+            )
         content = read_within(self.record_file, 10, "a class")
         try:
             fields = json.loads(content)
             if is_known := fields.pop("version") <= VERSION:
                 record = ClassRecord(**fields)
-                is_known = all(map(is_file_name, record.students.keys()))
+                is_known = all(map(is_file_name, record.students.keys())) and all(
+                    id in record.students and all(isinstance(x, str) for x in others.values())
+                    for id, others in record.accounts.items()
+                )
         except (ValueError, TypeError, KeyError, AttributeError):
             is_known = False
         if not is_known:
@@ -62,7 +70,7 @@ class ClassFolder:
 
     def assignment(self) -> Assignment:
         record = self.record()
-        return Assignment(cache(self.exercise), record.students, record.code)
+        return Assignment(cache(self.exercise), record.students, record.code, record.accounts)
 
     def exercise(self, student: str) -> Exercise:
         return load_exercise(str(self.own(student, ".toml")))

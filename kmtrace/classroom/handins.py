@@ -1,11 +1,12 @@
 """The files that a class handed in, in a folder or a zip. A zip is read where it lies."""
 
+import io
 import os
 import re
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
@@ -16,62 +17,71 @@ from kmtrace.files import read_within, real_path
 
 MOST_FILES = 50_000
 MOST_MEGABYTES = 2000  # of a zip, packed or unpacked
-
-# Each site puts the sender before the student's own name for the file.
-_CANVAS = re.compile(r"(?P<name>[^_]+)(?:_late)?_(?P<number>\d+)_(?:\d+_|(?=text\.|link\.))", re.I)
-_MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<number>\d+))?_assignsubmission_[a-z]+_?")
+MOST_MEGABYTES_A_FILE = 200  # of a program's submission
 
 
 @dataclass(frozen=True)
 class HandIn:
     path: PurePosixPath  # within the folder or the zip
     read: Callable[[int, str], bytes]  # given a limit in megabytes, and what that is the limit for
+    label: str  # what messages call it
+    size: int = 0  # in bytes
     is_executable: bool = False
+    link_climb: int = 0  # for a link: how many folders it goes up to reach its target
 
     @property
-    def _prefix(self) -> re.Match[str] | None:
-        first = self.path.parts[0]
-        return _MOODLE.match(first) or (_CANVAS.match(first) if first == str(self.path) else None)
+    def is_zip(self) -> bool:
+        return self.path.suffix.lower() == ".zip" and self.size > 0
 
-    @property
-    def sender(self) -> str:
-        """The name that Canvas or Moodle gave it, if one did."""
-        return found["name"] if (found := self._prefix) else ""
-
-    @property
-    def submission(self) -> str:
-        """What all of one student's files have in common: their folder, or a site's prefix."""
-        if len(self.path.parts) > 1:
-            return self.path.parts[0]
-        return "_".join(filter(None, self._prefix.groups())) if self._prefix else ""
-
-    @property
-    def own_path(self) -> PurePosixPath:
-        """Within its submission, and without the -1 that Canvas adds to a name it has seen."""
-        if len(self.path.parts) > 1 or not (found := self._prefix):
-            return PurePosixPath(*self.path.parts[1:] or self.path.parts)
-        name = self.path.name[found.end() :] or self.path.name
-        return PurePosixPath(re.sub(r"-\d\d?(?=\.\w+$)", "", name) if found.re is _CANVAS else name)
+    def at(self, *parts: str | PurePosixPath) -> "HandIn":
+        """Return the same file under another path."""
+        return replace(self, path=PurePosixPath(*parts))
 
 
 @contextmanager
-def open_handins(source: Path) -> Iterator[list[HandIn]]:
-    """In the order of their paths, without the hidden files that systems leave about."""
+def open_handins(sources: Sequence[str]) -> Iterator[dict[Path, list[HandIn]]]:
+    """List the files of each folder or zip, without the hidden ones that systems leave about."""
+    distinct = {real_path(source): Path(source) for source in sources}.values()
+    with ExitStack() as stack:
+        found = {source: _within_limit(_files_in(source, stack), source) for source in distinct}
+        if len(found) > 1:
+            for source, files in found.items():
+                files[:] = [replace(x, label=f"{source.as_posix()}/{x.label}") for x in files]
+        yield found
+
+
+def unzipped(file: HandIn) -> list[HandIn]:
+    """List the files in a zip that was itself handed in."""
+    content = file.read(MOST_MEGABYTES_A_FILE, "a file of a submission")
+    try:
+        archive = ZipFile(io.BytesIO(content))
+    except (BadZipFile, OSError, NotImplementedError, ValueError) as error:
+        raise InputError(f"{file.label} is not a zip that opens: {error}.") from error
+    members = [replace(x, label=f"{file.label}/{x.label}") for x in _in_zip(archive)]
+    refuse_too_much(members, file.label)
+    return members
+
+
+def refuse_too_much(files: Sequence[HandIn], name: object) -> None:
+    """Hold the contents of a zip to the limits, before any of them is unpacked."""
+    if sum(file.size for file in files) > MOST_MEGABYTES * 10**6:
+        raise InputError(f"{name} unpacks to over {MOST_MEGABYTES:,} MB, the limit for a zip.")
+    if len(files) > MOST_FILES:
+        raise InputError(f"{name} has over {MOST_FILES:,} files, the limit for a zip.")
+
+
+def _files_in(source: Path, stack: ExitStack) -> Iterator[HandIn]:
     if not source.is_file():
-        yield _within_limit(_in_folder(source), source)
-        return
+        return _in_folder(source)
     if source.stat().st_size > MOST_MEGABYTES * 10**6:
         raise InputError(f"{source} is over {MOST_MEGABYTES:,} MB, the limit for a zip.")
     try:
-        archive = ZipFile(source)
+        archive = stack.enter_context(ZipFile(source))
     except (BadZipFile, OSError, NotImplementedError, ValueError) as error:
         raise InputError(f"{source} is not a folder, nor a zip that opens: {error}.") from error
-    with archive:
-        if sum(member.file_size for member in archive.infolist()) > MOST_MEGABYTES * 10**6:
-            raise InputError(
-                f"{source} unpacks to over {MOST_MEGABYTES:,} MB, the limit for a zip."
-            )
-        yield _within_limit(_in_zip(archive), source)
+    files = list(_in_zip(archive))
+    refuse_too_much(files, source)
+    return iter(files)
 
 
 def files_at(argument: str) -> list[HandIn]:
@@ -79,7 +89,7 @@ def files_at(argument: str) -> list[HandIn]:
     if Path(argument).is_dir():
         return _within_limit(_in_folder(Path(argument)), Path(argument))
     name = "standard input" if argument == "-" else Path(argument).name
-    return [HandIn(PurePosixPath(name), partial(read_within, argument))]
+    return [HandIn(PurePosixPath(name), partial(read_within, argument), name)]
 
 
 def _within_limit(files: Iterator[HandIn], source: Path) -> list[HandIn]:
@@ -102,7 +112,17 @@ def _in_folder(root: Path) -> Iterator[HandIn]:
         inner[:] = [name for name in inner if not is_hidden(name)]
         for path in (Path(folder, name) for name in names if not is_hidden(name)):
             within = PurePosixPath(path.relative_to(root).as_posix())
-            yield HandIn(within, partial(_read_file, root, within), os.access(path, os.X_OK))
+            read = partial(_read_file, root, within)
+            size = path.stat().st_size if os.path.isfile(path) else 0  # noqa: PTH113
+            is_executable = os.access(path, os.X_OK)
+            yield HandIn(within, read, str(within), size, is_executable, _link_climb(path))
+
+
+def _link_climb(path: Path) -> int:
+    if not path.is_symlink():
+        return 0
+    target, folder = real_path(path), real_path(path.parent)
+    return sum(not target.is_relative_to(above) for above in (folder, *folder.parents))
 
 
 def _read_file(root: Path, within: PurePosixPath, megabytes: int, what: str) -> bytes:
@@ -118,9 +138,8 @@ def _in_zip(archive: ZipFile) -> Iterator[HandIn]:
         parts = [x for x in re.split(r"[/\\]", member.filename) if x not in ("", ".", "..")]
         if parts and not member.is_dir() and not any(map(is_hidden, parts)):
             is_executable = bool(member.external_attr >> 16 & 0o100)
-            yield HandIn(
-                PurePosixPath(*parts), partial(_read_member, archive, member), is_executable
-            )
+            path, read = PurePosixPath(*parts), partial(_read_member, archive, member)
+            yield HandIn(path, read, str(path), member.file_size, is_executable)
 
 
 def _read_member(archive: ZipFile, member: ZipInfo, megabytes: int, what: str) -> bytes:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import dropwhile
+from typing import NamedTuple
 
 from kmtrace.errors import InputError
 from kmtrace.tables import ReadOptions
@@ -25,6 +26,13 @@ _FILE_NAME = re.compile(
 )
 
 Roster = dict[str, str]  # each id's name, which may be empty
+Accounts = dict[str, dict[str, str]]  # each id's other ids, by their kinds: see `_accounts`
+
+
+class RosterFile(NamedTuple):
+    students: Roster  # in order
+    id_heading: str  # of the column that gave their ids
+    accounts: Accounts
 
 
 def in_words(id: str, name: str) -> str:
@@ -36,8 +44,7 @@ def is_file_name(text: str) -> bool:
     return bool(_FILE_NAME.fullmatch(text))
 
 
-def read_roster(argument: str) -> tuple[Roster, str]:
-    """The students in order, and the heading of the column that gave their ids."""
+def read_roster(argument: str) -> RosterFile:
     grid, header, rows = _under_header(argument)
     headings = _headings(header)
     records = [(row, dict(zip(headings, row.cells, strict=False))) for row in rows]
@@ -61,7 +68,21 @@ def read_roster(argument: str) -> tuple[Roster, str]:
         roster[id] = tidy(_name(cells))
     if not 0 < len(roster) <= MOST_STUDENTS:
         raise grid.error(f"a roster has 1 to {MOST_STUDENTS:,} students, not {len(roster):,}.")
-    return roster, header.cells[headings.index(key)]
+    accounts = {cells[key]: found for _, cells in records if (found := _accounts(cells, key))}
+    return RosterFile(roster, header.cells[headings.index(key)], accounts)
+
+
+def _accounts(cells: dict[str, str], id_key: str) -> dict[str, str]:
+    """Return a student's other ids by their headings, and the numbers in a platform's file names.
+
+    A column `ID` holds Canvas's numbers only in Canvas's own export.
+    """
+    found = {key: cells.get(key, "") for key in (*_IDS, "sisloginid") if key != id_key}
+    if "sisuserid" in cells or "sisloginid" in cells or {"student", "section"} <= cells.keys():
+        found["canvas"] = cells.get("id", "")
+    if participant := re.fullmatch(r"\D+(\d+)", cells.get("identifier", "")):
+        found["moodle"] = participant[1]
+    return {kind: value for kind, value in found.items() if value}
 
 
 def _under_header(argument: str) -> tuple[Grid, Row, list[Row]]:

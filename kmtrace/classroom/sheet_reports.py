@@ -5,7 +5,7 @@ from statistics import median
 
 from kmtrace.classroom.marks_file import csv_text
 from kmtrace.classroom.roster import in_words
-from kmtrace.classroom.sheets import ClassMarks, Student
+from kmtrace.classroom.sheets import ClassMarks, Student, undecided_parts
 from kmtrace.classroom.trouble import Trouble, trouble_json, trouble_sections
 from kmtrace.coursework.exercise import in_figures
 from kmtrace.engine.trace import Json
@@ -24,6 +24,8 @@ def marks_csv(marks: ClassMarks) -> str:
     for student in students:
         report = student.report
         scores = [in_figures(s.marks) for s in report.scores] if report else [""] * parts
+        for index in undecided_parts(report) if report else ():
+            scores[index] = ""
         rows.append(
             [
                 *(student.id, student.name, _score(student), out_of, student.status),
@@ -49,8 +51,9 @@ def feedback(student: Student) -> Iterator[Section]:
 
 def summary(marks: ClassMarks) -> Iterator[Section]:
     students, reports = marks.students.values(), _reports(marks)
-    text = f"{len(reports)} of {count(len(students), 'student')} were marked"
-    if scores := sorted(report.score for report in reports):
+    scores = sorted(student.score for student in students if student.score is not None)
+    text = f"{len(scores)} of {count(len(students), 'student')} were marked"
+    if scores:
         low, middle, high = map(in_figures, (scores[0], median(scores), scores[-1]))
         text += f", out of {in_figures(marks.out_of())}: least {low}, median {middle}, most {high}"
     rows = [cells(s.id, s.name, _score(s), s.status) for s in students]
@@ -66,18 +69,23 @@ def summary(marks: ClassMarks) -> Iterator[Section]:
 
 def class_json(marks: ClassMarks) -> Json:
     out_of = as_number(marks.out_of())
-    students = [
-        {"id": s.id, "name": s.name, "status": s.status, "score": None, "out_of": out_of}
-        | (s.report.to_dict() if s.report else {})
-        for s in marks.students.values()
-    ]
     return {
         "correct": is_all_right(marks),
         "out_of": out_of,
-        "students": students,
+        "students": [_student_json(student, out_of) for student in marks.students.values()],
         **trouble_json(list(map(_trouble, _reports(marks)))),
         "to_look_at": _open_matters(marks),
     }
+
+
+def _student_json(student: Student, out_of: float) -> Json:
+    found: Json = {"id": student.id, "name": student.name, "status": student.status}
+    found |= {"score": None, "out_of": out_of}
+    if report := student.report:
+        found |= report.to_dict()
+        for index in undecided_parts(report):
+            found["score"] = found["parts"][index]["score"] = None
+    return found
 
 
 def is_all_right(marks: ClassMarks) -> bool:
@@ -85,7 +93,7 @@ def is_all_right(marks: ClassMarks) -> bool:
 
 
 def _score(student: Student) -> str:
-    return in_figures(student.report.score) if student.report else ""
+    return "" if student.score is None else in_figures(student.score)
 
 
 def _reports(marks: ClassMarks) -> list[Report]:

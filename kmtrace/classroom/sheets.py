@@ -1,12 +1,14 @@
 """Marking a class's answer sheets. What cannot be marked with certainty is left to a person."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
 from kmtrace.classroom.handins import HandIn
 from kmtrace.classroom.owners import Owners
-from kmtrace.classroom.roster import Roster, in_words
+from kmtrace.classroom.platforms import sender_in
+from kmtrace.classroom.roster import Accounts, Roster, in_words
 from kmtrace.coursework import Exercise
 from kmtrace.errors import InputError
 from kmtrace.marking.sheets.report import Report
@@ -20,6 +22,7 @@ class Assignment:
     exercise_of: Callable[[str], Exercise]  # given a student's id
     roster: Roster | None = None  # with none, whoever hands a sheet in is in the class
     code: str = ""
+    accounts: Accounts = field(default_factory=dict)
 
 
 @dataclass
@@ -28,7 +31,7 @@ class Student:
     name: str
     reports: dict[str, Report] = field(default_factory=dict)  # of their sheets, by the files' paths
     refused: list["Refused"] = field(default_factory=list)  # other files that seem to be theirs
-    doubts: list[str] = field(default_factory=list)
+    doubts: dict[str, str] = field(default_factory=dict)  # about whose a sheet is, by its path
 
     @property
     def report(self) -> Report | None:
@@ -40,8 +43,16 @@ class Student:
         return filled[0] if filled and agree else None
 
     @property
+    def score(self) -> Fraction | None:
+        """Return the mark, or None while there is no sheet or any of it is undecided."""
+        report = self.report
+        return report.score if report and not undecided_parts(report) else None
+
+    @property
     def status(self) -> str:
         if self.report:
+            if self.score is None:
+                return "undecided"
             return "provisional" if self.notes else "marked"
         if any(any(report.answers.parts) for report in self.reports.values()):
             return "doubled"
@@ -50,7 +61,7 @@ class Student:
     @property
     def notes(self) -> list[str]:
         """What a person should look at."""
-        notes = list(self.doubts)
+        notes = list(self.doubts.values())
         if len(self.reports) > 1:
             scores = (f"{path} earns {report.in_words}" for path, report in self.reports.items())
             notes.append(f"There are {len(self.reports)} sheets: {listing(scores)}.")
@@ -67,6 +78,20 @@ class Refused:
     owner: str | None
 
 
+def undecided_parts(report: Report) -> list[int]:
+    """Return the indices of the parts that only a person can finish marking.
+
+    A blank step is undecided too if the sheet has a stray line, which may be its answer.
+    """
+    unsettled = {id(line) for line in report.unsettled}
+    has_strays = bool(report.answers.strays)
+    return [
+        index
+        for index, part in enumerate(report.scores)
+        if any(id(line) in unsettled or (has_strays and not line.typed) for line in part.lines)
+    ]
+
+
 def _doubts(report: Report) -> Iterator[str]:
     if not any(report.answers.parts):
         yield "The sheet is blank."
@@ -74,45 +99,82 @@ def _doubts(report: Report) -> Iterator[str]:
         yield f"Not yet earning: {listing(unsettled)}."
     if (strays := report.answers.strays) and not all(line.typed for line in report.lines):
         yield f"Some steps are blank, and {count(len(strays), 'line')} could not be placed."
+    if undecided_parts(report):
+        yield f"The rest earns {report.in_words}."
 
 
 class ClassMarks:
+    """Whoever sent a sheet owns it. Its line `student` counts where the sender is not known."""
+
     def __init__(self, assignment: Assignment, reveal: bool) -> None:
         self._assignment, self._reveal = assignment, reveal
         roster = assignment.roster or {}
-        self._owners = Owners(roster)
+        self._owners = Owners(roster, assignment.accounts)
         self.students = {id: Student(id, name) for id, name in roster.items()}
         self.refused: list[Refused] = []
+        self.student_lines: list[str] = []  # of the sheets that were marked
         self._senders: set[str] = set()  # of the sheets that were marked
+        self._confirmed: set[str] = set()  # students with a sheet whose path names them
+        self._unconfirmed: list[tuple[Student, Refused]] = []  # sheets that may be another's
+        self._claims: dict[str, list[tuple[Student, str]]] = defaultdict(list)  # by the line
 
     def out_of(self) -> Fraction:
         """It is the same for everyone."""
         exercise = self._assignment.exercise_of(next(iter(self.students), ""))
         return sum(map(out_of, exercise.parts), Fraction(0))
 
-    def take(self, file: HandIn) -> None:
-        path, by_path = str(file.path), self._owners.of_path(file)
+    def take(self, file: HandIn, submission: str = "", senders: Sequence[str] = ()) -> None:
+        """Mark one file.
+
+        `submission` is the folder that it came in. `senders` are the students who may have sent
+        it, if that is known from elsewhere than its path.
+        """
+        sender = sender_in(file.path)
+        if self._assignment.roster is None:
+            submission = sender.label if sender else submission
+            by_path = submission or None
+        else:
+            senders = senders or self._owners.senders_of(file, submission)
+            by_path = senders[0] if len(senders) == 1 else self._owners.of_path(file)
         owner = by_path
-        if self._assignment.roster is None and file.submission:
-            owner = file.submission
         try:
-            sheet = open_sheet(file.read(MOST_MEGABYTES, "a sheet"), path)
-            owner = self._owner(sheet, file, by_path)
-            self._mark(sheet, self.students.get(owner) or Student(owner, ""))
+            sheet = open_sheet(file.read(MOST_MEGABYTES, "a sheet"), file.label)
+            if self._assignment.roster is None:
+                owner = submission if sender else sheet.student or submission or file.path.name
+                student = self.students.get(owner) or Student(
+                    owner, sheet.student if sender else ""
+                )
+            else:
+                student = self.students[owner := self._owner(sheet, senders, by_path)]
+            self._mark(sheet, student)
         except InputError as error:
             kind = "foreign" if isinstance(error, ForeignSheetError) else "unreadable"
-            self.refused.append(Refused(path, kind, str(error), owner))
-            if owner in self.students:
-                self.students[owner].refused.append(self.refused[-1])
+            self._refuse(Refused(file.label, kind, str(error), owner))
             return
-        self._senders.add(file.submission)
-        if by_path and by_path != owner:
-            for id in (owner, by_path):
-                doubt = f"{path} says that it is {owner}'s, but its name points to {by_path}."
-                self.students[id].doubts.append(doubt)
+        self.student_lines.append(sheet.student)
+        self._senders.add(submission)
+        if self._assignment.roster is not None:
+            self._compare_with_path(
+                sheet, student, by_path, is_unknown_sender=bool(sender and not senders)
+            )
+        elif sender and sheet.student not in ("", sender.number):
+            self._claims[sheet.student].append((student, sheet.source))
+        elif sender and sheet.student:
+            self._confirmed.add(sheet.student)
 
     def close(self) -> None:
-        """With no roster, whoever sent only what cannot be marked still needs a row."""
+        """Settle what depends on the whole class's files."""
+        for student, sheet in self._unconfirmed:
+            if student.id in self._confirmed:  # a classmate's file must not cost them their mark
+                student.reports.pop(sheet.path, None)
+                student.doubts.pop(sheet.path, None)
+                self._refuse(sheet)
+        for line, claims in self._claims.items():
+            if line in self._confirmed or len({student.id for student, _ in claims}) > 1:
+                for student, path in claims:
+                    doubt = f"{path} says that it is {line}'s, and so does another's sheet."
+                    student.doubts[path] = doubt
+        # With no roster, whoever sent only what cannot be marked still needs a row.
         for file in self.refused if self._assignment.roster is None else ():
             if file.owner and file.owner not in self._senders:
                 student = self.students.setdefault(file.owner, Student(file.owner, ""))
@@ -136,13 +198,46 @@ class ClassMarks:
         student.reports[sheet.source] = Report(exercise, sheet, owner, self._reveal)
         self.students[student.id] = student
 
-    def _owner(self, sheet: Sheet, file: HandIn, by_path: str | None) -> str:
-        if self._assignment.roster is None:
-            return sheet.student or file.submission or file.path.name
+    def _refuse(self, file: Refused) -> None:
+        self.refused.append(file)
+        if file.owner in self.students:
+            self.students[file.owner].refused.append(file)
+
+    def _owner(self, sheet: Sheet, senders: Sequence[str], by_path: str | None) -> str:
+        if len(senders) == 1:
+            return senders[0]
         if not sheet.student and by_path is None:
-            raise ForeignSheetError(f"{file.path} has no line 'student = ID', and no name we know.")
+            raise ForeignSheetError(
+                f"{sheet.source} has no line 'student = ID', and no name we know."
+            )
         if not (owner := self._owners.named(sheet.student) if sheet.student else by_path):
             raise ForeignSheetError(
-                f"{file.path} is from {quoted(sheet.student)}, not on the roster."
+                f"{sheet.source} is from {quoted(sheet.student)}, not on the roster."
+            )
+        if senders and owner not in senders:
+            raise ForeignSheetError(
+                f"{sheet.source} says that it is {owner}'s, "
+                f"but it was sent by {listing(senders, last='or')}."
             )
         return owner
+
+    def _compare_with_path(
+        self, sheet: Sheet, student: Student, by_path: str | None, is_unknown_sender: bool
+    ) -> None:
+        """Note any doubt that the sheet is this student's. Nobody else is flagged for it."""
+        path = sheet.source
+        if by_path == student.id and not is_unknown_sender:
+            self._confirmed.add(student.id)
+            if sheet.student and not self._owners.may_mean(sheet.student, student.id):
+                student.doubts[path] = (
+                    f"{path} was sent by {student.id}, but its line 'student' says "
+                    f"{quoted(sheet.student)}. It was marked as {student.id}'s."
+                )
+            return
+        other = by_path if by_path != student.id else None
+        if other:
+            doubt = f"{path} says that it is {student.id}'s, but its name points to {other}."
+            student.doubts[path] = doubt
+        if other or is_unknown_sender:
+            why = f"{path} has the id of a student who handed in a sheet of their own."
+            self._unconfirmed.append((student, Refused(path, "foreign", why, other)))

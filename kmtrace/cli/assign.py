@@ -14,7 +14,6 @@ from kmtrace.cli.messages import tell
 from kmtrace.cli.output import document_text
 from kmtrace.cli.progress import ProgressBar
 from kmtrace.errors import InputError
-from kmtrace.files import refuse_overwriting, write_with_folders
 from kmtrace.words import count, listing, quoted
 
 
@@ -42,17 +41,15 @@ def command(name: str, roster: str, path: str, form: str) -> None:
     """
     if path == "-" or Path(path).is_file():
         raise InputError("-o names the folder for the class's files, and not a file.")
-    recipe, (students, column) = Recipe(name), read_roster(roster)
-    tell(f"Read {count(len(students), 'student')}, with their ids under {quoted(column)}.")
-    assigning = Assigning(recipe, students, ClassFolder(Path(path)))
+    recipe, read = Recipe(name), read_roster(roster)
+    students = count(len(read.students), "student")
+    tell(f"Read {students}, with their ids under {quoted(read.id_heading)}.")
+    assigning = Assigning(recipe, read, ClassFolder(Path(path)))
     page, ending = partial(document_text, form=form), FORMAT_ENDINGS[form][0]
     with ProgressBar("drawing") as bar:
         assigning.draw(bar.show)
         bar.show("writing")
-        files = dict(assigning.files(page, ending))
-        refuse_overwriting(map(str, files), [str(recipe.path), roster])
-        for file, content in files.items():
-            write_with_folders(file, content)
+        assigning.write(page, ending)
     if assigning.absent:
         tell(f"Kept, though not on this roster: {listing(assigning.absent)}.")
     tell(

@@ -1,26 +1,37 @@
 """`kmtrace check`."""
 
 import os
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import click
 
+from kmtrace.classroom.feedback_folder import FeedbackFolder
 from kmtrace.classroom.folder import ClassFolder
-from kmtrace.classroom.gradescope import gradescope_results, gradescope_test
+from kmtrace.classroom.gradescope import left_for_a_person
+from kmtrace.classroom.gradescope_sheet import (
+    METADATA,
+    Account,
+    read_accounts,
+    refuse_anothers_sheet,
+    sheet_results,
+    students_of,
+)
 from kmtrace.classroom.handins import files_at
 from kmtrace.classroom.sheets import Assignment, ClassMarks
 from kmtrace.cli.check_class import check_class
 from kmtrace.cli.classwork import ClassOptions, class_options
 from kmtrace.cli.exercises import open_exercise, swap_options
+from kmtrace.cli.messages import tell
 from kmtrace.cli.output import Output, document_text, output_options, write_text
 from kmtrace.cli.progress import ProgressBar
 from kmtrace.cli.reading import refuse_two_stdins
 from kmtrace.coursework import Exercise, bundled_exercises
-from kmtrace.engine.trace import Json
 from kmtrace.errors import InputError
-from kmtrace.files import has_content
+from kmtrace.files import write_originals
 from kmtrace.marking.sheets.question import Standing
-from kmtrace.marking.sheets.report import Report, as_number
+from kmtrace.marking.sheets.report import Report
 from kmtrace.marking.sheets.template import answer_key, template
 from kmtrace.render.json import json_text
 from kmtrace.tables import ReadOptions
@@ -63,7 +74,7 @@ def command(
       kmtrace assign quiz.toml --roster roster.csv -o week5
       kmtrace check week5 --each week5/keys --csv marks.csv
     """
-    if is_template + (answers is not None) + (classwork.each is not None) != 1:
+    if is_template + (answers is not None) + bool(classwork.each) != 1:
         raise InputError("Give one of: a sheet to mark, --each for a class's, or --template.")
     if (feedback and not classwork.each) or (classwork.gradescope and is_template):
         raise InputError("--feedback goes with --each, and --gradescope with a sheet.")
@@ -85,57 +96,53 @@ def command(
     classwork.check(output.path, inputs)
     if classwork.each:
         place = Path(feedback or home / "feedback")
-        is_right = check_class(
-            assignment, Path(classwork.each), classwork.csv, place, reveal, output
-        )
+        is_the_classes = assignment.roster is not None and place == home / "feedback"
+        reports = FeedbackFolder(place, is_known=is_the_classes)
+        is_right = check_class(assignment, classwork.each, classwork.csv, reports, reveal, output)
         click.get_current_context().exit(int(not is_right))
-    report = _check_one(assignment, str(answers), reveal, classwork.gradescope)
+    if classwork.gradescope:
+        report = _check_for_gradescope(assignment, str(answers), reveal, classwork.gradescope)
+    else:
+        report = _check_one(assignment, str(answers), reveal)
     output.show(report.document(), report.to_dict)
     click.get_current_context().exit(EXIT_STATUS.get(report.status, 1))
 
 
 def _check_one(
-    assignment: Assignment, answers: str, reveal: bool, gradescope: str | None
+    assignment: Assignment, answers: str, reveal: bool, accounts: Sequence[Account] | None = None
 ) -> Report:
-    """`answers` may be a folder that holds the sheet, as Gradescope's does."""
+    """Mark one student's sheet. `answers` may be a folder that holds it, as Gradescope's does."""
     if answers != "-" and not os.path.exists(answers):  # noqa: PTH110
         raise InputError(
             f"There is no file {quoted(answers, 200)}. --template writes one to fill in."
         )
+    senders = [] if accounts is None else students_of(accounts, assignment)
     marks = ClassMarks(assignment, reveal)
     with ProgressBar("marking"):
         for file in files_at(answers):
-            marks.take(file)
+            marks.take(file, senders=senders)
+    if accounts is not None:
+        for line in marks.student_lines:
+            refuse_anothers_sheet(line, accounts, assignment)
+    return marks.only_report()
+
+
+def _check_for_gradescope(
+    assignment: Assignment, answers: str, reveal: bool, results: str
+) -> Report:
     try:
-        report = marks.only_report()
-    except InputError as error:
-        if gradescope:  # the student sees it at once, and can hand in again
-            write_text(json_text(gradescope_results(0, f"Not marked. {error}")), gradescope)
+        accounts = read_accounts([Path(results).parent, *filter(Path.is_dir, [Path(answers)])])
+        if accounts is None:
+            tell(f"There is no {METADATA}, so the sheet is not compared with an account.")
+        report = _check_one(assignment, answers, reveal, accounts)
+    except InputError as error:  # the student sees it at once, and can hand in again
+        write_text(json_text(left_for_a_person(f"Not marked. {error}")), results)
         raise
-    if gradescope:
-        write_text(json_text(_for_gradescope(report)), gradescope)
+    write_text(json_text(sheet_results(report, partial(document_text, form="text"))), results)
     return report
 
 
-def _for_gradescope(report: Report) -> Json:
-    tests = [
-        gradescope_test(
-            part.title,
-            as_number(scored.marks),
-            as_number(scored.out_of),
-            document_text([report.section(index)], "text"),
-        )
-        for index, (part, scored) in enumerate(
-            zip(report.exercise.parts, report.scores, strict=True)
-        )
-    ]
-    opening = document_text([report.opening()], "text")
-    return gradescope_results(as_number(report.score), opening, tests)
-
-
 def _write_sheet(exercise: Exercise, is_filled: bool, output: Output) -> None:
-    if output.path and has_content(output.path):
-        raise InputError(f"{output.path} exists, and may hold answers. Pick another name.")
     output.check(*exercise.files, text_endings=(".answers", ".txt"))
     if output.format not in ("text", "json"):
         raise InputError("A sheet is plain text. To print the questions, use solve --questions.")
@@ -143,5 +150,7 @@ def _write_sheet(exercise: Exercise, is_filled: bool, output: Output) -> None:
         text = answer_key(exercise) if is_filled else template(exercise)
     if output.format == "json":
         output.show((), lambda: {"sheet": text})
+    elif output.path:
+        write_originals({Path(output.path): text.encode(errors="backslashreplace")})
     else:
-        write_text(text, output.path)
+        write_text(text, None)

@@ -5,7 +5,7 @@ from itertools import chain
 from pathlib import Path
 
 from kmtrace.errors import InputError
-from kmtrace.files import has_content, refuse_overwriting, refuse_unwritable
+from kmtrace.overwriting import refuse_overwriting, refuse_replacing, refuse_unwritable
 from kmtrace.words import listing, quoted
 
 FORMAT_ENDINGS = {
@@ -16,12 +16,11 @@ FORMAT_ENDINGS = {
     "html": (".html", ".htm"),
 }
 PLOT_ENDINGS = (".png", ".svg", ".pdf", ".gif")
-WRITTEN_BY_HAND = (".answers", ".toml")  # sheets and exercises
 
 # Any other ending, such as .txt, .out or none at all, promises no format.
 _PROMISING = {
     *(".json", ".md", ".markdown", ".tex", ".latex", ".html", ".htm", ".kmtrace"),
-    *WRITTEN_BY_HAND,
+    *(".answers", ".toml"),
     *PLOT_ENDINGS,
     *(".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff", ".eps", ".ps"),
     *(".doc", ".docx", ".odt", ".rtf", ".pages", ".ppt", ".pptx", ".epub", ".ipynb"),
@@ -48,6 +47,7 @@ def check_destination(name: str | None, what: str, endings: Sequence[str]) -> No
         raise InputError(f"{what} cannot go to standard output. Name a {endings[0]} file.")
     refuse_unwritable(name)
     if ending(name) in _PROMISING and ending(name) not in endings:
+        refuse_replacing(Path(name))  # the graver fault, if it has both
         raise InputError(
             f"{what} cannot be written as {ending(name)}. "
             f"Pick a name that ends in {listing(endings, last='or')}."
@@ -64,9 +64,6 @@ def check_outputs(
 ) -> None:
     """Check the files of -o, --plot and --save against their endings and the command's inputs."""
     refuse_overwriting([path, plot, save], inputs)
-    for name in (path, plot, save):
-        if name and ending(name) in WRITTEN_BY_HAND and has_content(name):
-            raise InputError(f"{name} exists, and may hold someone's work. Pick another name.")
     if plot is not None and ending(plot) not in PLOT_ENDINGS:
         raise InputError(f"--plot writes .png, .svg, .pdf or .gif, not {quoted(plot)}.")
     check_destination(plot, "A plot", PLOT_ENDINGS)

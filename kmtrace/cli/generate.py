@@ -12,7 +12,7 @@ from kmtrace.cli.output import PATH, write_text
 from kmtrace.cli.progress import ProgressBar
 from kmtrace.coursework import parse_exercise
 from kmtrace.errors import InputError
-from kmtrace.files import has_content, refuse_unwritable
+from kmtrace.files import write_originals
 from kmtrace.generating.order import Order
 from kmtrace.generating.writing import MAKERS, generate, order_for, variants
 from kmtrace.render.json import json_text
@@ -66,12 +66,12 @@ def command(
         check_destination(path, "An exercise", [".toml"])
         made[0]["exercise_file"] = path
     files = {
-        each[f"{what}_file"]: each[what]
+        Path(each[f"{what}_file"]): each[what].encode(errors="backslashreplace")
         for each in made
         for what in ("exercise", "key")
         if f"{what}_file" in each
     }
-    _write_new(files, folder=path if count else None)
+    write_originals(files)  # an exercise may have been handed out since
 
     if form == "json":
         write_text(json_text({"kind": order.kind, "seed": seed, "exercises": made}), None)
@@ -102,18 +102,3 @@ def _with_keys(order: Order, seed: str, count: int, folder: str | None) -> list[
             )
             bar.show(f"variant {number}", number, count)
     return made
-
-
-def _write_new(files: dict[str, str], folder: str | None) -> None:
-    """An exercise may have been edited or handed out since, so none is ever replaced by another."""
-    try:
-        if folder:
-            Path(folder).mkdir(parents=True, exist_ok=True)
-        for name, text in files.items():
-            refuse_unwritable(name)
-            if has_content(name) and Path(name).read_bytes() != text.encode():
-                raise InputError(f"{name} holds something else. Remove it, or pick another name.")
-    except OSError as error:
-        raise InputError(f"Cannot write {error.filename}: {error.strerror}.") from error
-    for name, text in files.items():
-        write_text(text, name)

@@ -115,11 +115,13 @@ def test_a_mark_that_a_person_may_change_is_provisional(keys, check):
         }
     )
     assert standing(rows)[:3] == [
-        ("13", "provisional"),
+        ("", "undecided"),
         ("14", "provisional"),
         ("0", "provisional"),
     ]
     assert "merge 1 height is unreadable" in rows["007"]["notes"]
+    assert "The rest earns 13 of 14" in rows["007"]["notes"]
+    assert (rows["007"]["part 1"], rows["007"]["part 2"]) == ("", "3")
 
 
 def test_the_wrong_file_is_not_a_blank_sheet(keys, check):
@@ -136,20 +138,13 @@ def test_the_wrong_file_is_not_a_blank_sheet(keys, check):
     assert "the file of questions" in rows["7b"]["notes"]
 
 
-def test_marking_a_late_sheet_leaves_the_others_feedback(keys, check):
-    check({"a": keys["007"]})
-    check({"b": keys["7b"]})
-    assert "14 of 14" in Path("week/feedback/007.txt").read_text("utf-8")
-
-
 def test_with_no_roster_a_sender_of_no_sheet_still_has_a_row(assign, check):
     assert standing(check({"pat_6_16_hw.pdf": b"%PDF"}, "hw4-em")[0]) == [("", "unreadable")]
 
 
-def test_a_copy_earns_little_and_a_sheet_sent_by_another_is_pointed_out(keys, check):
-    rows, _ = check({"a": answering(keys["007"], "student", "10"), "leeann_1_2_a": keys["007"]})
+def test_a_copy_earns_little(keys, check):
+    rows, _ = check({"a": answering(keys["007"], "student", "10")})
     assert float(rows["010"]["score"]) < 7
-    assert "its name points to 7b" in rows["007"]["notes"]
 
 
 def test_the_summary_counts_students(keys, check, cli):
@@ -174,8 +169,8 @@ def test_one_exercise_for_everyone_needs_no_roster(assign, check, cli):
     key = cli("check", "hw4-em", "--template", "--reveal").stdout
     sheets = {"a": answering(key, "student", "../../x"), "Bo_2_assignsubmission_file/a": key}
     rows, _ = check(sheets, "hw4-em", status=0)
-    assert list(rows) == ["Bo_2_assignsubmission_file", "../../x"]
-    assert sorted(os.listdir("feedback")) == ["(row 2).txt", "Bo_2_assignsubmission_file.txt"]  # noqa: PTH208
+    assert list(rows) == ["Bo_2", "../../x"]
+    assert sorted(os.listdir("feedback")) == ["(row 2).txt", ".kmtrace-feedback", "Bo_2.txt"]  # noqa: PTH208
 
 
 def test_a_zip_writes_nowhere_and_a_damaged_member_costs_only_itself(keys, cli, tmp_path):
@@ -223,11 +218,11 @@ def test_bad_arguments(keys, cli, arguments, cause):
 
 def test_the_marks_do_not_replace_the_roster(keys, cli):
     refusal = cli("check", "week", "--each", "week/keys", "--csv", "roster.csv", status=2)
-    assert "is a roster" in refusal.stderr
+    assert "someone's work" in refusal.stderr
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs bash")
-@pytest.mark.parametrize(("is_sheet", "score"), [(True, 13), (False, 0)])
+@pytest.mark.parametrize(("is_sheet", "score"), [(True, 13), (False, None)])
 def test_the_manuals_recipe_works_in_gradescopes_layout(keys, tmp_path, is_sheet, score):
     manual = (Path(__file__).parents[2] / "docs" / "class.md").read_text("utf-8")
     (script,) = re.findall(r"```bash\n(.*?)```", manual, re.DOTALL)
@@ -240,5 +235,6 @@ def test_the_manuals_recipe_works_in_gradescopes_layout(keys, tmp_path, is_sheet
     script = script.replace("/autograder", tmp_path.as_posix())
     subprocess.run(["bash", "-c", script], env=os.environ | {"PATH": path}, check=True)
     results = json.loads(Path("results/results.json").read_text("utf-8"))
-    assert results["score"] == sum(test["score"] for test in results["tests"]) == score
-    assert results["output"].startswith("José Núñez (007): 13 of 14" if is_sheet else "Not marked")
+    assert results.get("score") == score
+    assert [test.get("score") for test in results["tests"]] == ([10, 3] if is_sheet else [None])
+    assert ("José Núñez (007): 13 of 14" if is_sheet else "Not marked") in results["output"]

@@ -133,7 +133,7 @@ def test_variants_and_their_keys(cli, tmp_path):
     cli("check", made[0]["exercise_file"], made[1]["key_file"], status=1)
 
     refusal = cli("generate", "kmeans", "--count", 4, "-o", tmp_path / "set", status=2)
-    assert "holds something else" in refusal.stderr
+    assert "someone's work" in refusal.stderr
     assert len(list((tmp_path / "set").iterdir())) == 6
 
 

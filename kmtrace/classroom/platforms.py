@@ -1,0 +1,54 @@
+"""The names in Canvas's and Moodle's downloads, which put the sender before a file's own name."""
+
+import re
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+_PREFIXES = (
+    # Ann Lee_11_assignsubmission_file, as a folder or before a file's name
+    ("moodle", r"(?P<name>.+?)(?:_(?P<number>\d+))?_assignsubmission_[a-z]+_?"),
+    # lee_ann101_question_55_5001_hw1.py, from a quiz
+    ("canvas", r"(?P<name>\D+)(?P<number>\d+)_question_\d+_(?P<upload>\d+)_"),
+    # anon_Xk3bQ_5001_hw1.py, in anonymous marking
+    ("canvas", r"(?P<name>anon)(?:_LATE)?_(?P<number>[A-Za-z\d]{5})_(?P<upload>\d+)_"),
+    # leeann_LATE_101_5001_hw1.py or leeann_101_text.html
+    (
+        "canvas",
+        r"(?P<name>[^_]+)(?i:_late)?_(?P<number>\d+)_(?:(?P<upload>\d+)_|(?=text\.|link\.))",
+    ),
+)
+_REPEAT = re.compile(r"-(?:\d\d?|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})(?=\.\w+$|$)")
+
+
+class Sender(NamedTuple):
+    platform: str  # canvas or moodle
+    name: str
+    number: str  # the platform's own for the student, which may not be the roster's id
+    upload: int  # Canvas counts these up, so a later upload has a greater one
+    file_name: str  # what follows the prefix
+
+    @property
+    def label(self) -> str:
+        """Return what all of this student's files have in common, such as leeann_101."""
+        return "_".join(filter(None, [self.name, self.number]))
+
+
+def parse_sender(name: str, is_folder: bool = False) -> Sender | None:
+    """Return the sender in the name of a file or a folder. Canvas makes no folders."""
+    for platform, prefix in _PREFIXES:
+        if (platform == "moodle" or not is_folder) and (found := re.match(prefix, name)):
+            upload = int(found.groupdict().get("upload") or 0)
+            rest = name[found.end() :] or name
+            return Sender(platform, found["name"], found["number"] or "", upload, rest)
+    return None
+
+
+def sender_in(path: PurePosixPath) -> Sender | None:
+    """Return the outermost sender in a path. A student chooses the names further in."""
+    in_folders = (parse_sender(folder, is_folder=True) for folder in path.parts[:-1])
+    return next(filter(None, in_folders), None) or parse_sender(path.name)
+
+
+def without_repeat(file_name: str) -> str:
+    """Return the name without the -1, or the UUID, that Canvas adds to one that it has seen."""
+    return _REPEAT.sub("", file_name)
