@@ -1,4 +1,4 @@
-"""A time limit for SymPy.
+"""A limit on the processor time that SymPy may use.
 
 A thread cannot be stopped in the middle of a long multiplication, and an alarm reaches only the
 main thread, so jobs run in a helper process. The helper ends itself when a job overruns or its
@@ -9,17 +9,21 @@ import atexit
 import faulthandler
 import os
 import pickle
+import signal
 import subprocess
 import sys
+import threading
+import time
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 from kmtrace.errors import InputError
 
 Result = TypeVar("Result")
+BACKSTOP = 4  # times the limit, by the wall clock, for one operation on a system with no timer
 
 _idle: "SimpleQueue[subprocess.Popen[bytes]]" = SimpleQueue()
 _running: "set[subprocess.Popen[bytes]]" = set()
@@ -91,19 +95,60 @@ def serve() -> None:
 
     while True:
         seconds, job, arguments = pickle.load(sys.stdin.buffer)
-        # This watchdog is written in C, so it fires even while Python is stuck in one operation.
-        faulthandler.dump_traceback_later(seconds, exit=True)
         ending: tuple[str, object] = ("done", None)
         try:
-            for result in job(*arguments):
-                reply("result", result)
+            with _ending_after(seconds):
+                for result in job(*arguments):
+                    reply("result", result)
         except InputError as error:
             ending = ("error", error)
         except Exception as error:
             if not _is_giving_up(error):
                 ending = ("error", RuntimeError(traceback.format_exc()))
-        faulthandler.cancel_dump_traceback_later()
         reply(*ending)
+
+
+@contextmanager
+def _ending_after(seconds: float) -> Iterator[None]:
+    """End this process if the block uses more processor time than this, even in one operation."""
+    if not hasattr(signal, "setitimer"):
+        with _watched_by_a_thread(seconds):
+            yield
+        return
+    signal.signal(signal.SIGPROF, signal.SIG_DFL)  # which ends the process
+    signal.setitimer(signal.ITIMER_PROF, max(seconds, 1e-6))  # 0 would mean no limit
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+
+
+@contextmanager
+def _watched_by_a_thread(seconds: float) -> Iterator[None]:
+    """Do the same on Windows, which has no timer for processor time.
+
+    A long operation shuts the thread out. So it keeps putting off a watchdog that is written in C,
+    and that fires only if it does not get its turn.
+    """
+    deadline, done = time.process_time() + seconds, threading.Event()
+
+    def put_off_watchdog() -> None:
+        faulthandler.dump_traceback_later(BACKSTOP * seconds + 1, exit=True)
+
+    def watch() -> None:
+        while not done.wait(0.05):
+            if time.process_time() > deadline:
+                os._exit(1)
+            put_off_watchdog()
+
+    put_off_watchdog()
+    (watcher := threading.Thread(target=watch)).start()
+    try:
+        yield
+    finally:
+        done.set()
+        watcher.join()
+        faulthandler.cancel_dump_traceback_later()
 
 
 def _is_giving_up(error: Exception) -> bool:

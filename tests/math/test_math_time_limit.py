@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -59,3 +60,22 @@ def test_ctrl_c_is_quiet_and_leaves_no_process():
         assert (job.wait(), job.stderr.read()) == (130, b"")
     with pytest.raises(ProcessLookupError):
         os.killpg(job.pid, 0)
+
+
+def held_up(seconds):
+    time.sleep(seconds)  # as a busy machine would hold it up
+    yield "finished"
+
+
+def test_only_processor_time_counts():
+    assert best_within(0.2, held_up, 0.4) == "finished"
+
+
+@pytest.mark.parametrize(("work", "status"), [("time.sleep(0.4)", 0), ("while True: pass", 1)])
+def test_the_limit_for_a_system_with_no_timer(work, status):
+    script = (
+        "import time; from kmtrace.math.worker import _watched_by_a_thread\n"
+        f"with _watched_by_a_thread(0.2):\n    {work}"
+    )
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True)
+    assert (ran.returncode, ran.stderr) == (status, b"")
