@@ -1,19 +1,55 @@
-"""Deciding from a command's options whether the programs that it runs are confined."""
+"""What `grade` and `debug` share in running other people's programs, as their options ask."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
 
 import click
 
+from kmtrace.classroom.gradescope import left_for_a_person
 from kmtrace.cli.classwork import ClassOptions
+from kmtrace.cli.output import write_text
+from kmtrace.errors import InputError
+from kmtrace.marking.grading.autograder import autograder_confinement, copy_of_submission
 from kmtrace.marking.grading.confinement import Confinement, confinement_from
+from kmtrace.render.json import json_text
 
 UNCONFINED = click.option(
-    "--unconfined", is_flag=True, help="With --each: run other people's code with your own rights."
+    "--unconfined",
+    is_flag=True,
+    help="With --each or --gradescope: run other people's code with your own rights.",
 )
 
 
 def confinement_for(
     classwork: ClassOptions, is_unconfined: bool, output: str | None
 ) -> Confinement | None:
-    """Return the confinement for a class's programs, or None for the user's own program."""
-    if not classwork.each or is_unconfined:
+    """Return the confinement for students' programs, or None for the user's own program."""
+    if is_unconfined:
         return None
-    return confinement_from([*classwork.private_places(), output])
+    if classwork.gradescope:
+        return autograder_confinement(classwork.gradescope)
+    return confinement_from([*classwork.private_places(), output]) if classwork.each else None
+
+
+def folder_to_run_in(
+    folder: Path, gradescope: str | None, confinement: Confinement | None
+) -> AbstractContextManager[Path]:
+    """Give a copy of the folder if its program is confined for Gradescope, or else the folder."""
+    if gradescope and confinement:
+        return copy_of_submission(folder, gradescope)
+    return nullcontext(folder)
+
+
+@contextmanager
+def unmarked_until_judged(gradescope: str | None) -> Iterator[None]:
+    """Leave the submission for a person, unless the block gets as far as writing its results."""
+    if not gradescope:
+        yield
+        return
+    write_text(json_text(left_for_a_person("The autograder did not finish.")), gradescope)
+    try:
+        yield
+    except InputError as error:
+        write_text(json_text(left_for_a_person(f"It could not be judged. {error}")), gradescope)
+        raise

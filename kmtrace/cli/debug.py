@@ -1,13 +1,20 @@
 """`kmtrace debug`."""
 
 import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import click
 
 from kmtrace.classroom.gradescope import gradescope_results, gradescope_test
 from kmtrace.cli.classwork import ClassOptions, class_options, each_submission
-from kmtrace.cli.confining import UNCONFINED, confinement_for
+from kmtrace.cli.confining import (
+    UNCONFINED,
+    confinement_for,
+    folder_to_run_in,
+    unmarked_until_judged,
+)
 from kmtrace.cli.options import table_option
 from kmtrace.cli.output import TUI, Output, document_text, output_options, write_text
 from kmtrace.cli.progress import ProgressBar
@@ -19,6 +26,7 @@ from kmtrace.debugging.runner import SECONDS, Python, find_python
 from kmtrace.debugging.search import examiners, variants
 from kmtrace.debugging.verdict import Verdict, Wishes, examine_file, not_examined
 from kmtrace.errors import InputError
+from kmtrace.marking.grading.confinement import Confinement
 from kmtrace.render.json import json_text
 from kmtrace.tables import ReadOptions, read_table
 from kmtrace.words import quoted
@@ -42,7 +50,7 @@ from kmtrace.words import quoted
     type=click.FloatRange(0.05, 600),
     default=SECONDS,
     metavar="SECONDS",
-    help=f"For one run (default {SECONDS:g}).",
+    help=f"Processor time for one run (default {SECONDS:g}).",
 )
 @class_options("Judge each submission in this folder or zip, confined.")
 @UNCONFINED
@@ -76,15 +84,20 @@ def command(
     file, entry = _file_and_entry(target or "")
     output.check(file, data)
     classwork.check(output.path, [file, data])
-    table = read_table(data, reading) if data else None
-    report(*filter(None, [table]))
-    wishes = Wishes(algorithm, linkage or "", table.values if table else None, k)
-    confinement = confinement_for(classwork, unconfined, output.path)
-    found = find_python(python, timeout, confinement)
-    if classwork.each:
-        verdicts = _debug_each(file, entry, found, wishes, classwork, output)
-    else:
-        verdicts = [_debug_one(file, entry, found, wishes, classwork.gradescope, output)]
+    with ExitStack() as stack:
+        with unmarked_until_judged(classwork.gradescope):
+            table = read_table(data, reading) if data else None
+            report(*filter(None, [table]))
+            wishes = Wishes(algorithm, linkage or "", table.values if table else None, k)
+            confinement = confinement_for(classwork, unconfined, output.path)
+            found = find_python(python, timeout, confinement)
+            if classwork.each:
+                verdicts = _debug_each(file, entry, found, wishes, classwork, output)
+            else:
+                path = stack.enter_context(_program_at(file, classwork.gradescope, confinement))
+                verdicts = [_debug_one(path, entry, found, wishes, classwork.gradescope)]
+        if not classwork.each:  # the report quotes the program, so any copy must still be there
+            _show_one(verdicts[0], output)
     click.get_current_context().exit(int(any(v.outcome != "right" for v in verdicts)))
 
 
@@ -94,27 +107,38 @@ def _file_and_entry(target: str) -> tuple[str, str]:
     return (file, entry) if is_named else (target, "")
 
 
-def _debug_one(
-    file: str, entry: str, python: Python, wishes: Wishes, gradescope: str | None, output: Output
-) -> Verdict:
+@contextmanager
+def _program_at(
+    file: str, gradescope: str | None, confinement: Confinement | None
+) -> Iterator[Path]:
+    """Give the file to judge. `file` may be a folder that holds it, as Gradescope's does."""
     if not os.path.exists(file):  # noqa: PTH110
         raise InputError(f"There is no file {quoted(file, 200)}.")
+    path = Path(file)
+    with folder_to_run_in(
+        path if path.is_dir() else path.parent, gradescope, confinement
+    ) as folder:
+        yield many.program_in(folder, "") if path.is_dir() else folder / path.name
+
+
+def _debug_one(
+    path: Path, entry: str, python: Python, wishes: Wishes, gradescope: str | None
+) -> Verdict:
     with ProgressBar("trying it"):
-        path = many.program_in(Path(file), "") if Path(file).is_dir() else Path(file)
         verdict = examine_file(path, entry, python, wishes)
     if gradescope:
         text = document_text(verdict_document(verdict), "text")
-        score = many.SCORES[verdict.outcome] or 0
-        results = gradescope_results(
-            score,
-            f"The verdict is {verdict.outcome}.",
-            [gradescope_test(path.name, score, 1, text)],
-        )
+        score = many.SCORES[verdict.outcome]
+        summary = f"The verdict is {verdict.outcome}. {verdict.reason}".strip()
+        results = gradescope_results(score, summary, [gradescope_test(path.name, score, 1, text)])
         write_text(json_text(results), gradescope)
+    return verdict
+
+
+def _show_one(verdict: Verdict, output: Output) -> None:
     output.show(
         verdict_document(verdict), lambda: verdict_json(verdict), replay=lambda: _replay(verdict)
     )
-    return verdict
 
 
 def _replay(verdict: Verdict) -> bool:

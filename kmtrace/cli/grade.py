@@ -9,14 +9,19 @@ from tempfile import mkdtemp
 import click
 
 from kmtrace.cli.classwork import ClassOptions, class_options, each_submission
-from kmtrace.cli.confining import UNCONFINED, confinement_for
+from kmtrace.cli.confining import (
+    UNCONFINED,
+    confinement_for,
+    folder_to_run_in,
+    unmarked_until_judged,
+)
 from kmtrace.cli.output import Output, output_options, write_text
 from kmtrace.cli.progress import ProgressBar
 from kmtrace.errors import InputError
 from kmtrace.explain.document import Section, Table, cells
 from kmtrace.hw1 import reports
 from kmtrace.hw1.battery import battery
-from kmtrace.hw1.grader import SECONDS, Grade, Program, grade
+from kmtrace.hw1.grader import RUNS_OF_TIME, SECONDS, Grade, Program, grade
 from kmtrace.marking.grading.commands import expanded, join_command, split_command
 from kmtrace.render.json import json_text
 from kmtrace.words import quoted
@@ -32,7 +37,8 @@ from kmtrace.words import quoted
     type=click.FloatRange(0.01, 3600),
     default=SECONDS,
     metavar="SECONDS",
-    help=f"For one run (default {SECONDS:g}). The large test gets 4 times that, all tests 12.",
+    help=f"Processor time for one run (default {SECONDS:g}). The large test gets 4 times that, "
+    f"and all tests {RUNS_OF_TIME} times.",
 )
 @click.option("--list", "only_list", is_flag=True, help="List the tests, and run nothing.")
 @output_options()
@@ -47,8 +53,8 @@ def command(
 ) -> None:
     """Test a program for HW1, and name its mistakes.
 
-    COMMAND is run without a shell, with DATA CENTROIDS THRESHOLD FLAG added. With --each it
-    is confined to its own copy; otherwise it runs with your rights.
+    COMMAND is run without a shell, with DATA CENTROIDS THRESHOLD FLAG added. With --each or
+    --gradescope it is confined to its own copy; otherwise it runs with your rights.
 
     \b
     Examples:
@@ -62,13 +68,18 @@ def command(
     program = _program(words, build, timeout)
     classwork.check_beside_program(output.path, [*words, *expanded(program.build, Path())])
     output.check()
-    if classwork.each:
+    with unmarked_until_judged(classwork.gradescope):
+        _refuse_missing_commands(program)
         confinement = confinement_for(classwork, unconfined, output.path)
         confinement = confinement and confinement.running(program.command).running(program.build)
-        grades = _grade_each(replace(program, confinement=confinement), classwork, output)
-    else:
-        grades = [_grade_one(program, classwork.gradescope, output)]
-    click.get_current_context().exit(int(any(g.first_failure for g in grades)))
+        program = replace(program, confinement=confinement)
+        if classwork.each:
+            grades = _grade_each(program, classwork, output)
+        else:
+            grades = [_grade_one(program, classwork.gradescope)]
+    if not classwork.each:
+        _show_one(program, grades[0], output)
+    click.get_current_context().exit(int(not all(result.is_right for result in grades)))
 
 
 def _list_tests(output: Output) -> None:
@@ -86,26 +97,39 @@ def _program(words: tuple[str, ...], build: str | None, seconds: float) -> Progr
         building = split_command(build or "")
     except ValueError as error:
         raise InputError(f"Cannot read --build: {str(error).lower()}.") from error
-    for name in (words[0], *building[:1]):
-        if Path(name).name == name and not shutil.which(name):
-            advice = "Leave out the quotes round it." if " " in name else f"Try ./{name}."
-            raise InputError(f"There is no program {quoted(name)} on the PATH. {advice}")
     return Program(words, building, seconds)
 
 
-def _grade_one(program: Program, gradescope: str | None, output: Output) -> Grade:
-    with ProgressBar("grading") as bar:
-        result = grade(program, Path(), bar.show)
+def _refuse_missing_commands(program: Program) -> None:
+    for name in (program.command[0], *program.build[:1]):
+        if Path(name).name == name and not shutil.which(name):
+            advice = "Leave out the quotes round it." if " " in name else f"Try ./{name}."
+            raise InputError(f"There is no program {quoted(name)} on the PATH. {advice}")
+
+
+def _grade_one(program: Program, gradescope: str | None) -> Grade:
+    with (
+        folder_to_run_in(Path(), gradescope, program.confinement) as folder,
+        ProgressBar("grading") as bar,
+    ):
+        result = grade(program, folder, bar.show)
+    if result.outcomes[0].status == "not-started":
+        raise InputError(result.outcomes[0].message)
     if gradescope:
         write_text(json_text(reports.gradescope_json(result)), gradescope)
+    return result
+
+
+def _show_one(program: Program, result: Grade, output: Output) -> None:
     failure, repeat = result.first_failure, None
-    if failure and failure.status == "not-started":
-        raise InputError(failure.message)
-    if failure and failure.status != "not-run":
+    if failure and failure.status != "build-failed":
         arguments = failure.case.write(Path(mkdtemp(prefix="kmtrace-")))
         repeat = join_command([*program.command, *arguments, str(failure.flag)])
     output.show(reports.grade_document(result, repeat), lambda: reports.grade_json(result, repeat))
-    return result
+
+
+def _in_short(result: Grade) -> str:
+    return "has no mark" if result.unscored else f"passed {result.score} of {len(result.outcomes)}"
 
 
 def _grade_each(program: Program, classwork: ClassOptions, output: Output) -> list[Grade]:
@@ -113,7 +137,7 @@ def _grade_each(program: Program, classwork: ClassOptions, output: Output) -> li
         classwork,
         partial(grade, program),
         Grade.not_run,
-        lambda result: f"passed {result.passed} of {len(result.outcomes)}",
+        _in_short,
         reports.marks_csv,
     )
     output.show(reports.class_document(grades), lambda: reports.class_json(grades))

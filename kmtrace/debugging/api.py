@@ -56,7 +56,8 @@ def debug(
 
     `code` is the function or the class that runs it. A copy is run in another process, so nothing
     of yours is changed. `algorithm` is kmeans, hierarchy or gmm, if the code does not show which.
-    `data` is your own n × d table, to be tried first, and `timeout` the seconds for one run.
+    `data` is your own n × d table, to be tried first, and `timeout` the seconds of processor time
+    for one run.
     """
     wishes = Wishes(
         algorithm and one_of(algorithm, examiners(), "The algorithm"),

@@ -9,6 +9,7 @@ from kmtrace.debugging.run import Failure, Run
 from kmtrace.debugging.source import UnreadableCodeError, has_exit, stored
 from kmtrace.debugging.subject import Subject
 from kmtrace.marking.catalogue import Mistake
+from kmtrace.marking.grading.process import UNPROVED
 
 SIZED_BY_DIMENSION = Mistake(
     "sized-by-dimension",
@@ -47,6 +48,8 @@ def crash_fault(
     """A fault, or else perhaps a note. It `works` if it has soon ended rightly on another input."""
     failure = run.failure
     assert failure is not None
+    if failure.kind in UNPROVED:
+        return None, failure.message
     if is_hang(failure):
         return _hang(failure, judgement, subject, works)
     fault = Fault(

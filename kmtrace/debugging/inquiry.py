@@ -1,6 +1,5 @@
 """From a program to a verdict. It is accused only where two inputs show a fault."""
 
-import time
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -133,10 +132,10 @@ class Inquiry:
 
     def _smallest(self, found: Attempt, names: list[tuple[str, ...]]) -> Attempt:
         """Leave out rows for as long as the same fault shows."""
-        deadline = time.monotonic() + SHRINKING * self.runner.python.seconds
+        deadline = self.runner.seconds_used() + SHRINKING * self.runner.python.seconds
         least, is_crash = self.examiner.least_rows(found.run.sample), bool(found.run.failure)
         candidates = _smaller(found.run.sample, least)
-        while time.monotonic() < deadline and not is_hang(found.run.failure):
+        while self.runner.seconds_used() < deadline and not is_hang(found.run.failure):
             if (sample := next(candidates, None)) is None:
                 break
             tried = self.attempt(sample)

@@ -2,9 +2,10 @@
 
 import json
 import os
+import re
 import shutil
-import subprocess
-from contextlib import ExitStack, suppress
+import time
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,22 +18,19 @@ from kmtrace.debugging.seen import Seen
 from kmtrace.debugging.subject import Subject
 from kmtrace.errors import InputError
 from kmtrace.marking.grading.confinement import Confinement
-from kmtrace.marking.grading.process import Running, started
+from kmtrace.marking.grading.process import Running, run_program, started
 from kmtrace.words import quoted
 
-SECONDS = 2.0  # for one run
+SECONDS = 2.0  # of processor time, for one run
 LOADING_SECONDS = 60.0
 MOST_REPLY = 50_000_000  # bytes
 UNREADABLE = ValueError, TypeError, LookupError, ArithmeticError, RecursionError
 PACKAGE = "kmtrace_child"
-VARIABLES = {
-    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
-    **{"PYTHONDONTWRITEBYTECODE": "1", "PYTHONHASHSEED": "0", "MPLBACKEND": "Agg"},
-}
+VARIABLES = {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONHASHSEED": "0", "MPLBACKEND": "Agg"}
 _WHERE = """
-import sys
+import os, sys
 assert sys.version_info >= (3, 8)
-print(sys.executable, sys.prefix, sys.base_prefix, sep="\\n")
+sys.stdout.buffer.write(os.fsencode("\\n".join([sys.executable, sys.prefix, sys.base_prefix])))
 """
 
 
@@ -53,15 +51,12 @@ def find_python(wanted: str | None, seconds: float, confinement: Confinement | N
         else ["python3", "python"]
     )
     for path in filter(None, map(shutil.which, names[::-1] if os.name == "nt" else names)):
-        with suppress(OSError, subprocess.SubprocessError):
-            said = subprocess.run(
-                [path, "-I", "-c", _WHERE], capture_output=True, text=True, timeout=60, check=True
+        said = run_program([path, "-I", "-c", _WHERE], Path(), LOADING_SECONDS)
+        if not said.fault and len(lines := os.fsdecode(said.output).splitlines()) == 3:
+            confinement = confinement and confinement.running(lines[:1]).reading(
+                map(Path, lines[1:])
             )
-            if len(lines := said.stdout.splitlines()) == 3:
-                confinement = confinement and confinement.running(lines[:1]).reading(
-                    map(Path, lines[1:])
-                )
-                return Python(lines[0], seconds, confinement)
+            return Python(lines[0], seconds, confinement)
     where = quoted(wanted, 200) if wanted else "python3 on the PATH"
     raise InputError(f"There is no {where} that runs Python 3.8 or later. Name one with --python.")
 
@@ -73,12 +68,18 @@ class Runner:
     _stack: ExitStack = field(default_factory=ExitStack)
     _child: Running | None = None
     loading: dict[str, Any] = field(default_factory=dict)  # what the child said of it
+    missing: list[str] = field(default_factory=list)  # packages that it failed to import
+    _child_seconds: float = 0.0
 
     def __enter__(self) -> "Runner":
         return self
 
     def __exit__(self, *error: object) -> None:
         self._stack.close()
+
+    def seconds_used(self) -> float:
+        """Return a reading of the processor time of the program and of our judging, together."""
+        return self._child_seconds + time.thread_time()
 
     def load(self) -> Failure | None:
         """Start a child, unless one is running."""
@@ -101,7 +102,14 @@ class Runner:
         if isinstance(reply, Failure):
             return reply
         self.loading = reply
+        for error in reply.get("failures", []):
+            self._note_missing(failure_from(error))
         return None
+
+    def _note_missing(self, failure: Failure | None) -> None:
+        """Keep the name of a package that the program, and not our call of it, could not import."""
+        if failure and failure.kind == "ModuleNotFoundError" and failure.places:
+            self.missing += re.findall(r"No module named '(\w+)'", failure.message)
 
     def run(self, call: Call, sample: Sample, start: dict[str, Any], is_close: bool = False) -> Run:
         """If `is_close`, every value is kept, and not only the first few at each line."""
@@ -119,13 +127,16 @@ class Runner:
         }
         try:
             reply = self.load() or self._ask(request, 2 * seconds + 5)
-            return Run(sample, [], [], reply) if isinstance(reply, Failure) else _run(sample, reply)
+            run = Run(sample, [], [], reply) if isinstance(reply, Failure) else _run(sample, reply)
         except UNREADABLE:  # the program has written over the reply
             return Run(sample, [], [], Failure("crash", "It ended without a result."))
+        self._note_missing(run.failure)
+        return run
 
     def _ask(self, request: dict[str, Any], seconds: float) -> Any:
         assert self._child is not None
         answer = self._child.ask(json.dumps(request).encode(), seconds)
+        self._child_seconds += answer.seconds
         if answer.fault:
             self._child = None
             self._stack.close()  # which obeys a signal, if that is why it was stopped

@@ -1,7 +1,6 @@
 """Finding out which method a program is, and how to call it, by trying."""
 
 import re
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -66,7 +65,9 @@ class Search:
     k: int | None = None
     d: int | None = None
     tried: list[Inquiry] = field(default_factory=list)  # none of which came to anything
-    _began: float = field(default_factory=time.monotonic)
+
+    def __post_init__(self) -> None:
+        self._deadline = self.runner.seconds_used() + PATIENCE * self.runner.python.seconds
 
     def inquiries(self, kind: type[Examiner]) -> list[Inquiry]:
         """For the first entry that can be judged: one, or one for each variant that it offers."""
@@ -124,7 +125,7 @@ class Search:
         others = (2, 4) if call.gives("k") and not fixed else ()
         sizes += [(c, k, d) for k in others for c, d in forms if d < 3]
         for formed, k, d in sizes:
-            if time.monotonic() - self._began > PATIENCE * self.runner.python.seconds:
+            if self.runner.seconds_used() > self._deadline:
                 return
             yield self.inquiry(formed, kind, k, d)
 

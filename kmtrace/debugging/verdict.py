@@ -90,6 +90,7 @@ def examine(subject: Subject, python: Python, wishes: Wishes) -> Verdict:
         if verdict.needs_adapter and wishes.data is not None:
             width = count(wishes.data.shape[1], "column")
             verdict.notes.append(f"Your table has {width}. If the code takes fewer, use --columns.")
+        _allow_for_missing_libraries(verdict, runner)
         verdict.notes += _loading_notes(runner, is_needed=verdict.outcome == "undecided")
     return verdict
 
@@ -151,16 +152,30 @@ def _progress(inquiry: Inquiry) -> tuple[bool, bool, float]:
     return attempt.judgement.is_understood, not attempt.run.failure, attempt.run.lines / inquiry.d
 
 
+def _allow_for_missing_libraries(verdict: Verdict, runner: Runner) -> None:
+    """Name what the interpreter lacks, and withdraw an accusation that may come from that.
+
+    One stands if a known mistake reproduces the program's values.
+    """
+    if not (missing := dict.fromkeys([*runner.missing, *runner.loading.get("absent", [])])):
+        return
+    lack = f"The Python at {runner.python.path} lacks {listing(missing)}."
+    is_proved = verdict.outcome == "wrong" and verdict.fault and verdict.fault.explanations
+    if verdict.outcome == "right" or is_proved:
+        verdict.notes.append(f"{lack} If that matters, name another with --python.")
+        return
+    advice = "Install what is missing there, or name another Python with --python."
+    verdict.outcome, verdict.reason = "undecided", f"{lack} {advice} {verdict.reason}".strip()
+    if runner.missing:  # it stopped at an import, so nothing else that was seen says much
+        verdict.reason, verdict.fault, verdict.needs_adapter = f"{lack} {advice}", None, False
+
+
 def _loading_notes(runner: Runner, is_needed: bool) -> list[str]:
     notes, source = [], runner.subject.source
     if dropped := runner.loading.get("dropped"):
         names = listing(f"np.{name}" for name in dropped)
         notes.append(
             f"It uses {names}, which this NumPy no longer has. It was put back for the test."
-        )
-    if absent := runner.loading.get("absent"):
-        notes.append(
-            f"This Python lacks {listing(absent)}. If that matters, name another with --python."
         )
     if source.skipped:
         notes.append(f"Left out, as not valid Python: code cell {listing(source.skipped)}.")

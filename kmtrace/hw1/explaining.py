@@ -7,6 +7,7 @@ from itertools import product
 from kmtrace.hw1.battery import Probe
 from kmtrace.hw1.outputs import ROUNDED, Listing, agree
 from kmtrace.marking.catalogue import Explanation, Mistake, Suspect, together
+from kmtrace.marking.grading.process import UNPROVED
 from kmtrace.methods.kmeans.conventions import USUAL
 from kmtrace.methods.kmeans.mistakes import KMEANS
 from kmtrace.methods.kmeans.variation import Variation
@@ -19,11 +20,16 @@ Clue = tuple[str, int]  # a test, and a flag for which the output is reproduced;
 @dataclass(frozen=True)
 class Outcome:
     case: Probe
-    status: str  # passed, wrong, unreadable, not-run, or a fault of the process
+    status: str  # passed, wrong, unreadable, build-failed, not-run, or a fault of the process
     message: str = ""
     flag: int = 1  # that shows the failure
     errors: str = ""
     listings: list[Listing] = field(default_factory=list)  # all that could be read
+
+    @property
+    def score(self) -> int | None:
+        """1 if it passed, 0 if it is proved to fail, and None if it was not run or not decided."""
+        return None if self.status in ("not-run", *UNPROVED) else int(self.status == "passed")
 
 
 def explain(outcomes: list[Outcome]) -> tuple[list[Explanation], bool]:

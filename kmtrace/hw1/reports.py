@@ -22,12 +22,14 @@ def grade_document(grade: Grade, repeat: str | None) -> Iterator[Section]:
     """`repeat` is the command that shows the first failure again."""
     rows = [cells(o.case.name, o.status, o.case.purpose) for o in grade.outcomes]
     table = Table("", cells("test", "result", "input"), rows)
-    title = "Failed" if grade.first_failure else "Passed"
+    title = "Not marked" if grade.unscored else "Passed" if grade.is_right else "Failed"
     yield Section(title, _score(grade), [table, *map(Paragraph, _notes(grade))])
+    for outcome in grade.unscored[:1]:
+        yield Section(f"Why '{outcome.case.name}' has no score", outcome.message, _errors(outcome))
     if (failure := grade.first_failure) is None:
         return
-    if failure.status == "not-run":
-        yield Section("Not run", failure.message, _errors(failure))
+    if failure.status == "build-failed":
+        yield Section("Not built", failure.message, _errors(failure))
         return
     blocks = [Paragraph(_input(failure)), *_errors(failure)]
     if repeat:  # only a table's last column is wrapped, so the command can be pasted
@@ -39,7 +41,15 @@ def grade_document(grade: Grade, repeat: str | None) -> Iterator[Section]:
 
 
 def _score(grade: Grade) -> str:
-    return f"{grade.passed} of {count(len(grade.outcomes), 'test')} passed."
+    total, unscored = len(grade.outcomes), len(grade.unscored)
+    if not unscored:
+        return f"{grade.passed} of {count(total, 'test')} passed."
+    if unscored == total:
+        return "No test could be judged, so there is no mark."
+    return (
+        f"{count(unscored, 'test')} of {total} could not be judged, so there is no mark yet. "
+        f"Of the rest, {grade.passed} passed and {total - unscored - grade.passed} failed."
+    )
 
 
 def _notes(grade: Grade) -> list[str]:
@@ -80,13 +90,15 @@ def _errors(outcome: Outcome) -> list[Block]:
 def grade_json(grade: Grade, repeat: str | None) -> Json:
     failure = grade.first_failure
     return {
-        "correct": failure is None,
+        "correct": grade.is_right,
         **explanations_json(grade.explanations),
         "fully_explained": bool(grade.explanations) and grade.is_explained,
-        "passed": grade.passed,
+        "passed": grade.score,
         "total": len(grade.outcomes),
+        "unscored": len(grade.unscored),
         "tests": [
-            {"name": o.case.name, "status": o.status, "message": o.message} for o in grade.outcomes
+            {"name": o.case.name, "status": o.status, "score": o.score, "message": o.message}
+            for o in grade.outcomes
         ],
         "failure": failure
         and {
@@ -105,24 +117,26 @@ def gradescope_json(grade: Grade) -> Json:
     tests = [
         gradescope_test(
             f"{o.case.name}: {o.case.purpose}",
-            int(o.status == "passed"),
+            o.score,
             1,
             o.message and "\n".join([o.message, _input(o), *_last_errors(o)]),
         )
         for o in grade.outcomes
     ]
     summary = [_score(grade), *(p.text for p in _findings(grade)), *_notes(grade)]
-    return gradescope_results(grade.passed, "\n".join(summary), tests)
+    return gradescope_results(grade.score, "\n".join(summary), tests)
 
 
 def _first_fault(grade: Grade) -> str:
-    failure = grade.first_failure
-    if failure is None:
+    """Say why there is no mark or, if there is one, why it is not full."""
+    if grade.unscored:
+        return f"{_score(grade)} {grade.unscored[0].message}"
+    if (failure := grade.first_failure) is None:
         return ""
     said = [line.strip() for line in failure.errors.splitlines() if line.strip()]
     telling = [line for line in said if re.search("error|exception", line, re.IGNORECASE)]
     quote = "".join(f" It said: {line[:160]}" for line in (telling or said[::-1])[:1])
-    test = "" if failure.status == "not-run" else f"Test '{failure.case.name}': "
+    test = "" if failure.status == "build-failed" else f"Test '{failure.case.name}': "
     return f"{test}{failure.message}{quote}"
 
 
@@ -130,13 +144,15 @@ def class_document(grades: dict[str, Grade]) -> Iterator[Section]:
     rows = [
         cells(
             name,
-            f"{grade.passed}/{len(grade.outcomes)}",
-            in_short(grade.explanations) or _first_fault(grade),
+            "no mark" if grade.unscored else f"{grade.score}/{len(grade.outcomes)}",
+            (not grade.unscored and in_short(grade.explanations)) or _first_fault(grade),
         )
         for name, grade in grades.items()
     ]
-    right = sum(grade.first_failure is None for grade in grades.values())
+    right = sum(grade.is_right for grade in grades.values())
     summary = f"{right} of {count(len(grades), 'submission')} passed every test."
+    if unmarked := sum(grade.score is None for grade in grades.values()):
+        summary += f" A person must look at the {unmarked} with no mark."
     yield Section("Marks", summary, [Table("", cells("submission", "passed", "why not"), rows)])
     yield from trouble_sections(list(map(_trouble, grades.values())), "test")
 
@@ -144,7 +160,7 @@ def class_document(grades: dict[str, Grade]) -> Iterator[Section]:
 def class_json(grades: dict[str, Grade]) -> Json:
     found = [explanation for grade in grades.values() for explanation in grade.explanations]
     return {
-        "correct": not any(grade.first_failure for grade in grades.values()),
+        "correct": all(grade.is_right for grade in grades.values()),
         "mistakes": explanations_json(found)["mistakes"],
         "submissions": [{"name": name, **grade_json(g, None)} for name, g in grades.items()],
         **trouble_json(list(map(_trouble, grades.values()))),
@@ -157,15 +173,16 @@ def marks_csv(grades: dict[str, Grade]) -> str:
         ["submission", "passed", "total", "mistakes", "first failure", *tests]
     ]
     for name, grade in grades.items():
-        marks = [grade.passed, len(tests), in_short(grade.explanations), _first_fault(grade)]
+        score = "" if grade.score is None else grade.score
+        marks = [score, len(tests), in_short(grade.explanations), _first_fault(grade)]
         rows.append([name, *marks, *(o.status for o in grade.outcomes)])
     return csv_text(rows)
 
 
 def _trouble(grade: Grade) -> Trouble:
     trouble = Trouble(
-        failed=[o.case.name for o in grade.outcomes if o.status not in ("passed", "not-run")],
-        left_out=[o.case.name for o in grade.outcomes if o.status == "not-run"],
+        failed=[o.case.name for o in grade.outcomes if o.score == 0 and o.status != "build-failed"],
+        left_out=[o.case.name for o in grade.outcomes if o.status == "build-failed"],
     )
     trouble.note_mistake(grade.explanations)
     return trouble

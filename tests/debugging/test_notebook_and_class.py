@@ -89,7 +89,7 @@ def test_a_class_gets_its_marks(cli, tmp_path):
 
 @pytest.mark.parametrize(("text", "score"), [(RIGHT, 1), (WRONG, 0)], ids=["right", "wrong"])
 def test_gradescope_gets_the_score_and_the_report(debug, tmp_path, text, score):
-    debug(text, "--gradescope", str(path := tmp_path / "results.json"))
+    debug(text, "--unconfined", "--gradescope", str(path := tmp_path / "results.json"))
     (test,) = json.loads(path.read_text("utf-8"))["tests"]
     assert (test["score"], test["max_score"]) == (score, 1)
     assert ("integer-means" in test["output"]) == (score == 0)

@@ -141,7 +141,16 @@ def test_a_right_program_in_java_passes(cli, tmp_path, monkeypatch):
 
 def test_a_failure_comes_with_a_command_that_repeats_it(cli, few_cases, tmp_path):
     results = tmp_path / "results.json"
-    shown = cli("grade", "--gradescope", results, "--", *PROGRAM, "orphan-becomes-nan", status=1)
+    shown = cli(
+        "grade",
+        "--unconfined",
+        "--gradescope",
+        results,
+        "--",
+        *PROGRAM,
+        "orphan-becomes-nan",
+        status=1,
+    )
     assert "Data: 5 10 12 16 23; centroids: 35 19 6" in shown.stdout
     assert "Making the mistake orphan-becomes-nan reproduces" in shown.stdout
     (command,) = (line for line in shown.stdout.splitlines() if "hw1_program.py" in line)
@@ -169,11 +178,13 @@ def test_an_unruly_program_is_reported(cli, few_cases, code, status, said):
 
 
 def test_the_time_for_all_the_tests_is_limited(cli, few_cases, monkeypatch):
-    monkeypatch.setattr(grader, "RUNS_OF_TIME", 1.5)
-    result = graded(
-        cli, "--timeout", 0.5, "--", *PYTHON, "-c", "import time; time.sleep(60)", status=1
-    )
-    assert [test["status"] for test in result["tests"]] == ["timeout", "not-run"]
+    monkeypatch.setattr(grader, "RUNS_OF_TIME", 1)
+    result = graded(cli, "--timeout", 0.1, "--", *PYTHON, "-c", "while True: pass", status=1)
+    assert [(t["status"], t["score"]) for t in result["tests"]] == [
+        ("timeout", 0),
+        ("not-run", None),
+    ]
+    assert (result["passed"], result["unscored"]) == (None, 1)
 
 
 def test_a_programs_children_are_stopped_with_it(tmp_path):
@@ -214,7 +225,7 @@ def test_a_class_is_graded_in_copies_and_one_bad_submission_costs_the_others_not
         ("'=1+1", "2", ""),
         ("ada; echo", "0", "distortion-averaged"),
         ("bo", "0", ""),
-        ("cy", "0", ""),
+        ("cy", "", ""),
         ("zoë", "2", ""),
     ]
     assert "The build failed" in rows[3][4]
@@ -326,6 +337,7 @@ def test_no_mark_is_lost_while_excel_holds_the_file(
 
 
 @pytest.mark.skipif(os.name == "nt" or not shutil.which("javac"), reason="needs bash and a JDK")
+@pytest.mark.usefixtures("bubblewrap")
 @long
 def test_the_manuals_recipe_works_in_gradescopes_layout(tmp_path):
     manual = (HERE.parents[1] / "docs" / "grade.md").read_text("utf-8")

@@ -10,6 +10,7 @@ import random
 import signal
 import sys
 import threading
+import time
 import traceback
 import warnings
 from _thread import interrupt_main
@@ -18,7 +19,7 @@ from importlib import import_module
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
-from . import stand_ins
+from . import stand_ins, write_guard
 from .values import Flattener
 from .watcher import Watcher
 
@@ -28,6 +29,7 @@ MODULE, CALL = "program", "<call>"  # the student's module, and the file name of
 class Program:
     def __init__(self, request: dict[str, Any]) -> None:
         """`pieces` are its imports, definitions and constants: each a text and its first line."""
+        self._disk = write_guard.install()
         self._finder = stand_ins.install()
         self._file = request["file"]
         self._folder = request["folder"]
@@ -44,7 +46,7 @@ class Program:
             import numpy
 
             self.dropped = stand_ins.restore_old_numpy(numpy, set(request["numpy_names"]))
-        self._module, self._readers = ModuleType(MODULE), stand_ins.Readers()
+        self._module, self._readers = ModuleType(MODULE), stand_ins.Readers(self._disk.has_written)
 
     def _compiled(self, text: str, line: int) -> CodeType:
         code: CodeType = compile("\n" * (line - 1) + text, self._file, "exec")
@@ -52,6 +54,7 @@ class Program:
 
     def load(self) -> list[dict[str, Any]]:
         """Afresh, so that no run sees what another left. Returns the pieces that failed."""
+        self._disk.reset()
         self._module = sys.modules[MODULE] = ModuleType(MODULE)
         names = vars(self._module)
         names.update(__file__=self._file, display=stand_ins.NOTHING, get_ipython=stand_ins.NOTHING)
@@ -146,7 +149,7 @@ class OutOfTime(BaseException):
 
 
 class _Alarm:
-    """Interrupts the main thread when the time is up, and goes on until it has been heard."""
+    """Interrupts the main thread once its processor time is up, until it has been heard."""
 
     def __init__(self, seconds: float) -> None:
         self._seconds, self._done = seconds, threading.Event()
@@ -154,19 +157,27 @@ class _Alarm:
 
     def __enter__(self) -> _Alarm:
         signal.signal(signal.SIGINT, self._interrupt)
-        threading.Thread(target=self._ring, daemon=True).start()
+        threading.Thread(target=self._ring, args=[time.process_time()], daemon=True).start()
         return self
 
     def __exit__(self, *error: object) -> None:
         self._done.set()
 
-    def _ring(self) -> None:
-        if not self._done.wait(pause := self._seconds / 2):
+    def _ring(self, began: float) -> None:
+        if self._runs_until(began + self._seconds / 2):
             innermost = sys._current_frames()[threading.main_thread().ident or 0]
             self.halfway = {frame for frame, _ in traceback.walk_stack(innermost)}
-        while not self._done.wait(pause):
+        deadline = began + self._seconds
+        while self._runs_until(deadline):
             interrupt_main()
-            pause = 0.3
+            deadline = time.process_time() + 0.3
+
+    def _runs_until(self, deadline: float) -> bool:
+        """Wait for the processor time to reach the deadline. Return False if the run ends."""
+        while (left := deadline - time.process_time()) > 0:
+            if self._done.wait(max(left, 0.005)):
+                return False
+        return not self._done.is_set()
 
     def _interrupt(self, *where: object) -> None:
         if not self._done.is_set():

@@ -7,7 +7,7 @@ import sys
 import time
 from dis import opname
 from types import ModuleType
-from typing import Any, Iterator
+from typing import Any, Callable, Iterator
 
 OUR_FILE = "points.csv"
 SCREENS = (
@@ -105,9 +105,13 @@ def restore_old_numpy(numpy: Any, words: set[str]) -> list[str]:
 
 
 class Readers:
-    """Where a function fetches its own data, from whatever file or address, it gets ours."""
+    """Where a function fetches its own data, from whatever file or address, it gets ours.
 
-    def __init__(self) -> None:
+    A file that it has written itself in this run is read as it is.
+    """
+
+    def __init__(self, has_written: Callable[[Any], bool]) -> None:
+        self._has_written = has_written
         self.ours: dict[str, Any] = {}  # the variables of the present run's setup
         for package, names, make in (
             ("numpy", ("loadtxt", "genfromtxt", "load"), self._array),
@@ -117,13 +121,16 @@ class Readers:
             module.update((x, self._serving(module[x], make)) for x in names if x in module)
 
     def open(self, file: Any, mode: str = "r", *arguments: Any, **keywords: Any) -> Any:
-        if mode in ("r", "rt") and file != OUR_FILE:
-            self.ours["saved"](self.ours["rows"], ",")
-        return open(OUR_FILE if mode in ("r", "rt") else file, mode, *arguments, **keywords)  # noqa: PTH123
+        if mode in ("r", "rt") and not self._is_real(file):
+            file = self.ours["saved"](self.ours["rows"], ",")
+        return open(file, mode, *arguments, **keywords)  # noqa: PTH123
+
+    def _is_real(self, file: Any) -> bool:
+        return str(file) == OUR_FILE or self._has_written(file)
 
     def _serving(self, read: Any, make: Any) -> Any:
         def serve(file: Any = None, *arguments: Any, **keywords: Any) -> Any:
-            return read(file, *arguments, **keywords) if str(file) == OUR_FILE else make()
+            return read(file, *arguments, **keywords) if self._is_real(file) else make()
 
         return serve
 

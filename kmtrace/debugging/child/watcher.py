@@ -22,7 +22,7 @@ class Watcher:
         self, is_own: Callable[[str], bool], flattener: Flattener, seconds: float, most_values: int
     ) -> None:
         self._is_own, self._flattener = is_own, flattener
-        self._deadline, self._most = time.monotonic() + seconds, most_values
+        self._deadline, self._most = time.process_time() + seconds, most_values
         self._names: dict[CodeType, dict[int, list[str]]] = {}
         self._latest: dict[tuple[CodeType, int, str], tuple[int, object]] = {}  # a count, a stamp
         self.values: dict[str, int] = {}  # each as JSON, with its index
@@ -37,7 +37,7 @@ class Watcher:
 
         def follow(frame: FrameType, event: str, argument: object) -> Any:
             nonlocal last
-            if time.monotonic() > self._deadline:
+            if time.process_time() > self._deadline:
                 self.is_whole = False
                 sys.settrace(None)
                 return None

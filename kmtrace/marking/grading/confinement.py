@@ -76,11 +76,10 @@ class Confinement:
             hidden = self._hidden()
             sealed += [word for path in (*hidden, "/") for word in ("--remount-ro", str(path))]
             words = ["bwrap", *ISOLATION, *own, *self._mounts(hidden), *place, *sealed]
-            variables = {name: os.environ[name] for name in VARIABLES if name in os.environ}
             yield (
-                [*words, *_limits(), *command],
+                [*words, *system_limits(), *command],
                 [folder, Path(scratch)],
-                variables | {"HOME": "/tmp"},
+                harmless_variables() | {"HOME": "/tmp"},
             )
 
     def _shown(self) -> list[Path]:
@@ -105,14 +104,19 @@ class Confinement:
                 yield from ("--ro-bind", str(path), str(path))
 
 
-def _limits() -> list[str]:
-    """The system's own, which hold between our looks at the sums."""
+def harmless_variables() -> dict[str, str]:
+    """Return the few of our environment's variables that a confined program may see."""
+    return {name: os.environ[name] for name in VARIABLES if name in os.environ}
+
+
+def system_limits() -> list[str]:
+    """Return the words that set the system's limits, which hold between our looks at the sums."""
     sizes = f"--data={4 * MOST_MEMORY * 10**6}", f"--fsize={MOST_DISK * 10**6 + 1}"
     return ["nice", "prlimit", *sizes, f"--nproc={2 * MOST_THREADS}", "--core=0", "--"]
 
 
 def confinement_from(secret: Iterable[str | Path | None]) -> Confinement:
-    """Raises InputError if this system cannot confine a program."""
+    """Return bubblewrap's confinement. Raise InputError if this system cannot give it."""
     places = (real_path(path) for path in (*secret, ".") if path)
     confinement = Confinement(tuple(path if path.is_dir() else path.parent for path in places))
     if sys.platform != "linux":

@@ -8,18 +8,22 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import RawIOBase
 from pathlib import Path
 from typing import cast
 
+from kmtrace.marking.grading.clock import Clock, for_one_processor, without_java_notice
 from kmtrace.marking.grading.commands import program_path
 from kmtrace.marking.grading.confinement import Confinement
-from kmtrace.marking.grading.usage import excess
+from kmtrace.marking.grading.pipes import Drain
+from kmtrace.marking.grading.usage import excess, family
 
 MOST_OUTPUT = 1_000_000  # bytes; the longest right output of HW1 has 20,000
 KEPT_ERRORS = 4000  # bytes at the end of standard error
 GLANCE, INSPECTION = 0.002, 0.05  # seconds between looks at its output, and at what it uses
+KILLED = (-9, 128 + 9)  # the exit status after SIGKILL, as we see it and as a launcher passes it on
+UNPROVED = ("not-started", "stalled", "killed")  # the faults that may be the machine's
 ENDING_SIGNALS = [  # those that this system has
     s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
 ]
@@ -29,25 +33,10 @@ ENDING_SIGNALS = [  # those that this system has
 class Finished:
     output: bytes
     errors: str = ""
-    fault: str | None = None  # not-started, timeout, flood, memory, processes, disk or crash
+    fault: str | None = None  # timeout, flood, memory, processes, disk, crash, or one of UNPROVED
     message: str = ""
-
-
-class _Drain(threading.Thread):
-    """Empties a pipe, so that the program never waits on it, and keeps only the end."""
-
-    def __init__(self, pipe: object, most: int) -> None:
-        super().__init__(daemon=True)
-        self._pipe, self._most = cast(RawIOBase, pipe), most
-        self.kept, self.overflowed = bytearray(), False
-        self.start()
-
-    def run(self) -> None:
-        with self._pipe:
-            while chunk := self._pipe.read(65536):
-                self.overflowed |= len(self.kept) + len(chunk) > self._most
-                self.kept += chunk
-                del self.kept[: -self._most]
+    status: int | None = None  # its exit status, if it crashed
+    seconds: float = 0.0  # that it was charged
 
 
 class Running:
@@ -61,8 +50,9 @@ class Running:
         signals: list[int],
     ) -> None:
         self._process, self._most, self._written, self._signals = process, most, written, signals
-        self._output = _Drain(process.stdout, most)
-        self._errors = _Drain(process.stderr, KEPT_ERRORS)
+        self._output = Drain(process.stdout, most)
+        self._errors = Drain(process.stderr, KEPT_ERRORS)
+        self._clock = Clock()
 
     def finish(self, seconds: float) -> Finished:
         return self._wait(seconds, lambda: False)
@@ -81,38 +71,52 @@ class Running:
         answer = self._wait(seconds, lambda: self._output.kept.endswith(b"\n"))
         if answer.fault or answer.output.endswith(b"\n"):
             return answer
-        return Finished(b"", answer.errors, "crash", "It ended without a result.")
+        return replace(answer, output=b"", fault="crash", message="It ended without a result.")
 
     def _wait(self, seconds: float, is_done: Callable[[], bool]) -> Finished:
-        process, fault = self._process, None
-        deadline, inspection = time.monotonic() + seconds, time.monotonic() + INSPECTION
-        while (status := process.poll()) is None and not (fault or self._output.overflowed):
+        """Wait until it is done, has ended, or has passed a limit."""
+        process, clock, fault = self._process, self._clock, None
+        clock.resume()
+        before = clock.times
+        inspection = time.monotonic() + INSPECTION
+        while process.poll() is None and not (fault or self._output.overflowed):
             if is_done():
-                return Finished(bytes(self._output.kept))
-            if time.monotonic() > deadline or self._signals:
-                fault = "timeout", f"It was stopped after {seconds:.3g} s."
+                clock.read(family(process.pid))
+                return Finished(bytes(self._output.kept), seconds=clock.since(before).charged)
+            if self._signals:
+                fault = "killed", "It was interrupted."
             elif time.monotonic() > inspection:
-                fault = excess(process.pid, self._written)
+                clock.read(processes := family(process.pid))
+                fault = clock.since(before).excess(seconds) or excess(processes, self._written)
                 inspection = time.monotonic() + INSPECTION
             time.sleep(GLANCE)
-        _stop(process)
-        for drain in (self._output, self._errors):
-            drain.join(timeout=1)  # a child that left the group may hold the pipe open
+        return replace(self._end(fault), seconds=clock.since(before).charged)
+
+    def _end(self, fault: tuple[str, str] | None) -> Finished:
+        """Stop what is left of it, and say how it ended."""
+        status = self._process.poll()
+        _stop(self._process)
+        self._output.finish()
+        self._errors.finish()
         if self._output.overflowed:
             fault = "flood", f"It printed over {self._most:,} bytes and was stopped."
-        said = self._errors.kept.decode(errors="replace")
-        if fault := fault or excess(None, self._written):
+        said = without_java_notice(self._errors.kept.decode(errors="replace"))
+        if fault := fault or excess([], self._written):
             return Finished(b"", said, *fault)
+        if status in KILLED:
+            why = "It was killed from outside, as happens when the machine runs out of memory."
+            return Finished(b"", said, "killed", why)
         if status:
             how = f"exit status {status}" if status > 0 else f"signal {-status}"
-            return Finished(bytes(self._output.kept), said, "crash", f"It ended with {how}.")
+            message = f"It ended with {how}."
+            return Finished(bytes(self._output.kept), said, "crash", message, status)
         return Finished(bytes(self._output.kept), said)
 
 
 def run_program(
     command: Sequence[str], folder: Path, seconds: float, confinement: Confinement | None = None
 ) -> Finished:
-    """With nothing to read."""
+    """Run it with nothing to read, for at most so many seconds of processor time."""
     try:
         with started(command, folder, confinement) as running:
             return running.finish(seconds)
@@ -140,7 +144,7 @@ def started(
             words,
             bufsize=0,
             cwd=folder,
-            env=environment | (variables or {}),
+            env=for_one_processor(environment) | (variables or {}),
             stdin=subprocess.PIPE if is_asked else subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

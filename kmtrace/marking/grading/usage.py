@@ -2,6 +2,7 @@
 one process or one file, so their sums are watched from outside."""
 
 import os
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -12,11 +13,11 @@ MOST_MEMORY, MOST_DISK = 2000, 500  # megabytes
 MOST_THREADS, MOST_FILES = 500, 20_000
 
 
-def excess(pid: int | None, written: Sequence[Path]) -> tuple[str, str] | None:
-    """The limit that is passed, and a sentence that says so. `pid` is None once it has ended."""
+def excess(processes: Sequence[psutil.Process], written: Sequence[Path]) -> tuple[str, str] | None:
+    """Return the limit that these processes and folders pass, and a sentence that says so."""
     memory = threads = 0
     sizes: dict[int, int] = {}  # of files, by their inodes
-    for process in _family(pid):
+    for process in processes:
         with suppress(psutil.Error, OSError):  # it has just ended
             memory, threads = memory + process.memory_info().rss, threads + process.num_threads()
             sizes.update(_deleted_files(process.pid) if written else ())
@@ -37,11 +38,17 @@ def excess(pid: int | None, written: Sequence[Path]) -> tuple[str, str] | None:
     return None
 
 
-def _family(pid: int | None) -> list[psutil.Process]:
+def family(pid: int) -> list[psutil.Process]:
+    """Return a program's processes, with those in its session whose parents have ended."""
+    found = []
     with suppress(psutil.Error):
-        if pid is not None:
-            return [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]
-    return []
+        found = [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]
+    if sys.platform != "win32":
+        for other in set(psutil.pids()) - {process.pid for process in found}:
+            with suppress(psutil.Error, OSError):  # it has just ended
+                if other and os.getsid(other) == pid:
+                    found.append(psutil.Process(other))
+    return found
 
 
 def _files(folder: Path) -> Iterator[tuple[int, int]]:
