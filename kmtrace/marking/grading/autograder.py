@@ -14,11 +14,12 @@ from kmtrace.marking.grading.confinement import Confinement, confinement_from
 
 
 def autograder_files(results: str) -> list[Path]:
-    """Return the results file and, in Gradescope's layout, the folder of the whole autograder."""
+    """Return the results file and, in Gradescope's layout, the autograder's other files."""
     path = real_path(results)
     home = path.parent.parent
-    is_gradescope = path.parent.name == "results" and (home / "source").is_dir()
-    return [path, home] if is_gradescope else [path]
+    if path.parent.name != "results" or not (home / "source").is_dir():
+        return [path]
+    return [path, home, home / "source", home / "results", home / "submission_metadata.json"]
 
 
 def autograder_confinement(results: str) -> Confinement:
@@ -38,10 +39,8 @@ def autograder_confinement(results: str) -> Confinement:
 def copy_of_submission(folder: Path, results: str) -> Iterator[Path]:
     """Copy a folder, without the autograder's files and without links that lead out of it."""
     folder = real_path(folder)
-    file, *homes = autograder_files(results)
     with TemporaryDirectory(prefix="kmtrace-", ignore_cleanup_errors=True) as scratch:
-        private = {file, real_path(scratch)}
-        private |= {path for home in homes for path in home.iterdir() if path.name != "submission"}
+        private = {*autograder_files(results), real_path(scratch)}
 
         def left_out(place: str, names: list[str]) -> list[str]:
             return [name for name in names if not is_part(Path(place, name))]
