@@ -111,7 +111,7 @@ def serve() -> None:
 @contextmanager
 def _ending_after(seconds: float) -> Iterator[None]:
     """End this process if the block uses more processor time than this, even in one operation."""
-    if not hasattr(signal, "setitimer"):
+    if sys.platform == "win32":
         with _watched_by_a_thread(seconds):
             yield
         return

@@ -28,11 +28,11 @@ def autograder_confinement(results: str) -> Confinement:
     try:
         return confinement_from(secret)
     except InputError:
-        if sys.platform != "linux" or os.geteuid() != 0 or not shutil.which("setpriv"):
-            raise
-    from kmtrace.marking.grading.other_user import OtherUser, unused_id  # not for Windows
+        if sys.platform == "linux" and os.geteuid() == 0 and shutil.which("setpriv"):
+            from kmtrace.marking.grading.other_user import OtherUser, unused_id  # needs Unix
 
-    return OtherUser(tuple(secret), id=unused_id())
+            return OtherUser(tuple(secret), id=unused_id())
+        raise
 
 
 @contextmanager
