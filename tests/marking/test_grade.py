@@ -249,7 +249,7 @@ def test_no_output_replaces_a_part_of_the_program(cli, tmp_path, monkeypatch, op
 
 def test_an_old_report_is_replaced(cli, few_cases, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("report.json").write_text("old")
+    cli("grade", "-o", "report.json", "--", *PROGRAM, "labels-from-one", status=1)
     cli("grade", "-o", "report.json", "--", *PROGRAM, "none")
     assert json.loads(Path("report.json").read_text())["passed"] == 2
 
