@@ -35,7 +35,9 @@ def set_question(
     """Its answer is some points, in any order. Those that are `implied` need not be written."""
 
     def judge(text: str) -> Mark:
-        text = _ABOUT_A_SET.sub(" ", text).strip()
+        text = _ABOUT_A_SET.sub(
+            lambda word: word[0] if word[0] in names.shown else " ", text
+        ).strip()
         is_empty = is_none(text) or re.fullmatch(r"∅|[{(\[] ?[])}]", text)
         if is_everything(text) and text not in names.shown:
             named = list(range(len(names.shown)))

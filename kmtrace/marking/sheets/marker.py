@@ -8,6 +8,7 @@ from kmtrace.coursework import Part, work
 from kmtrace.coursework.exercise import blaming
 from kmtrace.errors import InputError
 from kmtrace.marking.sheets.question import Ask, Line, Mark, Question, Standing, right
+from kmtrace.marking.sheets.quoting import Quoting
 from kmtrace.marking.sheets.typed import TypedNumbers
 
 BLANK = Mark(Standing.BLANK)
@@ -19,8 +20,9 @@ def _walk(part: Part, ask: Ask) -> None:
     """A part that follows from the student's own earlier choice must be read by a person."""
     if not part.follows:
         worked = work(part)
+        quoting = Quoting(part.names if part.table else ())
         with blaming(part.place):
-            part.method.walk(part, worked, ask)
+            part.method.walk(part, worked, lambda question: ask(quoting.applied_to(question)))
 
 
 def posed(part: Part) -> list[Question]:

@@ -9,6 +9,7 @@ from itertools import accumulate, chain, pairwise
 from kmtrace.errors import InputError
 from kmtrace.explain.numbers import given
 from kmtrace.marking.sheets.entries import plain, split, unwrapped
+from kmtrace.marking.sheets.quoting import in_quotes, placeholder
 from kmtrace.methods.task import Task
 from kmtrace.tables.cells import tidy
 from kmtrace.words import SUBSCRIPTS, listing, printable, quoted, set_off
@@ -45,7 +46,11 @@ class Names:
         headings = (task.data.holds != "points" and task.data.columns) or ()
         ids = map(self.id, range(size))
         spellings = chain(enumerate(ids), enumerate(map(_tidy, headings)), enumerate(self.shown))
-        self._rows = _short_names(self.shown) | {name: row for row, name in spellings if name}
+        # A name that is all punctuation can be written only in quotes.
+        bare = {name: row for row, name in spellings if name.strip("{}, :")}
+        placeholders = {placeholder(row): row for row in range(size)}
+        self._rows = _short_names(self.shown) | bare | placeholders
+        self._for_key = list(map(in_quotes, task.names)) if task.data.names else self.shown
         self.values = _values(task)
         self.bare_ids = (
             [] if task.data.names or task.data.width == 1 else [name[1:] for name in self.shown]
@@ -61,8 +66,17 @@ class Names:
             re.IGNORECASE,
         )
 
+    def written(self, row: int) -> str:
+        """Return a point's name for a key's answer. quoting.py drops any needless quotes."""
+        return self._for_key[row]
+
+    def named_by(self, text: str) -> int | None:
+        """Return the point whose name is the whole text, if that is a word or is in quotes."""
+        is_a_name = text[0].isalpha() and text in self._rows
+        return self._rows[text] if is_a_name else None
+
     def braced(self, groups: Iterable[Iterable[int]]) -> str:
-        lists = (", ".join(set_off(self.shown[row]) for row in rows) for rows in groups)
+        lists = (", ".join(map(self.written, rows)) for rows in groups)
         return " ".join(f"{{{names}}}" for names in lists)
 
     def tokens(self, text: str) -> Iterator[Token]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from kmtrace.coursework import Exercise, Part
 from kmtrace.errors import InputError
 from kmtrace.marking.sheets.phrases import is_blank
+from kmtrace.marking.sheets.quoting import QUOTED
 from kmtrace.marking.sheets.template import VERSION, all_lines
 from kmtrace.tables.sources import decode
 from kmtrace.words import quoted
@@ -26,6 +27,7 @@ _NOT_TEXT = {
 }
 _HEADING = re.compile(r"(\[)?\s*(?:part|question|problem|exercise|q)\s*(\d{1,6})\s*[\].:)]?", re.I)
 _OWN_KEYS = re.compile(r"(version|assignment|student)(?: id)?\s*[=:]\s*(.*)", re.IGNORECASE)
+_REMARK = re.compile(rf"({QUOTED})|(?:^|\s)# .*|^\s*(?:#|```).*")  # a # in quotes begins none
 _PROSE = re.compile(r"[^\d{(\[:=]*[a-z]{2} [a-z]{2}[^\d{(\[:=]*")
 _SPELLINGS = {
     r"[*`:,_-]": " ",
@@ -72,7 +74,7 @@ def open_sheet(content: bytes, source: str) -> Sheet:
         raise InputError(f"{source} has over {MOST_LINES:,} lines, the limit for a sheet.")
     for number, line in enumerate(lines, 1):
         line = "".join(letter for letter in line if unicodedata.category(letter) != "Cf")
-        line = re.sub(r"(^|\s)# .*|^\s*(#|```).*", "", " ".join(line.split())).strip()
+        line = _REMARK.sub(r"\1", " ".join(line.split())).strip()
         if not (found := _OWN_KEYS.fullmatch(line)):
             rows.append(FileLine(number, line))
             continue

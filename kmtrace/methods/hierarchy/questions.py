@@ -1,6 +1,5 @@
 """The questions of a hierarchical clustering."""
 
-import re
 from collections.abc import Callable, Iterable
 from copy import copy
 from dataclasses import replace
@@ -228,11 +227,9 @@ class LinkageWalk:
             ]
 
     def _labelled(self, clusters: list[list[int]], row: list[float]) -> str:
-        """A row as the key gives it. Names that would read as punctuation are left out."""
-        if not all(re.fullmatch(r"[^\W\d][\w .'’]*(\([\w ]*\))?", x) for x in self.names.shown):
-            return written(row)
+        """Return a row of distances as the key gives it, each after its cluster's members."""
         labels = (
-            self.names.braced([c]) if len(c) > 1 else self.names.shown[c[0]] for c in clusters
+            self.names.braced([c]) if len(c) > 1 else self.names.written(c[0]) for c in clusters
         )
         return ", ".join(f"{label}: {written(x)}" for label, x in zip(labels, row, strict=True))
 

@@ -199,7 +199,9 @@ class KMeansWalk:
             hint = "The first centroid with no point moves to the point farthest from its own."
             return wrong(move, hint, found)
 
-        answer = f"{self.names.cluster(best[0])} to {self.names.shown[best[1]]}" if best else "none"
+        answer = "none"
+        if best:
+            answer = f"{self.names.cluster(best[0])} to {self.names.written(best[1])}"
         question = Question(line, ORPHANS, self.step, answer, judge, is_choice=len(allowed) > 1)
         move = self.ask(replace(question, is_needless=not orphans)).read_as(tuple)
         move = best if move is None else move
@@ -208,8 +210,11 @@ class KMeansWalk:
     def _move(self, text: str, step: Assign) -> tuple[int, ...]:
         if is_none(text):
             return ()
+        if as_asked := re.fullmatch(r"c(\d{1,6}) to (.+)", text):  # whatever the points are named
+            clusters, text = [int(as_asked[1]) - self.names.first_id], as_asked[2]
+        else:
+            clusters = [index for kind, index in self.names.tokens(text) if kind == "cluster"]
         points = self.names.points(text)
-        clusters = [index for kind, index in self.names.tokens(text) if kind == "cluster"]
         clusters = clusters or list(step.orphans)
         if len(points) != 1 or len(clusters) != 1 or not 0 <= clusters[0] < self.k:
             example = f"{self.names.cluster(0)} to {self.names.shown[0]}"
@@ -241,8 +246,8 @@ class KMeansWalk:
         )
 
         def judge(text: str) -> Mark:
-            if text[0].isalpha() and text in self.names.shown:  # the point that it is on
-                text = written(step.points.values[self.names.shown.index(text)])
+            if (row := self.names.named_by(text)) is not None:  # the point that it is on
+                text = written(step.points.values[row])
             mark = question.judge(text)
             given = mark.read_as(TypedNumbers)
             if mark.status is Standing.WRONG and given and any(map(given.fit, centres.values)):
@@ -270,6 +275,8 @@ class KMeansWalk:
                 return replace(by_place.judge(text), reading=None)
             return wrong(row, "A tie goes to the smaller id." if row in tied else HINTS["medoid"])
 
+        if members and self.names.row_of(by_place.answer) not in (None, tied[0]):
+            by_place = replace(by_place, answer=self.names.written(tied[0]))  # its place is a name
         mark = self.ask(
             replace(by_place, judge=judge, is_choice=len(allowed) > 1) if members else by_place
         )

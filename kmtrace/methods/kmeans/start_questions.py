@@ -44,6 +44,7 @@ def _pick_question(names: Names, cluster: int, allowed: Sequence[int]) -> Questi
         hint = "Find each point's distance to its nearest centroid so far, and take the greatest."
         return right(named[0]) if named[0] in allowed else wrong(named[0], hint)
 
-    prompt, answer = f"Which point does {names.cluster(cluster)} start on?", names.shown[allowed[0]]
+    prompt = f"Which point does {names.cluster(cluster)} start on?"
+    answer = names.written(allowed[0])
     line = Line("start", names.cluster(cluster), "start", prompt, "a name")
     return Question(line, "start", 0, answer, judge, is_choice=len(allowed) > 1)

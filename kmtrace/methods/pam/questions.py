@@ -117,7 +117,7 @@ class PamWalk:
             return self._choose(best, (*medoids, *new), "build", medoids)
 
         line = Line(f"pick {len(medoids) + 1}", "", "picks", "Which point does BUILD add?", "name")
-        answer, is_choice = self.names.shown[best[0][-1]], self.task.any_tie and len(best) > 1
+        answer, is_choice = self.names.written(best[0][-1]), self.task.any_tie and len(best) > 1
         question = Question(line, "build", self._next_step(), answer, judge, is_choice=is_choice)
         return self.ask(question).read_as(tuple) or best[0]
 
@@ -164,7 +164,7 @@ class PamWalk:
         answer, effort = "none", Effort.VERDICT
         if best[0] != medoids:
             old, new = exchange(medoids, best[0])
-            answer, effort = f"{self.names.shown[new]} for {self.names.shown[old]}", Effort.WORK
+            answer, effort = f"{self.names.written(new)} for {self.names.written(old)}", Effort.WORK
         is_choice = self.task.any_tie and len(best) > 1 and best[0] != medoids
         step = self._next_step()
         question = Question(line, "swap", step, answer, judge, effort, is_choice=is_choice)
