@@ -114,7 +114,8 @@ class _Differences(OfCoordinates):
 
     def __init__(self, points: Points) -> None:
         super().__init__(points)
-        sizes = np.linalg.norm(points.values, self.power, axis=1)
+        self.coordinates = points.offsets
+        sizes = np.linalg.norm(self.coordinates, self.power, axis=1)
         scaling = points.error * points.dimensions ** (1 / self.power - 1 / 2)
         self.noise = 2 * EPSILON * float(sizes.max()) + scaling + 1e-155
         if points.is_exact:

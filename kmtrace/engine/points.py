@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from kmtrace.engine.checks import LARGEST, as_rows, whole_number
 from kmtrace.engine.exact import Exact
 from kmtrace.engine.frozen import Floats, Ints, Record
+from kmtrace.engine.origin import Origin, far_columns
 from kmtrace.engine.scaling import Scaling
 from kmtrace.errors import InputError
 from kmtrace.words import count, find_name, quoted
@@ -59,6 +60,18 @@ class Points(Record):
     def is_exact(self) -> bool:
         """Whether exact arithmetic is quick enough for everything, not just for close calls."""
         return self.raw is None and self._quick_table is not None
+
+    @cached_property
+    def origin(self) -> Origin | None:
+        """A nearer origin, if the points are far from 0 and their typed numbers are known."""
+        if self.raw is not None or not (is_far := far_columns(self.values)).any():
+            return None
+        return Origin(self.values, self.exact_table, is_far) if self.exact_table else None
+
+    @property
+    def offsets(self) -> Floats:
+        """The values, measured from any nearer `origin`. Take differences between these."""
+        return self.origin.offsets if self.origin else self.values
 
     def exact(self, rows: Ints | list[int]) -> Exact:
         """Some rows as they were typed. For z-scores it has the weights that stand for scaling."""

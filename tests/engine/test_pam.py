@@ -26,11 +26,11 @@ def table_of(points, metric):
         return [[Fraction(distance(p, q)) for q in rows] for p in rows]
 
 
-def reference(table, k, medoids):
+def reference(table, k, medoids, places=90):
     """The medoids after each pick and each swap; the labels; and the cost."""
 
     def cost(chosen):
-        return round(sum(min(row[m] for m in chosen) for row in table), 90)
+        return round(sum(min(row[m] for m in chosen) for row in table), places)
 
     rows, history = range(len(table)), []
     while len(medoids) < k:

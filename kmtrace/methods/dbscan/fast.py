@@ -59,15 +59,19 @@ class FastRules(Rules):
         """A table, and the values in it between which a pair is a close call."""
         space, eps = self.start.space, self.start.eps
         low, high = max(0, eps - space.blur(eps)), eps + space.blur(eps)
-        if space.metric != "euclidean" or high > 1e150:
+        scale = float(space.measure.unit.denominator)
+        if space.metric != "euclidean" or high * scale > 1e150:
             return space.between(these, those), low, high
         xs, ys, error = self._factors
-        return xs[these] @ ys[those].T, low**2 - error, high**2 + error
+        return xs[these] @ ys[those].T, (low * scale) ** 2 - error, (high * scale) ** 2 + error
 
     @cached_property
     def _factors(self) -> tuple[Floats, Floats, float]:
-        """Their product is |x|² − 2 x·y + |y|², and is off by no more than the last."""
-        points = self.start.space.points.values
+        """Return two tables whose product is |x|² − 2 x·y + |y|², and a bound on its error.
+
+        They hold the measure's coordinates, since `blur` allows for the rounding in just those.
+        """
+        points = self.start.space.measure.coordinates
         points = points - np.median(points, axis=0)
         squares, ones = np.square(points).sum(axis=1), np.ones(len(points))
         error = 8 * (points.shape[1] + 4) * EPSILON * float(squares.max())

@@ -79,7 +79,7 @@ def find_elbow(
     rows = list(range(len(data)))
     if len(data) > SILHOUETTE_POINTS:
         rows = list(islice(shuffled(rows, Random(seed)), SILHOUETTE_POINTS))
-    distances = np.sqrt(squared_distances(data.values[rows], data.values[rows]))
+    distances = np.sqrt(squared_distances(data.offsets[rows], data.offsets[rows]))
 
     def runs_for(place: int) -> Iterator[KMeansTrace]:
         for restart in range(restarts if ks[place] > 1 else 1):
@@ -88,7 +88,8 @@ def find_elbow(
             start = from_picks(rules, rule, ks[place], init, seed + restart)
             yield KMeansTrace.record(kmeans(start, start.rules))
 
-    runs = [min(runs_for(place), key=lambda run: run.end.distortion) for place in range(len(ks))]
+    rounding = 0.0 if data.is_exact else 1e-12 + 4 * data.error
+    runs = [_first_best(runs_for(place), rounding) for place in range(len(ks))]
     trials = [
         Trial(
             k,
@@ -101,13 +102,22 @@ def find_elbow(
     ]
     return Elbow(
         tuple(trials),
-        suggest(trials, len(data), len(data) * float(data.values.var(axis=0).sum())),
+        suggest(trials, len(data), len(data) * float(data.offsets.var(axis=0).sum())),
         init,
         restarts,
         seed,
         len(rows) < len(data),
         tuple(runs),
     )
+
+
+def _first_best(runs: Iterator[KMeansTrace], rounding: float) -> KMeansTrace:
+    """Return the first run with the least distortion. A gain within the `rounding` is a tie."""
+    best = next(runs)
+    for run in runs:
+        if run.end.distortion < best.end.distortion * (1 - rounding):
+            best = run
+    return best
 
 
 def silhouette(distances: Floats, labels: Ints) -> float | None:

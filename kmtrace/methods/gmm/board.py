@@ -20,6 +20,7 @@ from kmtrace.methods.gmm.steps import GmmTrace
 
 EXACT_UP_TO = 200  # numbers in the data
 WIDEST_MATRIX = 4
+TIED = 1e-12  # two responsibilities this close differ only by rounding
 
 
 class GmmBoard:
@@ -125,8 +126,13 @@ class GmmBoard:
 
     @cached_property
     def labels(self) -> Any:
-        """Each point's likeliest component, or None before there are responsibilities."""
-        return None if self.shares is None else self.shares.argmax(axis=1)
+        """Each point's likeliest component, or None before there are responsibilities.
+
+        Shares that differ only by rounding are tied, and the tie goes to the smaller id.
+        """
+        if self.shares is None:
+            return None
+        return (self.shares >= self.shares.max(axis=1, keepdims=True) - TIED).argmax(axis=1)
 
     def groups(self, before: Any = None) -> Groups:
         def named(rows: list[int]) -> tuple[str, ...]:

@@ -3,14 +3,18 @@
 The data is held as `columns`, d × n, because numpy is fastest along the last axis.
 """
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
+from kmtrace.engine.exact import all_typed
 from kmtrace.engine.frozen import Floats
+from kmtrace.engine.origin import Origin
+from kmtrace.engine.points import Points
 from kmtrace.errors import InputError
 from kmtrace.methods.gmm.mixture import Mixture
-from kmtrace.methods.gmm.rules import Rules
+from kmtrace.methods.gmm.rules import Rules, Settings
 
 
 class FastRules(Rules):
@@ -32,6 +36,44 @@ class FastRules(Rules):
             return np.diag((offsets * offsets) @ portions)
         matrix = (offsets * portions) @ offsets.T
         return np.asarray((matrix + matrix.T) / 2)
+
+
+class FarRules(FastRules):
+    """EM for points far from 0. Each step is worked from a nearer origin, to keep its digits."""
+
+    def __init__(self, points: Floats, settings: Settings, origin: Origin) -> None:
+        super().__init__(points, settings)
+        self._origin, self._near = origin, FastRules(origin.offsets, settings)
+
+    def e_step(self, mixture: Mixture) -> tuple[Floats, float]:
+        return self._near.e_step(_measured_from(self._origin, mixture))
+
+    def m_step(self, shares: Floats, before: Mixture | None) -> Mixture:
+        near = self._near.m_step(shares, before and _measured_from(self._origin, before))
+        if before and "means" in self.settings.fixed:
+            return replace(near, means=before.means)
+        means = self._origin.add_to(near.means)
+        remainders = near.means - self._origin.subtract_from(all_typed(means))
+        return replace(near, means=means, remainders=remainders)
+
+
+def fast_rules(points: Points, settings: Settings) -> FastRules:
+    if points.origin:
+        return FarRules(points.values, settings, points.origin)
+    return FastRules(points.values, settings)
+
+
+def responsibilities(points: Points, mixture: Mixture) -> Floats:
+    """Return the n × k responsibilities that an E step gives."""
+    near = _measured_from(points.origin, mixture) if points.origin else mixture
+    return e_step(points.offsets.T, near)[0].T
+
+
+def _measured_from(origin: Origin, mixture: Mixture) -> Mixture:
+    """Return the mixture with its means as offsets from the origin."""
+    remainders = 0.0 if mixture.remainders is None else mixture.remainders
+    offsets = origin.subtract_from(all_typed(mixture.means)) + remainders
+    return replace(mixture, means=offsets, remainders=None)
 
 
 def e_step(columns: Floats, mixture: Mixture) -> tuple[Floats, float]:

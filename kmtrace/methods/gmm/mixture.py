@@ -19,6 +19,7 @@ class Mixture(Record):
     covariances: Floats  # k × d × d
     empty: tuple[int, ...] = ()  # components that got no share, and so have no mean or covariance
     floored: tuple[int, ...] = ()  # components whose variance was raised to the user's floor
+    remainders: Floats | None = None  # k × d: what rounding took from means that are far from 0
 
     @property
     def parameters(self) -> tuple[Floats, Floats, Floats]:

@@ -10,7 +10,7 @@ from kmtrace.engine.exact import typed
 from kmtrace.engine.frozen import Floats
 from kmtrace.engine.points import Points
 from kmtrace.errors import InputError
-from kmtrace.methods.gmm.fast import FastRules
+from kmtrace.methods.gmm.fast import fast_rules
 from kmtrace.methods.gmm.mixture import Mixture, is_positive_definite
 from kmtrace.methods.gmm.rules import Settings
 from kmtrace.methods.gmm.shares import given_shares, given_weights
@@ -46,7 +46,7 @@ def from_parameters(
     if deviations is not None:
         covariances = _from_deviations(as_numbers(deviations, "standard deviations"), k, d)
     elif variances is None:
-        whole = FastRules(points.values, settings).m_step(np.ones((1, len(points))), None)
+        whole = fast_rules(points, settings).m_step(np.ones((1, len(points))), None)
         if whole.failed():
             raise InputError(
                 "The points have no spread in some direction, as when a column is constant. "

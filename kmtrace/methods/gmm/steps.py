@@ -8,7 +8,7 @@ import numpy as np
 from kmtrace.engine.frozen import Floats
 from kmtrace.engine.points import Points
 from kmtrace.engine.trace import Json, Snapshot, Trace
-from kmtrace.methods.gmm.fast import FastRules, e_step
+from kmtrace.methods.gmm.fast import FastRules, fast_rules, responsibilities
 from kmtrace.methods.gmm.mixture import Mixture
 from kmtrace.methods.gmm.rules import Settings
 
@@ -44,7 +44,7 @@ class Start(GmmStep):
 
     @property
     def rules(self) -> FastRules:
-        return FastRules(self.points.values, self.settings)
+        return fast_rules(self.points, self.settings)
 
     def m_step(self, iteration: int, mixture: Mixture, shares: Floats) -> list[GmmStep]:
         """Its snapshot, and then that of any collapse."""
@@ -102,7 +102,7 @@ class EStep(GmmStep):
     @property
     def responsibilities(self) -> Floats:
         """Worked out anew on each call: n × k numbers a step would dwarf the rest of a trace."""
-        return e_step(self.points.values.T, self.mixture)[0].T
+        return responsibilities(self.points, self.mixture)
 
     def headline(self) -> str:
         return f"iteration {self.iteration}: log-likelihood {self.log_likelihood:.7g}"

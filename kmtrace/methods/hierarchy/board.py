@@ -142,12 +142,12 @@ class HierarchyBoard:
         return centres
 
     @cached_property
-    def _centre_digits(self) -> int:
+    def centre_digits(self) -> int:
         return numbers.places_among(self.points.values)
 
     def place(self, step: int, cluster: int) -> numbers.Ending:
         centre = self.centre(step, cluster)
-        return numbers.vector_equals(centre, self.notation.fractions, self._centre_digits)
+        return numbers.vector_equals(centre, self.notation.fractions, self.centre_digits)
 
     def centre(self, step: int, cluster: int) -> list[Number]:
         centre = self._centres[self._node(step, cluster)]

@@ -112,7 +112,7 @@ def _sizes(board: "HierarchyBoard", step: int, *clusters: int) -> list[Term]:
 def _centres(board: "HierarchyBoard", step: int, *pair: int) -> tuple[str, list[Term], list[Term]]:
     """Two clusters' centres as they are written, after whether that is exact (=) or not (≈)."""
     one, other = (board.centre(step, cluster) for cluster in pair)
-    spelt = partial(numbers.exactly, fractions=board.notation.fractions)
+    spelt = partial(numbers.exactly, fractions=board.notation.fractions, digits=board.centre_digits)
     xs, ys = list(map(spelt, one)), list(map(spelt, other))
     return numbers.relation([*one, *other], xs + ys), xs, ys
 

@@ -92,7 +92,10 @@ class KMeansBoard:
         """The distance from a point to a centroid."""
         if self._is_small:
             return self._shown(self.rules.distance(row, self._exact_centroids[cluster]))
-        return float(self.rules.estimator.distances(self.step.centroids[cluster], [row])[0])
+        estimator = self.rules.estimator
+        if estimator.origin:
+            return float(estimator.distances_to_exact(self._exact_centroids[cluster], [row])[0])
+        return float(estimator.distances(self.step.centroids[cluster], [row])[0])
 
     def square(self, row: int, cluster: int) -> Number:
         if self.is_exact and self.conventions.is_euclidean:

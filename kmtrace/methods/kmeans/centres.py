@@ -103,7 +103,7 @@ def _medoid(board: KMeansBoard, cluster: int, members: list[int]) -> Iterator[Bl
     def distances(row: int) -> list[Number]:
         if board.is_exact:
             return [rules.distance(other, board.points.point(row)) for other in members]
-        return list(rules.estimator.distances(board.points.values[row], members))
+        return list(rules.estimator.distances_to_point(row, members))
 
     def working(row: int) -> list[Block]:
         name, terms = call("total", UserText(board.names[row])), distances(row)

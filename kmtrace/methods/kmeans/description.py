@@ -107,11 +107,14 @@ def _what_sets_it_apart(differences: Sequence[Difference], board: KMeansBoard) -
 
 
 def _difference_table(differences: Sequence[Difference], board: KMeansBoard) -> Table:
+    def in_column(value: float, column: int) -> str:
+        return numbers.decimal(value, numbers.places_among(board.points.numbers[:, [column]]))
+
     rows = [
         cells(
             board.points.headings[d.column],
-            numbers.decimal(d.centre),
-            numbers.decimal(d.overall),
+            in_column(d.centre, d.column),
+            in_column(d.overall, d.column),
             ("+" if d.difference > 0 else "") + numbers.decimal(d.difference),
             f"{d.deviations:+.2f}",
         )

@@ -93,5 +93,5 @@ def _distances(end: Update, rows: Ints, to: Point) -> Floats:
     """Exact in a small table, so that equal distances are listed in the order of the rows."""
     rules = end.rules
     if end.points.values.size > FEW_NUMBERS:
-        return rules.estimator.distances(np.array(to, dtype=float), rows)
+        return rules.estimator.distances_to_exact(to, rows)
     return np.array([rules.distance(row, to) for row in rows.tolist()], dtype=float)

@@ -46,7 +46,7 @@ def squares_to_nearest(rules: FastRules, rows: Sequence[int]) -> Iterator[Floats
     """After each of the rows in turn, every point's squared distance to the nearest of them."""
     squares = np.full(len(rules.points), np.inf)
     for row in rows:
-        squares = np.minimum(squares, rules.estimator.distances(rules.points.values[row]) ** 2)
+        squares = np.minimum(squares, rules.estimator.distances_to_point(row) ** 2)
         yield squares
 
 

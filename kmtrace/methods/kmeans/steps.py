@@ -57,7 +57,7 @@ class KMeansStep(Snapshot):
 
     def distances(self) -> Floats:
         """n × k, from each point to each centroid. Worked out anew on each call."""
-        return np.column_stack(list(map(self.rules.estimator.distances, self.centroids)))
+        return self.rules.distances(self.placement)
 
     def assigned(self, iteration: int, labels: Ints, ties: tuple[Tie, ...]) -> "Assign":
         """The step after this one."""

@@ -34,7 +34,7 @@ def _silhouettes(rules: Inside) -> Silhouettes:
     rows = range(len(rules.labels))
     if len(rows) > FEW_POINTS:
         a, b = fast.a_and_b(rules.space, rules.labels)
-        scores = fast.silhouettes(a, b, rules.labels)
+        scores = fast.silhouettes(a, b, rules.labels, rules.space.points.error)
         return Silhouettes(a, b, scores, float(scores.mean()))
     exact = [list(map(rule, rows)) for rule in (rules.a, rules.b, rules.point_silhouette)]
     a, b, scores = np.array(exact, dtype=float)
@@ -43,7 +43,7 @@ def _silhouettes(rules: Inside) -> Silhouettes:
 
 def _squares(rules: Inside) -> Squares:
     if len(rules.labels) > FEW_POINTS:
-        return Squares(*fast.sums_of_squares(rules.space.points.values, rules.labels))
+        return Squares(*fast.sums_of_squares(rules.space.points.offsets, rules.labels))
     clusters = range(len(rules.members))
     exact = [list(map(rule, clusters)) for rule in (rules.within, rules.between)]
     return Squares(*np.array(exact, dtype=float))

@@ -6,6 +6,8 @@ from kmtrace.engine.blocks import blocks
 from kmtrace.engine.frozen import Floats, Ints
 from kmtrace.engine.space import Space
 
+ROUNDING = 1e-13  # of a mean distance in doubles, relative to its size
+
 
 def a_and_b(space: Space, labels: Ints) -> tuple[Floats, Floats]:
     """Of each point. The labels run from 0, with no gap."""
@@ -25,8 +27,11 @@ def from_totals(totals: Floats, labels: Ints, sizes: Ints) -> tuple[Floats, Floa
     return totals[own] / np.maximum(1, sizes[labels] - 1), means.min(axis=1)
 
 
-def silhouettes(a: Floats, b: Floats, labels: Ints) -> Floats:
-    is_counted = (np.bincount(labels)[labels] > 1) & (a != b)
+def silhouettes(a: Floats, b: Floats, labels: Ints, error: float = 0.0) -> Floats:
+    """Return each point's silhouette. It is 0 where a and b differ only by rounding, or by the
+    `error` that z-scores add to a distance."""
+    differ = np.abs(b - a) > (ROUNDING + error) * np.maximum(a, b)
+    is_counted = (np.bincount(labels)[labels] > 1) & differ
     return np.asarray(np.divide(b - a, np.maximum(a, b), np.zeros(len(a)), where=is_counted))
 
 

@@ -7,6 +7,8 @@ import numpy as np
 from kmtrace.engine.blocks import blocks
 from kmtrace.engine.frozen import EPSILON, Floats, Ints
 from kmtrace.engine.measures import MEASURES, Measure, directions, unit_vectors
+from kmtrace.engine.metrics import Point
+from kmtrace.engine.origin import Origin
 from kmtrace.engine.points import Points
 from kmtrace.methods.kmeans.placement import Placement
 
@@ -27,6 +29,23 @@ class Estimator:
             centroid = unit_vectors(centroid[None])[0]
         values = self._values if rows is None else self._values[rows]
         return self._lengths(values, centroid)
+
+    @property
+    def origin(self) -> Origin | None:
+        """The nearer origin that far points are measured from. A cosine allows none but 0."""
+        return None if self._metric == "cosine" else self._points.origin
+
+    def distances_to_point(self, row: int, rows: Ints | list[int] | None = None) -> Floats:
+        """Return the distances to one of the points, from some rows or from all."""
+        values = self._points.offsets if self.origin else self._values
+        return self._lengths(values if rows is None else values[rows], values[row])
+
+    def distances_to_exact(self, position: Point, rows: Ints | list[int] | None = None) -> Floats:
+        """Return the distances to a position in fractions, from some rows or from all."""
+        if not (origin := self.origin):
+            return self.distances(np.array(position, dtype=float), rows)
+        values = origin.offsets if rows is None else origin.offsets[rows]
+        return self._lengths(values, origin.subtract_from([position])[0])
 
     @np.errstate(invalid="ignore")
     def own_distances(self, centroids: Floats, labels: Ints) -> Floats:

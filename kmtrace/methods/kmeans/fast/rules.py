@@ -6,7 +6,7 @@ from functools import cache, cached_property, partial
 import numpy as np
 
 from kmtrace.engine.exact import Exact
-from kmtrace.engine.frozen import EPSILON, Ints, frozen
+from kmtrace.engine.frozen import EPSILON, Floats, Ints, frozen
 from kmtrace.engine.metrics import Point, smallest
 from kmtrace.engine.points import FEW_NUMBERS
 from kmtrace.methods.kmeans.fast.estimates import Estimator
@@ -112,10 +112,23 @@ class FastRules(Rules):
         is_used = sums.counts > 0
         return before.centred(labels, means[is_used], drifts[is_used]), costs, distortion
 
+    def distances(self, placement: Placement) -> Floats:
+        """Return the n × k distances from the points to the centroids, in doubles."""
+        if not self.estimator.origin:
+            return np.column_stack(list(map(self.estimator.distances, placement.values)))
+        centroids = (self.position(placement, j) for j in range(len(placement)))
+        return np.column_stack(list(map(self.estimator.distances_to_exact, centroids)))
+
     def costs(self, placement: Placement, labels: Ints) -> list[Fraction]:
         if self.points.values.size <= FEW_NUMBERS:
             return super().costs(placement, labels)
-        distances = self.estimator.own_distances(placement.values, labels)
+        if self.estimator.origin:
+            distances = np.empty(len(labels))
+            for j in range(len(placement)):
+                rows, centroid = np.flatnonzero(labels == j), self.position(placement, j)
+                distances[rows] = self.estimator.distances_to_exact(centroid, rows)
+        else:
+            distances = self.estimator.own_distances(placement.values, labels)
         if self.conventions.metric == "cosine":
             lengths = np.linalg.norm(placement.values, axis=1)
             if (lengths < placement.errors(self.points) / np.sqrt(EPSILON)).any():
