@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 from contourpy import contour_generator
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.colors import to_rgb
 from matplotlib.ticker import MaxNLocator
 from rich.cells import cell_len
 
 from kmtrace.engine.frozen import Floats
+from kmtrace.engine.origin import FAR
 from kmtrace.explain.pictures import (
     DOTS,
     Dendrogram,
@@ -24,6 +26,7 @@ from kmtrace.explain.pictures import (
 )
 from kmtrace.render.labels import ABOVE, BELOW, RIGHT, Labeller
 from kmtrace.render.palette import colour, marker
+from kmtrace.render.ticks import round_ticks
 from kmtrace.words import printable
 
 NEUTRAL = "#555555"
@@ -82,9 +85,19 @@ def _draw_plot(axes: Axes, plot: Plot, width: float, font: float) -> None:
     )
     axes.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5], integer=plot.counts))
     axes.yaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5]))
+    _label_in_full(axes.xaxis, limits.left, limits.right, most=int(72 * width / (12 * font)))
+    _label_in_full(axes.yaxis, limits.bottom, limits.top, most=6)
     if not plot.y_label:  # it measures nothing
         axes.yaxis.set_visible(False)
         axes.spines["left"].set_visible(False)
+
+
+def _label_in_full(axis: Axis, low: float, high: float, most: int) -> None:
+    """Write out the ticks of an axis far from 0, where matplotlib would leave a sum to do."""
+    if 0 < FAR * (high - low) < abs(low):
+        while len(ticks := round_ticks(low, high, most)) < 2 and most < 10:
+            most += 1  # one tick alone gives no scale
+        axis.set_ticks(list(ticks), [label.replace("-", "−") for label in ticks.values()])
 
 
 def _limits(plot: Plot, ratio: float) -> Extent:

@@ -1,7 +1,6 @@
 """A plot in characters: braille dots for lines, and each cluster's symbol for its points."""
 
 from itertools import groupby
-from math import ceil, floor, log10
 from operator import itemgetter
 
 import numpy as np
@@ -9,9 +8,9 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from kmtrace.engine.frozen import Floats, Ints
-from kmtrace.explain import numbers
 from kmtrace.explain.pictures import DOTS, NearestRegions, Plot, Series, Stroke
 from kmtrace.render.palette import ink, symbol
+from kmtrace.render.ticks import round_ticks
 from kmtrace.words import printable
 
 _BRAILLE = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]])  # by row and column
@@ -21,15 +20,21 @@ class Axis:
     """Maps values to cells, with a margin so that nothing sits on the edge."""
 
     def __init__(self, low: float, high: float, cells: int, is_whole: bool = False) -> None:
-        margin = (high - low) * 0.04 or max(1.0, abs(low) * 1e-6)
+        margin = max((high - low) * 0.04, abs(np.spacing(low)), abs(np.spacing(high)))
+        if high == low:
+            margin = max(1.0, abs(low) * 1e-6)
         self.low = low - margin
         self.high = high + margin
         self.cells = cells
         self.is_whole = is_whole
 
     def place(self, values: Floats | float) -> Floats:
-        share = (np.asarray(values) - self.low) / (self.high - self.low)
-        return np.asarray(np.clip(share * self.cells, 0, self.cells - 1e-6))
+        """Return how many cells from the low end each value lies. It may be off the axis."""
+        return np.asarray((np.asarray(values) - self.low) / (self.high - self.low) * self.cells)
+
+    def cell(self, value: float) -> int:
+        """Return the cell of the axis that is nearest to a value."""
+        return int(np.clip(self.place(value), 0, self.cells - 1))
 
     def dots(self, to_a_cell: int) -> Floats:
         """The value in the middle of each."""
@@ -37,11 +42,8 @@ class Axis:
 
     def ticks(self, most: int) -> dict[int, str]:
         """Round values, by the cell that each falls in."""
-        rough = (self.high - self.low) / max(2, most)
-        step = next(s for m in (1, 2, 5, 10) if (s := m * 10.0 ** floor(log10(rough))) >= rough)
-        step = max(step, 1) if self.is_whole else step
-        values = [i * step for i in range(ceil(self.low / step), floor(self.high / step) + 1)]
-        return {int(self.place(v)): numbers.decimal(float(f"{v:.14g}"), 12) for v in values}
+        ticks = round_ticks(self.low, self.high, most, self.is_whole)
+        return {self.cell(value): label for value, label in ticks.items()}
 
 
 class Canvas:
@@ -60,7 +62,7 @@ class Canvas:
             self.letters[cells] = {Stroke.HOLLOW: "○", Stroke.CROSSES: "×"}.get(series.stroke, own)
             self.styles[cells] = style
         elif series.stroke == Stroke.BARS:
-            zero = float(self.x.place(0))
+            zero = self.x.cell(0)
             for row in np.unique(ys.astype(int)):
                 ends = [zero, *xs[ys.astype(int) == row]]
                 bar = np.s_[row, int(min(ends)) : int(max(ends)) + 1]
@@ -107,7 +109,7 @@ class Canvas:
         return True
 
     def tag(self, x: float, y: float, text: str) -> None:
-        row, column = self.y.cells - 1 - int(self.y.place(y)), int(self.x.place(x))
+        row, column = self.y.cells - 1 - self.y.cell(y), self.x.cell(x)
         if not self.write(row, column + 1, text, "dim"):
             self.write(row, column - cell_len(text), text, "dim")
 

@@ -10,6 +10,8 @@ from kmtrace.explain.projection import Projection
 from kmtrace.methods.gmm.board import GmmBoard
 from kmtrace.methods.gmm.mixture import Mixture
 
+WHOLE = 3  # standard deviations from its mean, where a curve is down to a hundredth of its peak
+
 
 def mixture_picture(board: GmmBoard, view: Projection) -> Plot:
     mixture, points = board.step.mixture, list(view.point_series(board.labels))
@@ -34,6 +36,9 @@ def _curves(mixture: Mixture, board: GmmBoard, xs: Floats) -> Iterator[Series]:
     # A narrow component needs its own samples. One narrower than a hair is drawn as a spike.
     sound = [j for j in board.components if deviations[j] > (high - low) * 1e-4]
     grids = [means[j] + deviations[j] * np.linspace(-4, 4, 81) for j in sound]
+    # Every curve is drawn whole, however far from the points it lies.
+    low = min([low, *(means[j] - WHOLE * deviations[j] for j in sound)])
+    high = max([high, *(means[j] + WHOLE * deviations[j] for j in sound)])
     grid = np.unique(np.concatenate([np.linspace(low, high, 200), *grids]).clip(low, high))
     curves = {
         j: mixture.weights[j]
@@ -52,13 +57,8 @@ def _curves(mixture: Mixture, board: GmmBoard, xs: Floats) -> Iterator[Series]:
                 else (means[[j, j]], np.array([0, 1.3 * total.max() or 1]))
             )
             yield Series(Stroke.LINE, x, y, j)
-            yield Series(
-                Stroke.CENTRE,
-                x[[y.argmax()]],
-                y[[y.argmax()]],
-                j,
-                board.name(j) if j in curves else f"{board.name(j)} (a spike)",
-            )
+            label = board.name(j) if j in curves else f"{board.name(j)} (a spike)"
+            yield Series(Stroke.CENTRE, means[[j]], y[[y.argmax()]], j, label)
 
 
 def _ellipses(mixture: Mixture, board: GmmBoard, view: Projection) -> Iterator[Series]:
