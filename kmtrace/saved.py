@@ -8,7 +8,8 @@ import base64
 import hashlib
 import json
 import os
-from dataclasses import fields
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
@@ -19,23 +20,48 @@ from kmtrace.engine.points import Points
 from kmtrace.engine.space import Space
 from kmtrace.engine.trace import Trace
 from kmtrace.errors import InputError
+from kmtrace.explain.reading import Reading
 from kmtrace.files import read_within, replacing
 from kmtrace.methods import NAMES, method_named
 from kmtrace.methods.method import Traced, method_of
+from kmtrace.methods.options import Role
+from kmtrace.methods.task import Task
 
 FORMAT = "kmtrace trace"
-VERSION = 2
+VERSION = 3
 MOST_MEGABYTES = 2000
 
 _ELEMENTS = {"float64": "<f8", "int32": "<i4"}
 
 
+@dataclass(frozen=True)
+class SavedRun:
+    """A trace, and what else is needed to show it and mark it as its command did."""
+
+    trace: Trace[Any]
+    one_based: bool = False
+    reports: Mapping[str, object] = field(default_factory=dict)  # such as --profile
+    readings: tuple[Reading, ...] = ()
+
+    @staticmethod
+    def of(task: Task, trace: Trace[Any]) -> "SavedRun":
+        names = [option.name for option in task.method.options if option.role is Role.REPORT]
+        reports = {name: task.settings[name] for name in names if name in task.settings}
+        return SavedRun(trace, task.notation.one_based, reports, task.readings)
+
+
 def save(trace: Trace[Any], path: str | os.PathLike[str]) -> None:
     """Write the whole trace, with its data. The file appears only once it is complete."""
-    objects: list[Any] = []
+    save_run(SavedRun(trace), path)
+
+
+def save_run(run: SavedRun, path: str | os.PathLike[str]) -> None:
+    trace, objects = run.trace, list[Any]()
     names = {record: name for name, record in _records(method_of(trace)).items()}
     steps = _encode(trace.steps, names, objects, {})
-    content = {"algorithm": trace.algorithm, "steps": steps, "objects": objects}
+    content: dict[str, object] = {"algorithm": trace.algorithm, "steps": steps, "objects": objects}
+    readings = [asdict(reading) for reading in run.readings]
+    content |= {"one_based": run.one_based, "reports": run.reports, "read": readings}
     whole = {"format": FORMAT, "version": VERSION, "sha256": _checksum(content), "trace": content}
     with replacing(path) as file:
         for piece in json.JSONEncoder(allow_nan=False).iterencode(whole):
@@ -47,6 +73,11 @@ def save(trace: Trace[Any], path: str | os.PathLike[str]) -> None:
 
 def load(path: str | os.PathLike[str]) -> Trace[Any]:
     """A trace equal to the one that was saved. Nothing in the file is ever run."""
+    return load_run(path).trace
+
+
+def load_run(path: str | os.PathLike[str]) -> SavedRun:
+    """Read a saved trace of any version. Versions 1 and 2 hold the trace alone."""
     whole = _read(path)
     version = whole.get("version")
     if isinstance(version, int) and version > VERSION:
@@ -64,7 +95,12 @@ def load(path: str | os.PathLike[str]) -> Trace[Any]:
         objects: list[Any] = []
         for entry in content["objects"]:
             objects.append(_build(entry, _records(method), objects))
-        return method.trace_type(_decode(content["steps"], objects))
+        return SavedRun(
+            method.trace_type(_decode(content["steps"], objects)),
+            content.get("one_based", False),
+            content.get("reports", {}),
+            tuple(map(Reading.from_dict, content.get("read", []))),
+        )
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise _damaged(path) from error
 
@@ -73,7 +109,7 @@ def is_saved_trace(path: str) -> bool:
     """Whether a file is meant as one, damaged or not, rather than as an exercise or a table."""
     try:
         with Path(path).open("rb") as file:
-            return path.endswith(".kmtrace") or file.read(200).lstrip().startswith(b"{")
+            return path.endswith(".kmtrace") or FORMAT.encode() in file.read(200)
     except (OSError, ValueError):
         return False
 

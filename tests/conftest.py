@@ -57,6 +57,12 @@ def pytest_collection_finish():
     gc.set_threshold(50_000)
 
 
+@pytest.fixture(autouse=True, scope="session")
+def own_receipts(tmp_path_factory):
+    """Keeps the checksums of the tests' outputs out of the user's home folder."""
+    os.environ["XDG_CONFIG_HOME"] = str(tmp_path_factory.mktemp("config"))
+
+
 @pytest.fixture
 def course():
     """The courses' own files state no licence, so they live beside the checkout, not in it."""

@@ -83,6 +83,24 @@ def test_version_2_files_open_whole(name):
     assert_alike(found.to_dict(), NEWER[name]().to_dict())
 
 
+def test_a_version_3_file_keeps_its_ids_its_reports_and_what_was_read(cli):
+    shown = cli("view", STORED.parent / "v3" / "kmeans-one-based.kmtrace")
+    assert "c1: P1, P2" in shown.stdout
+    assert "c0" not in shown.stdout
+    assert "P3" in shown.stdout.partition("About")[2]
+    assert "set aside: class labels" in shown.stderr
+
+
+def test_ids_that_count_from_one_survive_view_and_check(cli, write, tmp_path):
+    path = tmp_path / "run.kmtrace"
+    run = cli("kmeans", "[1 2 9 10]", "--start", "p1,p4", "--one-based", "--save", path)
+    assert cli("view", path).stdout == run.stdout
+    key = cli("check", path, "--template", "--reveal").stdout
+    assert "c2" in key
+    assert "c0" not in key
+    cli("check", path, write(key, "mine.answers"))
+
+
 def test_the_data_is_stored_once(tmp_path):
     points = np.random.default_rng(0).normal(size=(500, 100))
     kmtrace.save(kmtrace.trace_kmeans(points, k=3), tmp_path / "trace")
@@ -98,11 +116,12 @@ def test_an_interrupted_save_leaves_the_old_file(tmp_path, monkeypatch):
     def interrupt(*arguments):
         raise KeyboardInterrupt
 
-    (tmp_path / "trace").write_text("old")
+    kmtrace.save(TRACES["kmeans"](), tmp_path / "trace")
+    old = (tmp_path / "trace").read_text()
     monkeypatch.setattr(saved.Path, "replace", interrupt)
     with pytest.raises(KeyboardInterrupt):
         kmtrace.save(TRACES["gmm"](), tmp_path / "trace")
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+    assert [path.read_text() for path in tmp_path.iterdir()] == [old]
 
 
 def test_any_damage_is_noticed_or_harmless(write):

@@ -8,15 +8,14 @@ import click
 from kmtrace.cli.options import Command, table_option
 from kmtrace.cli.output import Output, output_options
 from kmtrace.cli.progress import ProgressBar
-from kmtrace.cli.reading import reading_options, refuse_two_stdins, report
+from kmtrace.cli.reading import reading_options, refuse_two_stdins, report_readings
 from kmtrace.coursework import Exercise, bundled_exercises, load_exercise
 from kmtrace.coursework.inputs import OwnTables
 from kmtrace.coursework.loading import lesson_of
-from kmtrace.coursework.runs import exercise_of_trace
+from kmtrace.coursework.runs import exercise_of_run
 from kmtrace.errors import InputError
 from kmtrace.explain.document import Section, Table, cells
-from kmtrace.explain.story import Notation
-from kmtrace.saved import is_saved_trace, load
+from kmtrace.saved import is_saved_trace, load_run
 from kmtrace.tables import ReadOptions
 
 
@@ -61,23 +60,20 @@ def open_exercise(
     reading: ReadOptions,
     one_based: bool = False,
 ) -> Exercise:
-    """Or a saved trace, as an exercise. Says what was read from the user's table, and what was set
-    aside from any other."""
-    if is_saved_trace(name):
+    """Open an exercise, or a saved trace as one, and report on the tables that were read."""
+    if is_saved_trace(name) or name.lower().endswith(".json"):
         if data or centroids:
             raise InputError("A saved trace has its own data. Leave out --data and --centroids.")
         with ProgressBar("reading"):
-            return replace(exercise_of_trace(load(name), Notation(one_based)), files=(name,))
-    if one_based:
+            run = load_run(name)
+            exercise = exercise_of_run(replace(run, one_based=one_based or run.one_based))
+        exercise = replace(exercise, files=(name,))
+    elif one_based:
         raise InputError("--one-based is for a saved trace. In an exercise, set one_based = true.")
-    refuse_two_stdins(data, centroids)
-    exercise = load_exercise(name, OwnTables(data, centroids, reading))
-    tables = {id(part.table): part.table for part in exercise.parts if part.table}.values()
-    report(
-        *(
-            t
-            for t in tables
-            if data or any(note.startswith(("Set aside", "Kept")) for note in t.notes)
-        )
-    )
+    else:
+        refuse_two_stdins(data, centroids)
+        exercise = load_exercise(name, OwnTables(data, centroids, reading))
+        readings = {x.headline: x for part in exercise.parts for x in part.readings}.values()
+        exercise = replace(exercise, readings=tuple(x for x in readings if data or not x.is_plain))
+    report_readings(exercise.readings)
     return exercise

@@ -6,7 +6,7 @@ from kmtrace.cli.messages import tell
 from kmtrace.cli.options import SignedTable, method_options, table_option
 from kmtrace.cli.output import PLOT, TUI, Output, output_options, trace_options
 from kmtrace.cli.progress import ProgressBar
-from kmtrace.cli.reading import TABLE_HELP, reading_options, refuse_two_stdins, report
+from kmtrace.cli.reading import TABLE_HELP, reading_options, refuse_two_stdins, report_readings
 from kmtrace.cli.replay import replay
 from kmtrace.methods.method import Method, Traced
 from kmtrace.methods.task import Sources, Task, check_settings, pose
@@ -40,11 +40,11 @@ def command_of(method: Method) -> click.Command:
         output.check(table, row_names, *files)
         with ProgressBar("reading"):
             task = pose(task, table, reading, Sources(), row_names)
-        report(*filter(None, [task.table]))
+        report_readings(task.readings)
         for note in task.notes:
             tell(note)
         with ProgressBar("working") as bar:
             worked = method.work(task, bar.show)
-        output.show_worked(worked, lambda: replay(task, worked))
+        output.show_worked(task, worked, lambda: replay(task, worked))
 
     return command

@@ -5,11 +5,11 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
+from itertools import chain
 
 import click
 from rich.console import Console
 
-import kmtrace
 from kmtrace.cli.destinations import (
     FORMAT_ENDINGS,
     check_outputs,
@@ -22,10 +22,12 @@ from kmtrace.cli.progress import ProgressBar
 from kmtrace.engine.trace import Json
 from kmtrace.errors import InputError
 from kmtrace.explain.document import Section
+from kmtrace.explain.reading import Reading, reading_json, reading_sections
 from kmtrace.explain.scenes import Scene, film, final_scene, panels
 from kmtrace.explain.story import Notation, Story
 from kmtrace.files import replacing
 from kmtrace.methods.method import Worked
+from kmtrace.methods.task import Task
 from kmtrace.render.json import json_text
 from kmtrace.render.terminal import document_lines
 from kmtrace.tables.lists import number_list
@@ -69,22 +71,29 @@ class Output:
         json: Callable[[], Json],
         replay: Callable[[], bool] | None = None,
         title: str = "",
+        readings: Sequence[Reading] = (),
     ) -> None:
+        """Replay or write a result. A page or JSON also records the `readings`."""
         if self.tui and replay and replay():
             return
         if self.format == "json":
-            write_text(json_text(json()), self.path)
+            write_text(json_text(json() | reading_json(readings)), self.path)
         elif self.format in PAGE_FORMATS:
-            write_text(document_text(document, self.format, title), self.path)
+            page = chain(document, reading_sections(readings))
+            write_text(document_text(page, self.format, title), self.path)
         else:
             write_document(document, self.path)
 
-    def show_worked(self, worked: Worked, replay: Callable[[], bool] | None = None) -> None:
+    def show_worked(
+        self, task: Task, worked: Worked, replay: Callable[[], bool] | None = None
+    ) -> None:
         steps = self.picked_steps(worked.story)
         if self.save and worked.trace:
-            kmtrace.save(worked.trace, self.save)
+            from kmtrace.saved import SavedRun, save_run  # which loads every method
+
+            save_run(SavedRun.of(task, worked.trace), self.save)
         self.draw([(worked.story, "")])
-        self.show(worked.document(steps), worked.to_dict, replay, worked.story.title)
+        self.show(worked.document(steps), worked.to_dict, replay, worked.story.title, task.readings)
 
     def picked_steps(self, story: Story) -> list[int] | None:
         return None if self.steps is None else pick_steps(self.steps, len(story))

@@ -1,16 +1,23 @@
 """What the commands that read tables share: the options, and the report of what was read."""
 
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+
 import click
 
 from kmtrace.cli.messages import tell
 from kmtrace.cli.options import Decorator, bundle
 from kmtrace.cli.progress import ProgressBar
 from kmtrace.errors import InputError
+from kmtrace.explain.document import Paragraph
+from kmtrace.explain.reading import Reading
 from kmtrace.tables import Dataset, ReadOptions
 from kmtrace.tables.beside import read_with_centres
 from kmtrace.tables.table import CHOICES
 
-TABLE_HELP = """A table is a file (CSV, text, a workbook, ARFF, .npy or .mat), - for standard
+TABLE_HELP = """A table is a file (CSV, text, JSON, a workbook, ARFF, .npy or .mat), - for standard
 input, the name of a bundled data set, or a literal such as "[1 10 20]" or "A(2,10) B(2,5)"."""
 
 
@@ -36,6 +43,7 @@ _OPTIONS = [
     _choice("--missing", "missing", "Leave out the rows that have a missing value."),
     _choice("--points-in", "points_in", "Whether a point is a row, as usual, or a column."),
     _choice("--as", "taken_as", "What the table holds, if its form misleads."),
+    click.option("--encoding", metavar="NAME", help="Such as gbk or cp1251, if it is not UTF-8."),
     click.option(
         "--sheet", metavar="NAME", help="The sheet of a workbook, or the variable of a .mat file."
     ),
@@ -46,15 +54,32 @@ reading_options = bundle(_OPTIONS, ReadOptions, "reading")
 
 
 def report(*tables: Dataset) -> None:
-    for table in tables:
-        tell("\n".join(table.report()))
+    """Say what was read from these tables, once the command has printed its result."""
+    report_readings([table.reading for table in tables])
+
+
+def report_readings(readings: Sequence[Reading]) -> None:
+    click.get_current_context().call_on_close(partial(_tell_readings, readings))
+
+
+def _tell_readings(readings: Sequence[Reading]) -> None:
+    with suppress(OSError):  # the command reports a fault of standard output
+        sys.stdout.flush()
+    for reading in readings:
+        tell(reading.headline)
+        if not reading.is_plain:
+            from kmtrace.render.terminal import block_lines  # `run` need not wait for Rich
+
+            for block in reading.details():
+                indent = "  " if isinstance(block, Paragraph) else ""
+                tell("\n".join(indent + line.plain for line in block_lines(block, 200)))
 
 
 def read_hw1_inputs(data: str, centroids: str, reading: ReadOptions) -> tuple[Dataset, Dataset]:
     """Plain files are read in silence, as `java HW1` reads them."""
     with ProgressBar("reading"):
         tables = read_with_centres(data, centroids, reading, trusting=True)
-    report(*(table for table in tables if table.notes))
+    report(*(x for x in tables if x.columns or x.names or not x.reading.is_plain))
     return tables
 
 

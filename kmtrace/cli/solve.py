@@ -52,7 +52,8 @@ def print_solution(exercise: Exercise, output: Output, with_answers: bool = True
     titles = [part.title if len(worked) > 1 else "" for part in exercise.parts]
     output.draw([(part.story, title) for part, title in zip(worked, titles, strict=True)])
     document = solution(exercise, steps) if with_answers else question_sheet(exercise)
-    output.show(document, lambda: _json(exercise, with_answers))
+    readings = exercise.readings if with_answers else ()
+    output.show(document, lambda: _json(exercise, with_answers), readings=readings)
     if with_answers and not all(part.is_decided for part in worked):
         click.get_current_context().exit(NOT_RIGHT)
 

@@ -25,7 +25,7 @@ def command(
     """Replay an exercise or a saved trace, step by step.
 
     Without a terminal, or with an option for output, it prints the steps. --one-based is for a
-    trace: an exercise sets its own ids.
+    trace that was saved without it: an exercise sets its own ids.
 
     \b
     Example:
@@ -38,6 +38,6 @@ def command(
     if output == Output(one_based=output.one_based) and replay_exercise(exercise):
         return
     if first.worked:  # a saved trace prints as its run did
-        output.show_worked(first.worked)
+        output.show_worked(first, first.worked)
     else:
         print_solution(exercise, output)

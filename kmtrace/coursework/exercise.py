@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from kmtrace.coursework.asks import Wish
 from kmtrace.errors import InputError
+from kmtrace.explain.reading import Reading
 from kmtrace.methods.method import Worked
 from kmtrace.methods.task import Task
 
@@ -29,6 +30,7 @@ class Exercise:
     question: str
     parts: tuple[Part, ...]
     files: tuple[str, ...] = ()  # that it was read from, which no output may overwrite
+    readings: tuple[Reading, ...] = ()  # of the tables that the user should see the reading of
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """The tables of an exercise: typed into it, in files beside it, bundled, or swapped in."""
 
+import json
 import os
-import re
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -13,6 +13,7 @@ from kmtrace.errors import InputError
 from kmtrace.methods.options import Role
 from kmtrace.methods.task import Sources, pose
 from kmtrace.tables import Dataset, Need, ReadOptions, read_table
+from kmtrace.tables.questions import Answer, Question
 from kmtrace.tables.sources import bundled
 from kmtrace.words import listing
 
@@ -85,8 +86,9 @@ class Inputs(Sources):
             with self.blaming(self._table_key):
                 try:
                     self._read[asked] = read_table(*asked)
-                except InputError as error:
-                    raise InputError(_with_keys(str(error)) if is_own else error) from error
+                except Question as question:
+                    text = question.message(_as_keys) if is_own else question
+                    raise InputError(text) from question
         return self._read[asked]
 
     def _argument(self, value: Any) -> str:
@@ -104,14 +106,9 @@ class Inputs(Sources):
         return (beside or f"./{value}") if is_file_name and "\n" not in value else value
 
 
-def _with_keys(message: str) -> str:
-    """The reader's message, with each option that it names spelt as an exercise's key."""
-    message = message.replace("--no-header", "header = false").replace("--header", "header = true")
-    return re.sub(
-        r'(?<= )--([a-z-]+) (?:"([^"]*)"|([^\s;]*[^\s;,.]))',
-        lambda found: f'{found[1].replace("-", "_")} = "{found[2] or found[3]}"',
-        message,
-    )
+def _as_keys(answer: Answer) -> str:
+    """Spell the reader's options as the keys of an exercise."""
+    return " and ".join(f"{key} = {json.dumps(x, ensure_ascii=False)}" for key, x in answer.items())
 
 
 def _literal(value: Any) -> str:

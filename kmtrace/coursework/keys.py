@@ -21,6 +21,7 @@ READING: dict[str, Kind] = {
     "name_column": Kind(),
     "header": Switch(),
     "sheet": Kind(),
+    "encoding": Kind(),
     **{key: Choice(choices) for key, choices in CHOICES.items() if key != "taken_as"},
 }
 

@@ -1,14 +1,14 @@
 """Any run as an exercise of one part, so that it can be stated, practised and marked."""
 
+from dataclasses import replace
 from typing import Any
-
-import numpy as np
 
 from kmtrace.coursework.exercise import Exercise, Part
 from kmtrace.engine.trace import Trace
 from kmtrace.explain.story import Notation
 from kmtrace.methods.method import Worked, method_of, worked_trace
 from kmtrace.methods.task import SecondTable, Task
+from kmtrace.saved import SavedRun
 from kmtrace.tables import Dataset
 
 
@@ -16,9 +16,24 @@ def exercise_of(task: Task, worked: Worked, title: str = "") -> Exercise:
     """As in an exercise file that sets no rule for ties, a student may break one either way."""
     title = title or worked.story.title
     part = Part(
-        task.method, task.settings, task.table, task.notation, True, title=title, worked=worked
+        task.method,
+        task.settings,
+        task.table,
+        task.notation,
+        any_tie=True,
+        readings=task.readings,
+        title=title,
+        worked=worked,
     )
-    return Exercise(task.method.name, title, "", (part,))
+    return Exercise(task.method.name, title, "", (part,), readings=task.readings)
+
+
+def exercise_of_run(run: SavedRun, title: str = "") -> Exercise:
+    """Return a saved run as an exercise, with the ids and the reports that it was saved with."""
+    exercise = exercise_of_trace(run.trace, Notation(run.one_based))
+    (part,) = exercise.parts
+    task = replace(part, settings={**part.settings, **run.reports}, readings=run.readings)
+    return exercise_of(task, method_of(run.trace).worked(run.trace, task), title)
 
 
 def exercise_of_trace(
@@ -27,7 +42,7 @@ def exercise_of_trace(
     method, worked = method_of(trace), worked_trace(trace, notation)
     arguments = method.arguments_of(worked.story)
     settings = {
-        option.name: _as_table(value) if isinstance(option.kind, SecondTable) else value
+        option.name: option.kind.as_given(value) if isinstance(option.kind, SecondTable) else value
         for option in method.options
         if (value := arguments.get(option.name)) is not None
     }
@@ -41,8 +56,3 @@ def _data(arguments: dict[str, Any]) -> Dataset | None:
         if holds in arguments:
             return Dataset("the run", arguments[holds], names, columns, holds=holds)
     return None
-
-
-def _as_table(array: Any) -> Any:
-    """As a user would type it: a list as a column, and matrices one above another."""
-    return np.reshape(array, (-1, np.shape(array)[-1] if np.ndim(array) > 1 else 1))

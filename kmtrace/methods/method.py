@@ -122,7 +122,10 @@ class Traced(Method):
         return None
 
     def work(self, task: Task, progress: Progress) -> Worked:
-        trace = self.follow(self.arguments(task), progress)
+        return self.worked(self.follow(self.arguments(task), progress), task)
+
+    def worked(self, trace: Trace[Any], task: Task) -> Worked:
+        """Return a finished run with its story, and with any reports that the task asks for."""
         return Worked(self.story(trace, task.notation), trace.to_dict, trace)
 
     def follow(self, arguments: Mapping[str, Any], progress: Progress) -> Trace[Any]:

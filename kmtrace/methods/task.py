@@ -10,8 +10,11 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
+import numpy as np
+
 from kmtrace.engine.points import as_names
 from kmtrace.errors import InputError
+from kmtrace.explain.reading import Reading
 from kmtrace.explain.story import Notation
 from kmtrace.methods.options import Kind, Option, Role, constant
 from kmtrace.methods.rows import labels_of_groups, named_in
@@ -32,6 +35,7 @@ class Task:
     notation: Notation = field(default_factory=Notation)
     any_tie: bool = False  # no rule for ties is set, so a student may choose
     notes: tuple[str, ...] = ()  # on how the settings were read
+    readings: tuple[Reading, ...] = ()  # how its table was read, and then any others
 
     def __getitem__(self, name: str) -> Any:
         """An option's value, or its default."""
@@ -98,8 +102,15 @@ class SecondTable(AboutRows):
         self.is_centres = is_centres
 
     def bound(self, value: Dataset, task: Task, sources: Sources) -> tuple[object, list[str]]:
-        table = lined_up(value, task.data) if self.is_centres else value
-        return table.values, table.report()
+        return value.values, []
+
+    def fitted(self, table: Dataset, task: Task) -> Dataset:
+        """Return the table in the form that goes with the task's data."""
+        return lined_up(table, task.data) if self.is_centres else table
+
+    def as_given(self, value: Any) -> Any:
+        """Return a run's array as a user gives it: a list as a column, and matrices stacked."""
+        return np.reshape(value, (-1, np.shape(value)[-1] if np.ndim(value) > 1 else 1))
 
     def _parsed(self, value: object) -> object:
         return value if _is_nested(value, 3) else None
@@ -194,14 +205,18 @@ def pose(
     if names is not None and task.table:
         with sources.blaming("names"):
             task = replace(task, table=_named(task.data, names, sources))
-    notes = []
+    notes, tables = [], [task.table] if task.table else []
     for name, kind in kinds.items():
         if name in settings:
             with sources.blaming(name):
+                if isinstance(kind, SecondTable) and isinstance(given := settings[name], Dataset):
+                    settings[name] = second = kind.fitted(given, task)
+                    tables.append(second)
                 settings[name], said = kind.bound(settings[name], task, sources)
             notes += said
+    readings = tuple(table.reading for table in tables)
     kept = task.table if task.table and task.table.width else None  # it may hold only labels
-    return replace(task, table=kept, settings=settings, notes=tuple(notes))
+    return replace(task, table=kept, settings=settings, notes=tuple(notes), readings=readings)
 
 
 def _second_table(source: str, reading: ReadOptions, takes_rows: bool) -> Dataset:

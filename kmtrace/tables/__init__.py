@@ -1,16 +1,16 @@
-"""One reader for every table that a user gives us. It goes one way; reader.py is the whole road.
+"""Reads every table that a user gives us. Start at reader.py, which calls the stages in order.
 
     formats/      bytes or a literal  ->  a Grid of cells, by one small adapter for each format
     regions.py    which rows are the header and the body, and which are titles or footnotes
-    roles.py      which columns are numbers, names, ids or words
+    roles.py      which columns are coordinates, and which one names the rows
     numbers.py    the body's cells as an array, with a mark for each gap and each bad cell
-    totals.py     the same, without the rows that sum up the others
+    evidence.py   which columns of numbers measure nothing, by their headings and their values
+    totals.py     the numbers without the rows that sum up the others
     matrix/       a Dataset of distances or similarities, if the numbers have that form
     points.py     or else a Dataset of points
 
-Each stage hands on a value and is not visited again. Every number in the input is used, or is set
-aside for a `Reason` that was positively recognised. Anything else is a question for the user,
-which names the option that settles it.
+Every number is used, or is set aside for a `Reason` that the user is shown. A stage that cannot
+tell raises a `Doubt`. questions.py tries its answers, and asks about all the doubts in one message.
 """
 
 from kmtrace.tables.lists import read_list

@@ -24,7 +24,9 @@ def read_with_centres(
 def read_beside(argument: str, reading: ReadOptions) -> Dataset:
     """A second table. The options describe the data, so they apply only if it cannot do without."""
     try:
-        return read_table(argument, ReadOptions(decimal=reading.decimal), _AS_IT_IS)
+        return read_table(
+            argument, ReadOptions(decimal=reading.decimal, encoding=reading.encoding), _AS_IT_IS
+        )
     except InputError:
         if reading == ReadOptions() or argument == "-":
             raise

@@ -82,9 +82,15 @@ def is_date(cell: str) -> bool:
     return bool(_DATE.fullmatch(cell))
 
 
-def hides_a_number(cell: str) -> bool:
-    """Not a number that we read, yet more of a number than a name: '12 kg', '<5', '3:45'."""
-    return bool(_NUMBER_IN_WORDS.fullmatch(cell)) and not (_LABEL.fullmatch(cell) or is_date(cell))
+def hides_numbers(cells: Sequence[str]) -> bool:
+    """Whether most of a column's cells are more number than name: '12 kg', '<5', '3:45'."""
+    filled = [cell for cell in cells if not is_gap(cell)]
+    found = [
+        x
+        for x in filled
+        if _NUMBER_IN_WORDS.fullmatch(x) and not (_LABEL.fullmatch(x) or is_date(x))
+    ]
+    return 2 * len(found) >= len(filled) > 0
 
 
 def is_spoilt(cell: str) -> bool:

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from kmtrace.engine.frozen import Floats
 from kmtrace.errors import InputError
+from kmtrace.tables.questions import Answer, Doubt
 from kmtrace.tables.vocabulary import COMMENT
-from kmtrace.words import quoted
+from kmtrace.words import listing, quoted
 
 Splitter = Callable[[str], list[str]]
 
@@ -26,7 +27,6 @@ class Reason(StrEnum):
     FOOTNOTE = "a footnote"
     TOTALS = "totals"
 
-    ROW_NUMBERS = "row numbers"
     IDS = "ids"
     CLASSES = "class labels"
     DATES = "dates"
@@ -76,14 +76,28 @@ class Grid:
     unit: str = "line"  # what the user's editor calls a row
     schema: Schema | None = None
     notes: tuple[str, ...] = ()
+    may_be_sideways: bool = False  # its format has no habit of keeping a point in each row
 
-    def aside(self, row: Row, reason: Reason) -> str:
-        """The note that tells the user of a row that was left out."""
-        return f"Set aside {self.unit} {row.line}, {reason}: {row.excerpt()}."
+    @property
+    def is_typed(self) -> bool:
+        return self.schema is not None and self.schema.is_typed
 
-    def error(self, message: str, row: Row | None = None, column: str | None = None) -> InputError:
-        place = [self.source, row and f"{self.unit} {row.line}", column]
-        return InputError(f"{', '.join(filter(None, place))}: {message}")
+    def aside(self, rows: Sequence[Row], reason: Reason) -> str:
+        """Return the note that tells the user of rows that were left out for one reason."""
+        lines, texts = listing(row.line for row in rows), listing(map(Row.excerpt, rows), most=3)
+        return f"Set aside {self.unit}{'s' * (len(rows) > 1)} {lines}, {reason}: {texts}."
+
+    def error(
+        self,
+        message: str,
+        row: Row | None = None,
+        column: str | None = None,
+        answers: Sequence[Answer] = (),
+    ) -> InputError:
+        """Return an error that names its place. It is a Doubt if some options would settle it."""
+        place = ", ".join(filter(None, [self.source, row and f"{self.unit} {row.line}", column]))
+        text = f"{place}: {message}"
+        return Doubt(text, answers) if answers else InputError(text)
 
 
 def row_of(line: int, cells: Iterable[str], gap: str = "") -> Row:
@@ -93,11 +107,6 @@ def row_of(line: int, cells: Iterable[str], gap: str = "") -> Row:
 
 def _split_tabs(text: str) -> list[str]:
     return text.split("\t")
-
-
-def without(unwanted: Sequence[Row], rows: list[Row]) -> list[Row]:
-    known = set(unwanted)
-    return [row for row in rows if row not in known] if known else rows
 
 
 def heart(rows: list[Row]) -> list[Row]:

@@ -1,9 +1,6 @@
 """Telling a header from a first row of data."""
 
-import math
 from collections.abc import Sequence
-from enum import Enum, auto
-from itertools import pairwise
 
 from kmtrace.tables.cells import (
     counts_up,
@@ -12,23 +9,13 @@ from kmtrace.tables.cells import (
     is_number,
     is_spoilt,
     is_word,
-    readings,
     whole,
 )
 from kmtrace.tables.grid import Row, sample
 from kmtrace.tables.shape import Shape, is_counter
-from kmtrace.tables.vocabulary import COMMENT, COORDINATE_HEADING, UNIT, names_rows
+from kmtrace.tables.vocabulary import COMMENT, UNIT, names_rows
 
 YEARS = range(1800, 2101)
-
-
-class HeaderGuess(Enum):
-    """What a first row of numbers is."""
-
-    HEADER = auto()
-    DOUBTFUL = auto()
-    ODD = auto()  # doubtful too, though it is written just as the other rows are
-    DATA = auto()
 
 
 def headings_of(row: Row, shape: Shape, below: Sequence[Row]) -> list[str]:
@@ -71,11 +58,6 @@ def commented_header(row: Row, shape: Shape) -> list[str] | None:
     return cells if len(cells) == shape.width > 1 and is_wordy_header(cells, shape) else None
 
 
-def has_known_heading(cells: list[str], shape: Shape) -> bool:
-    coordinates = [cell for cell in shape.number_cells(cells) if not UNIT.fullmatch(cell)]
-    return any(map(names_rows, cells)) or any(map(COORDINATE_HEADING.fullmatch, coordinates))
-
-
 def is_units_row(cells: list[str], shape: Shape) -> bool:
     """A second row of words under the header, which is not a row of data with bad cells."""
     over_numbers = shape.number_cells(cells)
@@ -88,81 +70,57 @@ def is_units_row(cells: list[str], shape: Shape) -> bool:
     return any(map(UNIT.fullmatch, over_numbers))
 
 
-def numeric_header(rows: Sequence[Row], shape: Shape) -> HeaderGuess:
-    """Whether the first row, though it holds numbers, heads the columns: years, or 0, 1, 2, …"""
+def is_numeric_header(rows: Sequence[Row], shape: Shape, trusting: bool = False) -> bool | None:
+    """Whether the first row, though it holds numbers, heads the columns: years, or 0, 1, 2, …
+
+    None means that the user must say. If `trusting`, an oddity alone raises no doubt.
+    """
     if not rows:
-        return HeaderGuess.DATA
+        return False
     cells = headings_of(rows[0], shape, rows[1:])
     numbers = [cell for cell in shape.number_cells(cells) if is_number(cell)]
     wholes = [value for cell in numbers if (value := whole(cell)) is not None]
-    steps = {b > a for a, b in pairwise(wholes)}
-    in_order = 0 < len(numbers) == len(set(wholes)) and len(steps) < 2
     below = [shape.number_cells(row.cells) for row in sample(rows[1:])]
-
-    words = set(filter(is_word, cells)) - {cell for row in rows[1:9] for cell in row.cells}
-    named = any(map(names_rows, words))  # but not 'no', where other rows say it too
-    no_corner = not cells[0] and (0 in shape.text or is_counter(rows[1:], 0))
-    ruled_off = len(rows) > 1 and rows[1].gap == "rule"
+    in_order = 0 < len(numbers) == len(set(wholes)) and sorted(wholes) in (wholes, wholes[::-1])
     years = in_order and all(value in YEARS for value in wholes)
-    lone_years = years and not any(all(whole(c) in YEARS for c in row) for row in below)
+    lone_years = years and bool(below) and not any(all(whole(c) in YEARS for c in x) for x in below)
     counts = len(numbers) > 1 and counts_up(numbers) and all(map(_is_integer, numbers))
 
+    words = set(filter(is_word, cells)) - {cell for row in rows[1:9] for cell in row.cells}
+    no_corner = not cells[0] and bool(words or 0 in shape.text or is_counter(rows[1:], 0))
+    ruled_off = len(rows) > 1 and rows[1].gap == "rule"
+    is_marked = any(map(names_rows, words)) or no_corner or ruled_off
     if shape.text and len(cells) > 2 and counts_up(cells):  # so the names have a number too
-        return HeaderGuess.HEADER
-    if (years or counts) and (named or no_corner or ruled_off):
-        return HeaderGuess.HEADER
-    if lone_years and len(numbers) > 2 and len(below) > 1:
-        return HeaderGuess.HEADER
-    lone_years = lone_years and bool(below) and (len(numbers) > 1 or bool(shape.text))
-    if lone_years or ruled_off or (in_order and (named or no_corner or (words and not cells[0]))):
-        return HeaderGuess.DOUBTFUL
-    if counts and len(numbers) * len(below) >= (9 if wholes[0] == 0 else 12) and _has_parts(below):
-        return HeaderGuess.DOUBTFUL
-    is_odd = (counts and _is_unlikely(wholes, below)) or _could_be_size(numbers, rows, below)
-    is_of_pandas = counts and rows[0].text == ",".join(map(str, range(shape.width)))
-    if is_of_pandas and below and (len(rows) > 30 or _has_parts(below)):
-        is_odd = True  # pandas writes just that over columns that have no names
-    if years and len(below) > 2:  # one year over a column of far smaller numbers
-        is_odd = is_odd or all(10 * _size(cell) < wholes[0] for row in below for cell in row)
-    if len(rows) > 3 and is_word(cells[0]) and len(wholes) == 1 == len(numbers):  # 'Survey 2024'
-        is_odd = is_odd or [row.gap for row in rows[1:4]] == ["blank", "", ""]
-    return HeaderGuess.ODD if is_odd else HeaderGuess.DATA
+        return True
+    if ((years or counts) and is_marked) or (lone_years and len(numbers) > 2 and len(below) > 1):
+        return True
+    if ruled_off or (in_order and is_marked) or (lone_years and (shape.text or len(numbers) > 1)):
+        return None
+    may_be_labels = years or counts or _may_be_size(numbers, rows)
+    is_odd = may_be_labels and wholes != [1, 2] and _is_unlike(numbers, below)
+    return None if is_odd and not trusting else False
+
+
+def _may_be_size(numbers: list[str], rows: Sequence[Row]) -> bool:
+    """Whether a row could give the table's size, as '150 2' does. Some courses put k for 150."""
+    height, width = str(len(rows) - 1), str(len(numbers))
+    is_size = (height in numbers[:2] and len(numbers) < 4) or numbers[1:] == [width]
+    return is_size and len(rows) > 4 and all(map(_is_integer, numbers))
+
+
+def _is_unlike(first: list[str], below: list[list[str]]) -> bool:
+    """Whether a row of whole numbers would be a surprise among the rows below it."""
+    if not below or _has_parts(below):
+        return bool(below)
+    if counts_up(first) and (len(below) >= 30 or (len(first) > 3 and len(below) > 3)):
+        return True
+    digits = {len(cell.lstrip("-").partition(".")[0]) for row in below for cell in row}
+    return len(below) > 2 and digits.isdisjoint(map(len, first))
 
 
 def _has_parts(table: list[list[str]]) -> bool:
     """Whether every row has a number that is not written as an integer."""
     return not any(all(map(_is_integer, row)) for row in table)
-
-
-def _is_unlikely(counting: list[int], below: list[list[str]]) -> bool:
-    """Whether numbers of the size of those below would hardly be 0, 1, 2, … by chance. People do
-    like to start with the point (1, 2)."""
-    if len(below) < 3 or counting == [1, 2]:
-        return False
-    sizes = [sorted(map(_size, column))[len(below) // 2] for column in zip(*below, strict=True)]
-    return math.prod(min(size, 1e3) + 1 for size in sizes[:8]) > 200 * 2 ** counting[0] or (
-        len(counting) > 3 and len(below) > 3
-    )
-
-
-def _could_be_size(numbers: list[str], rows: Sequence[Row], below: list[list[str]]) -> bool:
-    """As '150 2' is over 150 rows of 2, where it is as wide as they are. Some courses put k
-    in place of the number of rows."""
-    height, width = str(len(rows) - 1), str(len(numbers))
-    is_k_and_width = numbers[1:] == [width] and numbers[0].isdecimal()
-    if is_k_and_width and len(rows) > 4 and all("." in cell for row in below for cell in row):
-        return True
-    if height not in numbers[:2] or len(numbers) > 3 or not all(map(_is_integer, numbers)):
-        return False
-    if numbers[:2] == [height, width] and len(rows) > 3 and _has_parts(below):
-        return True
-    return len(rows) > 20 or (
-        len(rows) > 5 and (numbers[:2] == [height, width] or _has_parts(below))
-    )
-
-
-def _size(cell: str) -> float:
-    return min(map(abs, readings(cell).values()), default=0)
 
 
 def _is_integer(cell: str) -> bool:

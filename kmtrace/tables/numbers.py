@@ -15,7 +15,8 @@ from kmtrace.engine.checks import LARGEST
 from kmtrace.engine.frozen import Floats
 from kmtrace.errors import InputError
 from kmtrace.tables.cells import is_formula, is_gap, is_number, readings
-from kmtrace.tables.grid import Grid, Row, sample
+from kmtrace.tables.grid import Grid, Reason, Row, sample
+from kmtrace.tables.questions import either
 from kmtrace.tables.regions import Regions
 from kmtrace.tables.roles import Roles
 from kmtrace.words import count, quoted
@@ -33,8 +34,10 @@ class Numbers:
     columns: list[int]
     values: Floats  # rows × columns, with GAP where there is no value, and BAD for a bad cell
     mark: str | None  # the decimal mark; None if a cell like 1,234 cannot be read
-    strays: list[tuple[Row, int]]  # cells that have no role: past the last column, or among words
-    notes: tuple[str, ...]
+    strays: list[
+        tuple[Row, int]
+    ]  # cells that have no role: past the last column, or in an empty one
+    notes: tuple[str, ...] = ()
 
     @property
     def regions(self) -> Regions:
@@ -44,6 +47,13 @@ class Numbers:
         """Without the rows that are not `kept`."""
         rows = [row for row, is_kept in zip(self.rows, kept, strict=True) if is_kept]
         return replace(self, rows=rows, values=self.values[kept], notes=(*self.notes, *notes))
+
+    def only(self, columns: list[int]) -> "Numbers":
+        """Return the numbers of these columns alone."""
+        if columns == self.columns:
+            return self
+        places = [self.columns.index(column) for column in columns]
+        return replace(self, columns=columns, values=self.values[:, places])
 
     def fault_at(self, row: Row, column: int) -> str:
         """What is wrong with a cell that is a GAP or BAD."""
@@ -56,23 +66,20 @@ class Numbers:
             f"{row.excerpt()} has {count(len(row.cells), 'cell')}, but the other rows have "
             f"{regions.shape.width}."
         )
-        is_one_column = all(re.fullmatch(r"-?\d+(,\d+)?", row.text) for row in sample(self.rows))
-        if is_one_column and regions.grid.delimiter == "comma" and len(regions.headings or ()) < 2:
-            message += " If commas mark decimals, add --decimal comma."
-        return regions.error(message, row)
+        may_be_decimals = len(row.cells) <= 2 and len(regions.headings or ()) < 2
+        answers = either("decimal", "comma") if may_be_decimals else ()
+        return regions.error(message, row, answers=answers)
 
 
-def read_numbers(roles: Roles, columns: list[int], decimal: str | None) -> Numbers:
-    regions = roles.regions
+def read_numbers(roles: Roles, decimal: str | None) -> Numbers:
+    """Read the cells of the coordinates, with the user's decimal mark or the table's own."""
+    regions, columns = roles.regions, roles.coordinates
     grid, rows, width = regions.grid, regions.body, regions.shape.width
-    mark = _MARKS[decimal] if decimal else _decimal_mark(grid, rows, roles.coordinates)
-    notes = (
-        ("Decimals are marked by commas, and any points group thousands.",) if mark == "," else ()
-    )
-
-    if (values := _plain_table(regions, mark)) is not None and not roles.unproved:
+    mark = _MARKS[decimal] if decimal else _decimal_mark(grid, rows, columns)
+    empty = [column for column, why in roles.asides.items() if why is Reason.EMPTY]  # in a sample
+    if (values := _plain_table(regions, mark)) is not None and not empty:
         values = values if columns == list(range(width)) else values[:, columns]
-        return Numbers(roles, rows, columns, values, mark, [], notes)
+        return Numbers(roles, rows, columns, values, mark, [])
     # Between spaces an empty cell leaves no trace, and those after it move to the left.
     may_shift = grid.delimiter == "space" and not regions.shape.is_staircase
     values, strays = np.empty((len(rows), len(columns))), []
@@ -82,13 +89,9 @@ def read_numbers(roles: Roles, columns: list[int], decimal: str | None) -> Numbe
             is_shifted = may_shift and not regions.shape.fits(cells)
             strays += [(row, width)] if is_shifted or any(cells[width:]) else []
             cells += [""] * (width - len(cells))
-        strays += [(row, i) for i in roles.unproved if cells[i] and _is_stray(cells[i])]
+        strays += [(row, i) for i in empty if is_number(cells[i]) or is_formula(cells[i])]
         values[index] = _row([cells[column] for column in columns], mark)
-    return Numbers(roles, rows, columns, values, mark, strays, notes)
-
-
-def _is_stray(cell: str) -> bool:
-    return not cell[0].isalpha() and (is_number(cell) or is_formula(cell))
+    return Numbers(roles, rows, columns, values, mark, strays)
 
 
 def _plain_table(regions: Regions, mark: str | None) -> Floats | None:
@@ -144,10 +147,7 @@ def _fault(cell: str, mark: str | None) -> str | None:
     if not values:
         return f"{quoted(cell)} is {'a missing value, ' if is_gap(cell) else ''}not a number."
     if len(values) > 1:
-        return (
-            f"{quoted(cell)} could be {min(values, key=abs):g} or {max(values, key=abs):g}. "
-            "Say which mark is the decimal one with --decimal point or --decimal comma."
-        )
+        return f"{quoted(cell)} could be {min(values, key=abs):g} or {max(values, key=abs):g}."
     (value,) = values
     if not math.isfinite(value) or abs(value) > LARGEST:
         return f"{quoted(cell)} is too large to square. Rescale the numbers to below {LARGEST:g}."

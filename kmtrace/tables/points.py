@@ -4,62 +4,144 @@ import re
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kmtrace.errors import InputError
 from kmtrace.tables.cells import is_number, tidy
-from kmtrace.tables.codes import FEW_ROWS, DoubtfulColumn, find_suspects
-from kmtrace.tables.grid import Reason, Row
+from kmtrace.tables.grid import Row
 from kmtrace.tables.numbers import Numbers
 from kmtrace.tables.picking import column_list
+from kmtrace.tables.questions import Answer, Doubt, either
 from kmtrace.tables.table import Dataset, Need, ReadOptions
-from kmtrace.words import count, listing
-
-_AXES = re.compile(r"x( y( z)?)?|x1 x2|(i|n|obs|point) (x( y( z)?)?|x1 x2( x3)?)")
+from kmtrace.words import count, listing, quoted
 
 
 def as_points(numbers: Numbers, options: ReadOptions, need: Need) -> Dataset:
-    regions, coordinates = numbers.regions, numbers.roles.coordinates
+    """Return the coordinates, or raise the first doubt. Those about --columns come in an order
+    in which each answer narrows the one before."""
+    regions, roles = numbers.regions, numbers.roles
     if regions.doubt:
         raise regions.doubt
-    numbers = _only(numbers, coordinates)
+    numbers = numbers.only(roles.coordinates)
+    if not (need.trusting or need.widths or options.points_in):
+        _ask_if_sideways(numbers)
+    if not (need.trusting or options.columns):
+        _ask_if_side_by_side(numbers)
+        _ask_about_numbered_names(numbers)
+    if roles.asked:
+        raise _doubt_about_columns(numbers)
     _refuse_bad_cells(numbers)
     has_gap = np.isnan(numbers.values.sum(axis=1))
     if has_gap.any():
         numbers = _without_gaps(numbers, has_gap, options.missing == "drop")
 
-    schema = regions.grid.schema
-    if options.points_in is None and not (need.trusting or need.widths):
-        _refuse_sideways(numbers)
-    if options.columns is None and not (need.codes or (schema and schema.is_typed)) and coordinates:
-        numbers = _without_codes(numbers, options, need)
+    def texts(column: int) -> tuple[str, ...]:
+        return tuple(tidy(row.cell(column)) for row in numbers.rows)
 
-    roles, names, headings = numbers.roles, None, None
-    if roles.names is not None:
-        names = tuple(tidy(row.cell(roles.names)) for row in numbers.rows)
-    if regions.headings:
-        headings = tuple(tidy(regions.heading(i)) or f"column {i + 1}" for i in numbers.columns)
-    notes = (*regions.notes, *roles.notes(), *numbers.notes)
-    dropped = frozenset(np.flatnonzero(has_gap).tolist())
-    asides = {x: tuple(tidy(row.cell(i)) for row in numbers.rows) for x, i in roles.wanted.items()}
-    return Dataset(
-        regions.grid.source, numbers.values, names, headings, notes, "points", dropped, asides
+    headings = tuple(tidy(regions.heading(i)) or f"column {i + 1}" for i in numbers.columns)
+    table = Dataset(
+        regions.grid.source,
+        numbers.values,
+        names=None if (names := roles.names) is None else texts(names),
+        columns=headings if regions.headings else None,
+        layout=tuple(roles.layout()),
+        notes=(*regions.notes, *numbers.notes),
+        is_typed=regions.grid.is_typed,
+        dropped=frozenset(np.flatnonzero(has_gap).tolist()),
+        asides={name: texts(column) for name, column in roles.wanted.items()},
     )
+    if not regions.grid.schema:
+        table = _lone_row_as_line(table, options, need)
+    return _summed_up(table, options, need)
 
 
-def _only(numbers: Numbers, columns: list[int]) -> Numbers:
-    if columns == numbers.columns:
-        return numbers
-    places = [numbers.columns.index(column) for column in columns]
-    return replace(numbers, columns=columns, values=numbers.values[:, places])
+def _lone_row_as_line(table: Dataset, options: ReadOptions, need: Need) -> Dataset:
+    """Take one line of bare numbers for points on a line, as the same text is when typed."""
+    is_bare = len(table.values) == 1 and not (table.names or table.columns or table.dropped)
+    is_point = table.width in (need.widths or ())
+    if is_bare and not (is_point or options.points_in or options.columns):
+        return replace(table, values=table.values.reshape(-1, 1), layout=())
+    return table
+
+
+def _summed_up(table: Dataset, options: ReadOptions, need: Need) -> Dataset:
+    """Add the rest of the report's headline, which shows the headings and the first point."""
+    rows = len(table.values)
+    summary = f" ({listing(table.columns, most=5)})" if table.columns else ""
+    summary += ", as points" if need.matrix else ""
+    if table.width and not table.is_typed:
+        summary += f", starting with {table.first_point}"
+        is_triangular = rows > 2 and (8 * rows + 1) ** 0.5 % 1 == 0
+        may_be_pairs = table.width == 1 and is_triangular and (table.values >= 0).all()
+        if need.matrix and may_be_pairs and not options.taken_as:
+            table = table.noting("If these are the distances of all pairs, add --as distances.")
+    return replace(table, summary=summary)
+
+
+def _ask_if_sideways(numbers: Numbers) -> None:
+    """Ask about a few long rows: books print a row of x above a row of y, and so does MATLAB."""
+    regions, names, (rows, columns) = numbers.regions, numbers.roles.names, numbers.values.shape
+    grid = regions.grid
+    if names is None:
+        is_long = not grid.schema and rows in (2, 3) and columns >= 3 * rows
+    else:
+        has_axes = numbers.rows[0].cell(names).lower() in ("x", "x1", "x_1") and rows < 4
+        is_long = columns > rows > 1 and (has_axes or (not grid.schema and rows <= 3 < columns))
+    if is_long or (grid.may_be_sideways and columns >= 10 * rows):
+        size = f"{count(rows, 'row')} of {columns:,} numbers"
+        answers = either("points_in", "columns", "rows")
+        raise grid.error(f"it has {size}, so its points could be its columns.", answers=answers)
+
+
+def _ask_if_side_by_side(numbers: Numbers) -> None:
+    regions, columns = numbers.regions, numbers.columns
+    headings = [regions.heading(column).casefold() for column in columns]
+    copies = headings.count(headings[0]) if headings and headings[0] else 0
+    if copies > 1 and headings == headings[: len(headings) // copies] * copies:
+        blocks = np.reshape(columns, (copies, -1)).tolist()
+        raise regions.error(
+            "its headings repeat, so it could be several tables side by side. To use them all, "
+            "move each below the first.",
+            answers=either("columns", *(column_list(x, regions) for x in (*blocks, columns))),
+        )
+
+
+def _ask_about_numbered_names(numbers: Numbers) -> None:
+    """Ask about 'A 2, 10', whose 2 could be a coordinate. 'Adelie 1' needs it to be a name."""
+    regions, roles = numbers.regions, numbers.roles
+    if roles.names == 0 and not (regions.headings or roles.name_column or regions.grid.schema):
+        names = roles.examples[0]
+        found = [re.fullmatch(r"(.*\S) +[-+−]?\d[\d.]*", name) for name in names]
+        if len({match[1] for match in found if match}) == len(names) > 1:
+            raise regions.error(
+                f"the number in {quoted(names[0])} could be part of the name, or a coordinate. "
+                "If it is a coordinate, put a separator before it.",
+                column=0,
+                answers=either("name_column", "1"),
+            )
+
+
+def _doubt_about_columns(numbers: Numbers) -> Doubt:
+    """Offer to leave out all the doubtful columns, to keep each one, or to keep them all."""
+    regions, roles, lines = numbers.regions, numbers.roles, []
+    for column in roles.asked:
+        is_text = column not in numbers.columns
+        advice = (
+            ". To use it, write just a number in each." if is_text else ". Is it a measurement?"
+        )
+        lines.append(str(regions.error(f"{roles.doubts[column]}{advice}", column=column)))
+    sure = [column for column in numbers.columns if column not in roles.asked]
+    doubtful = [column for column in numbers.columns if column in roles.asked]
+    choices = [sure, numbers.columns, *(sorted([*sure, column]) for column in doubtful)]
+    lists = dict.fromkeys(column_list(choice, regions) for choice in choices)
+    return Doubt("\n".join(lines), either("columns", *lists))
 
 
 def _refuse_bad_cells(numbers: Numbers) -> None:
-    """The first fault that --missing drop would not cure."""
+    """Raise the first fault that --missing drop would not cure."""
     regions, rows = numbers.regions, numbers.rows
-    faults: list[tuple[Row, int]] = []
-    if numbers.strays:
-        kept = set(rows)
-        faults += [(row, column) for row, column in numbers.strays if row in kept][:1]
+    kept = set(rows) if numbers.strays else set()
+    faults = [(row, column) for row, column in numbers.strays if row in kept][:1]
     for index in np.flatnonzero(~np.isfinite(numbers.values.sum(axis=1))).tolist():
         if len(rows[index].cells) <= max(numbers.columns, default=0):
             faults.append((rows[index], regions.shape.width))
@@ -67,138 +149,55 @@ def _refuse_bad_cells(numbers: Numbers) -> None:
         if (bad := np.flatnonzero(np.isinf(numbers.values[index]))).size:
             faults.append((rows[index], numbers.columns[bad[0]]))
             break
-    if not faults:
-        return
-    row, column = min(faults, key=lambda fault: fault[0].line)
-    if column == regions.shape.width:
-        raise numbers.ragged(row)
-    if column not in numbers.columns:
-        raise regions.error(
-            f"it holds {row.cell(column)}, though most of its column has no numbers. Correct it, "
-            f"or leave the column out with --columns {column_list(numbers.columns, regions)}.",
-            row,
-            column,
-        )
-    raise regions.error(numbers.fault_at(row, column) + _advice(numbers, row, column), row, column)
+    if faults:
+        raise _bad_cell(numbers, *min(faults, key=lambda fault: fault[0].line))
 
 
-def _advice(numbers: Numbers, row: Row, column: int) -> str:
+def _bad_cell(numbers: Numbers, row: Row, column: int) -> InputError:
     regions = numbers.regions
-    if is_number(row.cell(column)) or (regions.grid.schema and regions.grid.schema.is_typed):
-        return ""
-    may_be_header = row is regions.body[0] and not (regions.headings or regions.grid.schema)
-    if may_be_header and len(numbers.rows) > 1 and not np.isinf(numbers.values[1:]).any():
-        return " Correct it. If the row is a header, add --header; start a title with #."
-    is_sound = np.isinf(numbers.values).sum(axis=0) == 0
-    if not is_sound.any():
-        return " Correct it, or delete the row."
-    others = column_list(np.array(numbers.columns)[is_sound].tolist(), regions)
-    advice = f" To leave the column out, add --columns {others}"
-    if column == 0 and is_sound[1:].all():
-        advice += ", or make it the names with --name-column " + column_list([0], regions)
-    return advice + "."
+    if column == regions.shape.width:
+        return numbers.ragged(row)
+    if column not in numbers.columns:
+        message = f"it holds {row.cell(column)}, though the rest of its column is empty."
+        return regions.error(message, row, column, _without(numbers, np.isinf(numbers.values)))
+    message = numbers.fault_at(row, column)
+    if is_number(row.cell(column)):
+        answers = either("decimal", "point", "comma") if numbers.mark is None else []
+        return regions.error(message, row, column, answers)
+    answers = _without(numbers, np.isinf(numbers.values))
+    if row is regions.body[0] and not (regions.headings or regions.grid.schema):
+        answers.insert(0, {"header": True})
+    advice = "Correct it" + ("" if regions.grid.schema else ", or start its line with #")
+    return regions.error(f"{message} {advice}.", row, column, answers)
 
 
-def _without_gaps(numbers: Numbers, has_gap: np.ndarray, may_drop: bool) -> Numbers:
+def _without(numbers: Numbers, is_faulty: NDArray[np.bool_]) -> list[Answer]:
+    """Offer the columns that have no faulty cell. Offer none where the only faults are in the
+    first or last row, since that may be a title or a caption and would then be read as a point."""
+    grid, has_fault = numbers.regions.grid, is_faulty.sum(axis=1) > 0
+    may_be_prose = np.count_nonzero(~is_faulty[has_fault]) <= np.count_nonzero(is_faulty)
+    if has_fault.any() and not has_fault[1:-1].any() and may_be_prose and len(has_fault) > 2:
+        return []
+    sound = np.array(numbers.columns)[~is_faulty.any(axis=0)].tolist()
+    return (
+        either("columns", column_list(sound, numbers.regions))
+        if sound and not grid.is_typed
+        else []
+    )
+
+
+def _without_gaps(numbers: Numbers, has_gap: NDArray[np.bool_], may_drop: bool) -> Numbers:
     regions, gaps = numbers.regions, np.isnan(numbers.values)
     rows = [row for row, is_gappy in zip(numbers.rows, has_gap, strict=True) if is_gappy]
     if may_drop and not has_gap.all():
         lines = f"{regions.grid.unit} {listing(row.line for row in rows)}"
         note = f"Dropped {count(len(rows), 'row')} with a missing value: {lines}."
         return numbers.keeping(~has_gap, note)
-
     column = numbers.columns[int(gaps[has_gap][0].argmax())]
-    cures = [] if has_gap.all() else ["--missing drop to leave out those rows"]
-    if whole := np.array(numbers.columns)[~gaps.any(axis=0)].tolist():
-        cures.append(f"--columns {column_list(whole, regions)} to use only the full columns")
-    advice = f"Fill them in, or add {listing(cures, last='or')}." if cures else "Fill them in."
     raise regions.error(
         f"{numbers.fault_at(rows[0], column)} Values are missing in {count(len(rows), 'row')} of "
-        f"{len(numbers.rows):,}. {advice}",
+        f"{len(numbers.rows):,}. Fill them in if you can.",
         rows[0],
         column,
+        either("missing", "drop") + _without(numbers, gaps),
     )
-
-
-def _refuse_sideways(numbers: Numbers) -> None:
-    """Books print a row of x above a row of y, and MATLAB courses often keep one point a column."""
-    regions, names, (rows, columns) = numbers.regions, numbers.roles.names, numbers.values.shape
-    schema = regions.grid.schema
-    is_array = schema is not None and schema.array is not None
-    is_long = columns >= 10 * rows and (is_array or (rows <= 3 and not schema))
-    axes = [row.cell(names).lower() for row in numbers.rows[:5]] if names is not None else []
-    has_axes = _AXES.fullmatch(" ".join(axes).replace("_", "")) and columns > rows
-    if is_long or has_axes:
-        raise regions.error(
-            f"it has {count(rows, 'row')} of {columns:,} numbers, so its points could be its "
-            "columns. Say which with --points-in columns or --points-in rows."
-        )
-
-
-def _without_codes(numbers: Numbers, options: ReadOptions, need: Need) -> Numbers:
-    """The width of the centroids can tell codes from coordinates. Nothing else but the user can."""
-    regions, columns = numbers.regions, numbers.columns
-    if need.widths and len(columns) in need.widths:
-        return numbers
-    headings = [regions.heading(column) for column in columns]
-    suspects = find_suspects(numbers.values, headings, is_first=columns[0] == 0)
-    if (options.name_column or "").lower() == "none":
-        suspects = [suspect for suspect in suspects if suspect.reason is Reason.CLASSES]
-    for unwanted in (suspects, suspects[:1], suspects[-1:]):
-        if need.widths and len(columns) - len(unwanted) in need.widths:
-            return _setting_aside(numbers, unwanted, options)
-
-    is_short = len(numbers.rows) < FEW_ROWS
-    asked = [
-        suspect
-        for suspect in suspects
-        if (suspect.is_glaring or not need.trusting)
-        and not (is_short and suspect.reason is Reason.ROW_NUMBERS)
-    ]
-    if asked:
-        raise _question(numbers, asked)
-    notes = [
-        f"Kept {regions.describe(columns[suspect.place])} as a coordinate, though it "
-        f"{suspect.evidence}. --columns {_others(numbers, suspects)} sets it aside."
-        for suspect in suspects
-    ]
-    return replace(numbers, notes=(*numbers.notes, *notes))
-
-
-def _setting_aside(
-    numbers: Numbers, suspects: list[DoubtfulColumn], options: ReadOptions
-) -> Numbers:
-    roles = numbers.roles
-    asides = roles.asides | {numbers.columns[s.place]: s.reason for s in suspects}
-    names = roles.names
-    if names is None and options.name_column is None and suspects[0].reason is not Reason.CLASSES:
-        names = numbers.columns[suspects[0].place]
-        del asides[names]
-    columns = [column for column in numbers.columns if column not in asides and column != names]
-    roles = replace(roles, coordinates=columns, names=names, asides=asides)
-    return replace(_only(numbers, columns), roles=roles)
-
-
-def _question(numbers: Numbers, suspects: list[DoubtfulColumn]) -> InputError:
-    regions, first = numbers.regions, suspects[0]
-    column, *more = (numbers.columns[suspect.place] for suspect in suspects)
-    codes = "class codes" if first.reason is Reason.CLASSES else first.reason
-    message = f"it {first.evidence}, so it could be {codes} or a coordinate."
-    aside = f"--columns {_others(numbers, suspects)}"
-    if more:
-        message += f" So could {listing(map(regions.describe, more), 5)}."
-    elif first.reason is not Reason.CLASSES and numbers.roles.names is None:
-        aside += f" or --name-column {column_list([column], regions)}"
-    is_all = numbers.columns == list(regions.shape.numeric) and not regions.grid.schema
-    keep = "all" if is_all else column_list(numbers.columns, regions)
-    them = "them" if more else "it"
-    return regions.error(
-        f"{message} To set {them} aside, add {aside}; to keep {them}, --columns {keep}.",
-        column=column,
-    )
-
-
-def _others(numbers: Numbers, suspects: list[DoubtfulColumn]) -> str:
-    places = {suspect.place for suspect in suspects}
-    others = [column for place, column in enumerate(numbers.columns) if place not in places]
-    return column_list(others, numbers.regions)

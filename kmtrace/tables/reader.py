@@ -1,11 +1,18 @@
 """Reading a table, from the user's argument to checked numbers."""
 
+import os
+from dataclasses import replace
+from functools import partial
+
 from kmtrace.errors import InputError
+from kmtrace.tables.evidence import with_findings
 from kmtrace.tables.formats import open_grid
 from kmtrace.tables.numbers import read_numbers
 from kmtrace.tables.points import as_points
+from kmtrace.tables.questions import read_or_ask
 from kmtrace.tables.regions import Regions, find_regions
 from kmtrace.tables.roles import find_roles
+from kmtrace.tables.sources import read_bytes
 from kmtrace.tables.table import Dataset, Need, ReadOptions
 from kmtrace.tables.totals import without_totals
 
@@ -13,32 +20,29 @@ _AS_WRITTEN, _POINTS = ReadOptions(), Need()
 
 
 def read_table(argument: str, options: ReadOptions = _AS_WRITTEN, need: Need = _POINTS) -> Dataset:
-    """Read a path, "-", a bundled name or a literal."""
-    is_told = options.says_matrix
-    if is_told and not need.matrix:
+    """Read a path, "-", a bundled name or a literal. A table that is in doubt raises a Question."""
+    piped = None if os.path.isfile(argument) else read_bytes(argument)  # noqa: PTH113
+    table = read_or_ask(partial(_read, argument, piped, need), options)
+    return replace(table, encoding=options.encoding)
+
+
+def _read(argument: str, piped: bytes | None, need: Need, options: ReadOptions) -> Dataset:
+    if options.says_matrix and not need.matrix:
         raise InputError("This needs points, not distances. `kmtrace hierarchy` takes distances.")
-
-    grid = open_grid(argument, options)
-    regions = find_regions(grid, options.header, need.trusting)
+    regions = find_regions(open_grid(argument, options, piped), options.header, need.trusting)
     roles = find_roles(regions, options, need)
+    numbers = with_findings(read_numbers(roles, options.decimal), options, need)
+    numbers = without_totals(numbers, options.totals)
+    if options.says_matrix or (_may_be_matrix(regions, options, need) and not roles.wanted):
+        from kmtrace.tables.matrix import as_matrix  # `run` never needs it
 
-    may_be_matrix = is_told or (_is_open(regions, options, need) and not roles.wanted)
-    if may_be_matrix:
-        from kmtrace.tables.matrix import as_matrix, may_be_square  # `run` never needs them
-    columns = roles.coordinates
-    if may_be_matrix and not options.columns and (may_be_square(regions) or is_told):
-        named = roles.names if options.name_column else None  # else a column headed ID is Idaho
-        columns = [column for column in regions.shape.numeric if column != named]
-    numbers = without_totals(read_numbers(roles, columns, options.decimal), options.totals)
-
-    if may_be_matrix and (matrix := as_matrix(numbers, options, need)):
-        return matrix
-    points = as_points(numbers, options, need)
-    return points.noting("Taken as points, one a row.") if need.matrix else points
+        if matrix := as_matrix(numbers, options, need):
+            return matrix
+    return as_points(numbers, options, need)
 
 
-def _is_open(regions: Regions, options: ReadOptions, need: Need) -> bool:
-    """Whether nothing but its numbers says that the table holds points."""
+def _may_be_matrix(regions: Regions, options: ReadOptions, need: Need) -> bool:
+    """Whether neither the user, the format nor the caller says that the table holds points."""
     schema = regions.grid.schema
     says_points = options.taken_as or options.columns or (schema and schema.is_points)
     return not (says_points or need.widths or need.trusting)

@@ -1,14 +1,15 @@
 """Which rows are the header and the body, and which are titles, comments or footnotes."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from kmtrace.errors import InputError
 from kmtrace.tables import header
 from kmtrace.tables.cells import is_number, is_spoilt, is_word
-from kmtrace.tables.grid import Grid, Reason, Row, Schema, heart, without
-from kmtrace.tables.header import HeaderGuess
+from kmtrace.tables.grid import Grid, Reason, Row, Schema, heart
+from kmtrace.tables.questions import Answer, either
 from kmtrace.tables.shape import Shape
 from kmtrace.tables.titles import find_top, size_lines
 from kmtrace.tables.vocabulary import AS_NUMBERS, CAPTION, COMMENT, SUMMARY
@@ -27,6 +28,12 @@ class Regions:
     doubt: InputError | None = None  # to be raised, unless the form of the numbers settles it
     notes: tuple[str, ...] = ()
 
+    @property
+    def data_rows(self) -> list[Row]:
+        """The body without the rows that may be totals."""
+        summaries = set(self.summaries)
+        return [row for row in self.body if row not in summaries] if summaries else self.body
+
     def heading(self, column: int) -> str:
         return self.headings[column] if self.headings and column < len(self.headings) else ""
 
@@ -34,8 +41,15 @@ class Regions:
         heading = self.heading(column)
         return f"column {column + 1}" + (f" ({quoted(heading)})" if heading else "")
 
-    def error(self, message: str, row: Row | None = None, column: int | None = None) -> InputError:
-        return self.grid.error(message, row, None if column is None else self.describe(column))
+    def error(
+        self,
+        message: str,
+        row: Row | None = None,
+        column: int | None = None,
+        answers: Sequence[Answer] = (),
+    ) -> InputError:
+        place = None if column is None else self.describe(column)
+        return self.grid.error(message, row, place, answers)
 
 
 def find_regions(grid: Grid, has_header: bool | None, trusting: bool) -> Regions:
@@ -49,36 +63,39 @@ def find_regions(grid: Grid, has_header: bool | None, trusting: bool) -> Regions
     asides |= {row.line: (row, Reason.COUNTS) for row in sizes}
     rows = rows[len(sizes) :]
 
-    top, verdict = find_top(grid, rows, shape, has_header)
+    top, is_header = find_top(grid, rows, shape, has_header, trusting)
     asides |= {row.line: (row, Reason.TITLE) for row in rows[:top]}
-    body, headings, notes = rows[top:], None, []
-    if body and verdict is HeaderGuess.HEADER:
+    body, headings = rows[top:], None
+    if body and is_header:
         first, *body = body
         headings = header.headings_of(first, shape, body)
-        notes.append(f"The header is {grid.unit} {first.line}.")
         asides |= {row.line: (row, why) for row, why in _more_header(first, body, shape)}
         body = [row for row in body if row.line not in asides]
     elif body and has_header is not False:
         above, why = asides.get(body[0].line - 1, (body[0], None))
         headings = header.commented_header(above, shape) if why is Reason.COMMENT else None
+        if headings:
+            del asides[above.line]
 
     while len(body) > 1 and _is_footnote(body[-1], grid, shape):
         asides[body[-1].line] = body.pop(), Reason.FOOTNOTE
     if not body:
         raise grid.error("it has no rows of data.")
-    notes += [grid.aside(*asides[line]) for line in sorted(asides)]
+    left_out = [asides[line] for line in sorted(asides)]
+    notes = [
+        grid.aside([row for row, why in left_out if why is reason], reason)
+        for reason in dict.fromkeys(why for _, why in left_out)
+    ]
     notes += _surprises(grid, body, shape)
 
     doubt = _narrow_header(grid, rows[: top + 1], shape, headings)
-    if verdict is HeaderGuess.DOUBTFUL or (verdict is HeaderGuess.ODD and not trusting):
-        doubt = grid.error(
-            f"{body[0].excerpt()} could be the header or the first row of data. "
-            "Say which with --header or --no-header.",
-            body[0],
-        )
-    summaries = _summaries(body, shape)
-    shape = Shape.of(without(summaries, body), least_width=len(headings or ()))
-    return Regions(grid, headings, body, shape, summaries, doubt, (*grid.notes, *notes))
+    if is_header is None:
+        message = f"{body[0].excerpt()} could be the header or the first row of data."
+        doubt = grid.error(message, body[0], answers=either("header", True, False))
+    found = Regions(
+        grid, headings, body, shape, _summaries(body, shape), doubt, (*grid.notes, *notes)
+    )
+    return replace(found, shape=Shape.of(found.data_rows, least_width=len(headings or ())))
 
 
 def _declared(grid: Grid, schema: Schema) -> Regions:
@@ -145,7 +162,7 @@ def _is_footnote(row: Row, grid: Grid, shape: Shape) -> bool:
         return True
     if not filled or not is_word(filled[0]) or is_spoilt(filled[0].split()[0]):
         return False
-    if row.gap == "blank" and CAPTION.match(row.text):
+    if CAPTION.match(row.text) and (row.gap == "blank" or not shape.fits(row.cells)):
         return True
     if grid.delimiter == "space":
         is_prose = sum(map(is_word, filled)) > len(shape.text) + 1 or len(filled) == 1

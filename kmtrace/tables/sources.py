@@ -29,9 +29,17 @@ def source_name(argument: str) -> str:
     return "standard input" if argument == "-" else argument
 
 
-def decode(content: bytes, source: str) -> str:
-    if content.isascii():
-        return content.decode()
+def decode(content: bytes, source: str, encoding: str | None = None) -> str:
+    return text_and_encoding(content, source, encoding)[0]
+
+
+def text_and_encoding(content: bytes, source: str, encoding: str | None) -> tuple[str, str]:
+    """Decode bytes in the user's encoding, or else in the first of the usual ones that fits."""
+    if encoding or content.isascii():
+        try:
+            return content.decode(encoding or "utf_8"), encoding or "utf_8"
+        except (LookupError, ValueError) as error:
+            raise InputError(f"{source} cannot be read as {encoding}: {error}.") from error
     from charset_normalizer import from_bytes  # which takes as long to load as a small run
 
     # The library scores text as prose, and so prefers 'âˆ’2' to '−2' in a table. Shown one letter
@@ -40,4 +48,4 @@ def decode(content: bytes, source: str) -> str:
     text = from_bytes(content, steps=1, chunk_size=1, threshold=10, cp_isolation=encodings).best()
     if text is None:
         raise InputError(f"{source} is not text that we can read. Save it as UTF-8.")
-    return str(text)
+    return str(text), text.encoding

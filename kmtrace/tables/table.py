@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from kmtrace.engine.frozen import Floats
-from kmtrace.words import count, listing
+from kmtrace.explain.reading import Column, Reading
 
 CHOICES = {
     "delimiter": ("comma", "semicolon", "tab", "pipe", "space"),
@@ -15,17 +15,17 @@ CHOICES = {
     "points_in": ("rows", "columns"),
     "taken_as": ("points", "distances", "similarities"),
 }
-_MOST_ASIDES = 12
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """The user's word on what a file leaves open. None means: go by the file."""
+    """The user's answers to what a file leaves open. None means: go by the file."""
 
     columns: str | None = None  # headings, positions and ranges, joined by commas
     name_column: str | None = None  # a heading, a position from 1, or "none"
     header: bool | None = None
     sheet: str | None = None
+    encoding: str | None = None
     delimiter: str | None = None  # this and the rest take one of their CHOICES
     decimal: str | None = None
     totals: str | None = None
@@ -44,35 +44,43 @@ class Need:
 
     matrix: bool = False  # distances or similarities will do, as well as points
     widths: range | None = None  # how many coordinates a point may have
-    trusting: bool = False  # plain numbers are coordinates, even if they look like codes
+    trusting: bool = False  # nobody is there to ask, so plain numbers are taken as they stand
     asides: tuple[str, ...] = ()  # headings or positions of columns to keep apart, if they exist
     codes: bool = False  # small whole numbers are data
 
 
 @dataclass(frozen=True)
 class Dataset:
+    """A table's numbers, with the names of its rows and columns and a record of how it was read."""
+
     source: str  # as messages call it
     values: Floats  # n × d for points, and else n × n
     names: tuple[str, ...] | None = None
     columns: tuple[str, ...] | None = None
-    notes: tuple[str, ...] = ()  # all that was not plain rows of numbers
     holds: Literal["points", "distances", "similarities"] = "points"
+    summary: str = ""  # this and the next three are as in a Reading
+    layout: tuple[Column, ...] = ()
+    notes: tuple[str, ...] = ()
+    is_typed: bool = False
     dropped: frozenset[int] = frozenset()  # the rows of data, from 0, that had a missing value
     asides: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the Need's columns
+    encoding: str | None = None  # the one that the user gave, which holds for lists of names too
 
     @property
     def width(self) -> int:
         return int(self.values.shape[1])
 
+    @property
+    def first_point(self) -> str:
+        """The first row as a sentence shows it, such as 'Oslo at (1.5, 2, 7, …)'."""
+        numbers = [f"{x:.15g}" for x in self.values[0, :3]] + ["…"] * (self.width > 3)
+        place = f"({', '.join(numbers)})" if self.width > 1 else "".join(numbers)
+        return f"{self.names[0]} at {place}" if self.names and self.names[0] else place
+
+    @property
+    def reading(self) -> Reading:
+        rows, details = len(self.values), (self.layout, self.notes, self.is_typed)
+        return Reading(self.source, self.holds, rows, self.width, self.summary, *details)
+
     def noting(self, note: str) -> "Dataset":
         return replace(self, notes=(*self.notes, note))
-
-    def report(self) -> list[str]:
-        """What was read, as lines for the user."""
-        size = f"{count(len(self.values), 'row')} × {count(self.width, 'column')}"
-        headings = f" ({listing(self.columns, most=5)})" if self.columns else ""
-        notes, late = list(self.notes[:_MOST_ASIDES]), self.notes[_MOST_ASIDES:]
-        notes += [note for note in late if not note.startswith("Set aside")]
-        if len(notes) < len(self.notes):
-            notes.append(f"Set aside {len(self.notes) - len(notes):,} more.")
-        return [f"Read {self.source}: {size}{headings}.", *(f"  {note}" for note in notes)]

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from kmtrace.tables import header
 from kmtrace.tables.cells import is_gap, is_number, is_spoilt, is_word, whole
 from kmtrace.tables.grid import Grid, Row
-from kmtrace.tables.header import HeaderGuess
 from kmtrace.tables.shape import Shape
-from kmtrace.tables.vocabulary import CAPTION
+from kmtrace.tables.vocabulary import AXIS_HEADING, CAPTION, UNIT, names_rows
 
 
 def size_lines(rows: list[Row], shape: Shape) -> list[Row]:
@@ -27,9 +26,9 @@ def size_lines(rows: list[Row], shape: Shape) -> list[Row]:
 
 
 def find_top(
-    grid: Grid, rows: list[Row], shape: Shape, has_header: bool | None
-) -> tuple[int, HeaderGuess]:
-    """How many titles there are, and whether the row after them is a header."""
+    grid: Grid, rows: list[Row], shape: Shape, has_header: bool | None, trusting: bool
+) -> tuple[int, bool | None]:
+    """Return how many titles there are, and whether the next row is a header (None if in doubt)."""
     fitting = (
         i for i, row in enumerate(rows) if shape.fits(row.cells) and not _is_caption(rows, i, shape)
     )
@@ -39,21 +38,31 @@ def find_top(
     below = rows[first_data:]
     above = [header.headings_of(row, shape, below) for row in rows[:first_data]]
     wordy = [i for i, cells in enumerate(above) if _may_head(cells, grid, shape, below)]
-    if wordy and has_header is not False:
-        top = _likeliest(wordy, above, rows, shape)
-        if header.numeric_header(rows[top + 1 :], shape) is not HeaderGuess.HEADER:
-            _refuse_data_among_titles(grid, rows[:top], shape)
-            return top, HeaderGuess.HEADER
-
     top = next((i for i in range(first_data) if not _is_title(rows, i, grid, shape)), first_data)
-    if top < first_data and header.numeric_header(below, shape) is HeaderGuess.HEADER:
-        _refuse_data_among_titles(grid, rows[:first_data], shape)
+    if first_data and header.is_numeric_header(below, shape):
         top = first_data  # titles with a number in them, over a header of years
+    elif wordy and has_header is not False:
+        top, has_header = _likeliest(wordy, above, rows, shape), True
+    elif top - 1 in wordy and shape.width > 1:
+        top -= 1  # it is data, as the user says, so its cells will be refused
+    _refuse_data_among_titles(grid, rows[:top], shape)
     if has_header is None:
-        return top, header.numeric_header(rows[top:], shape)
-    if top - 1 in wordy and not has_header and shape.width > 1:
-        return top - 1, HeaderGuess.DATA  # as the user says, so its cells will be refused
-    return top, HeaderGuess.HEADER if has_header else HeaderGuess.DATA
+        return top, header.is_numeric_header(rows[top:], shape, trusting)
+    return top, has_header
+
+
+def _likeliest(wordy: list[int], above: list[list[str]], rows: list[Row], shape: Shape) -> int:
+    """Pick the header among several rows of words: the last with a familiar heading, or else the
+    first that no blank line or sentence marks as a title."""
+    for i in reversed(wordy):
+        axes = [x for x in shape.number_cells(above[i]) if not UNIT.fullmatch(x)]
+        if any(map(names_rows, above[i])) or any(map(AXIS_HEADING.fullmatch, axes)):
+            return i
+    for i in wordy[:-1]:
+        is_sentence = len(above[i]) == 1 and " " in above[i][0]
+        if not is_sentence and i + 1 in wordy and rows[i + 1].gap != "blank":
+            return i
+    return wordy[-1]
 
 
 def _may_head(cells: list[str], grid: Grid, shape: Shape, below: Sequence[Row]) -> bool:
@@ -64,18 +73,6 @@ def _may_head(cells: list[str], grid: Grid, shape: Shape, below: Sequence[Row]) 
     names = {row.cell(0) for row in below[:20]}
     is_as_wide = len(below) <= len(cells) <= len(below) + 2
     return is_as_wide and len(names & set(cells)) > 1 and not any(map(is_number, cells))
-
-
-def _likeliest(wordy: list[int], above: list[list[str]], rows: list[Row], shape: Shape) -> int:
-    """Of several rows of words, the header is the one with familiar headings, or the first
-    that no blank line or sentence marks as a title."""
-    if known := [i for i in wordy if header.has_known_heading(above[i], shape)]:
-        return known[-1]
-    for i in wordy[:-1]:
-        is_sentence = len(above[i]) == 1 and " " in above[i][0]
-        if not is_sentence and i + 1 in wordy and rows[i + 1].gap != "blank":
-            return i
-    return wordy[-1]
 
 
 def _is_title(rows: list[Row], index: int, grid: Grid, shape: Shape) -> bool:

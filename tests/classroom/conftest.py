@@ -19,11 +19,6 @@ marks = 3
 ROSTER = 'id,name\n007,José Núñez\n7b,"Lee, Ann"\n010,=cmd|<b>\nx.y@z,李明\n'
 
 
-@pytest.fixture(autouse=True)
-def own_receipts(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
-
-
 @pytest.fixture
 def assign(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -34,8 +34,7 @@ each_writer = pytest.mark.parametrize(("command", "ending"), WRITERS)
 
 
 @pytest.fixture(autouse=True)
-def scratch_folder(tmp_path, tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
+def scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 

@@ -69,7 +69,7 @@ def test_the_advice_after_a_collapse_works(cli):
 def test_a_table_of_distances_is_not_taken_for_points(cli):
     table = "[[0,2,6],[2,0,5],[6,5,0]]"
     assert as_json(cli, "hierarchy", table)["result"]["heights"] == [2, 5]
-    assert "Taken as a full table of distances" in cli("hierarchy", table).stderr
+    assert "as a full table of distances" in cli("hierarchy", table).stderr
     as_points = as_json(cli, "hierarchy", table, "--as", "points")["result"]["heights"]
     assert as_points == pytest.approx([3, 8.124], abs=5e-4)
 

@@ -11,8 +11,7 @@ RESULTS = ["-o out.txt", "-o out", "-o out.json", "--save out.kmtrace", "--plot 
 
 
 @pytest.fixture(autouse=True)
-def scratch_folder(tmp_path, tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
+def scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 

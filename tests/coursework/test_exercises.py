@@ -102,6 +102,11 @@ def test_the_keys_of_other_courses_rules():
     assert found[2]["covariances"] == [[[4]], [[4]]]
 
 
+def test_a_stored_exercise_names_the_encoding_of_its_table():
+    (part,) = load_exercise(str(STORED / "encoding.toml")).parts
+    assert part.names == ("Омск", "Тула", "Уфа")
+
+
 def test_a_version_1_exercise_opens_whole():
     exercise = load_exercise(str(STORED / "every-key.toml"))
     stored = "".join(path.read_text("utf-8") for path in STORED.glob("*.toml"))

@@ -46,9 +46,9 @@ def test_points_that_need_no_option(points, name, values):
 @pytest.mark.parametrize(
     ("name", "cause", "cure", "first_rows"),
     [
-        ("headless-long-ids.data", "column 1: it has whole", "--columns 3-4", SHRUBS),
-        ("headless-class-first.data", "column 1: it holds only", "--columns 2-3", [[1.5, 2.2]]),
-        ("headless-class-last.txt", "column 3: it holds only", "--columns 1-2", [[1.5, 2.2]]),
+        ("headless-long-ids.data", "column 1: it has a number", "--columns 3-4", SHRUBS),
+        ("headless-class-first.data", "column 1: it has only", "--columns 2-3", [[1.5, 2.2]]),
+        ("headless-class-last.txt", "column 3: it has only", "--columns 1-2", [[1.5, 2.2]]),
         ("pandas-default-header.csv", "could be the header", "--header", [[111, 220]]),
         ("error-row.xlsx", "row 4, column 1 ('x'): '#N/A'", "--missing drop", SHRUBS[:4]),
         (
@@ -148,12 +148,12 @@ def test_a_choice_may_be_in_any_letter_case(cli, command):
 
 def test_an_exercise_takes_the_readers_options_as_keys(cli, write):
     text = f"kind = 'Hierarchy'\nlinkage = 'WARD'\npoints = '{FILES / 'missing-rows.csv'}'\n"
-    assert 'add missing = "drop" to' in cli("solve", write(text, "e.toml"), status=2).stderr
+    assert 'add:\n  missing = "drop" ' in cli("solve", write(text, "e.toml"), status=2).stderr
     assert "Ward" in cli("solve", write(text + "missing = 'drop'", "e.toml")).stdout
 
 
 def test_an_exercise_keeps_the_columns_that_its_author_gave_it(cli, write):
     table = FILES / "headless-class-last.txt"
     exercise = write(f"kind = 'kmeans'\nk = 2\npoints = '{table}'", "e.toml")
-    assert "Kept column 3 as a coordinate" in cli("solve", exercise).stderr
-    assert "class codes" in cli("solve", exercise, "--data", table, status=2).stderr
+    assert "Column 3 is used, though" in cli("solve", exercise).stderr
+    assert "as class labels do" in cli("solve", exercise, "--data", table, status=2).stderr

@@ -114,7 +114,7 @@ def test_distances_that_count_are_not_taken_for_numbering(text):
 
 def test_five_points_on_a_line_or_four_numbered_ones():
     text = "1\n2 1\n3 2 1\n4 3 2 1"
-    with pytest.raises(InputError, match="--name-column 1 or --name-column none"):
+    with pytest.raises(InputError, match=r"--name-column 1 .*\n  --name-column none"):
         read(text)
     for name_column, size in (("1", 4), ("none", 5)):
         table = read_table(text, ReadOptions(name_column=name_column), Need(matrix=True))
@@ -155,7 +155,7 @@ def test_long_row_names_over_short_headings(write, gap):
 def test_points_are_not_taken_for_distances(text):
     table, is_distances = read(text)
     assert not is_distances
-    assert "Taken as points, one a row." in table.notes
+    assert ", as points" in table.reading.headline
 
 
 @pytest.mark.parametrize(
@@ -198,7 +198,7 @@ def test_any_text_gives_a_table_or_a_clear_error(pieces, taken_as):
     try:
         table, _ = read("".join(pieces) + "\n", taken_as)
     except InputError as error:
-        assert str(error).endswith((".", "?"))
+        assert str(error).splitlines()[0].endswith((".", "?"))
     else:
         assert abs(table.values).max() < float("inf")
         assert table.names is None or len(table.names) == len(table.values)

@@ -154,15 +154,13 @@ def test_a_table_of_numbers(write, form):
     ("form", "note"),
     [
         ("title", "Set aside line 1, a title: 'Survey of 2024'."),
-        ("comments", "Set aside line 4, a comment: '# Rome,1,1'."),
+        (
+            "comments",
+            "Set aside lines 1 and 4, a comment: '# one, 2, 3' and '# Rome,1,1'.",
+        ),
         ("total", "Set aside line 5, totals: 'Total,3.5,1208.25'."),
         ("units", "Set aside line 2, units: '(m),(kg)'."),
         ("footnote", "Set aside line 6, a footnote: 'Source: a survey in 2024'."),
-        ("row numbers", "Set aside column 1 ('#'): row numbers."),
-        ("other text", "Set aside column 1 ('zone'): text."),
-        ("class labels", "Set aside column 4 ('label'): class labels."),
-        ("years", "The header is line 1."),
-        ("decimal commas", "Decimals are marked by commas, and any points group thousands."),
     ],
 )
 def test_what_is_set_aside_is_reported(write, form, note):
@@ -181,7 +179,7 @@ def test_what_is_set_aside_is_reported(write, form, note):
         ("id,x\n12345678901234567890,1\n12345678901234567891,3\n", [[1], [3]]),
         ("[1] 1 2 3\n[4] 7\n", [[1], [2], [3], [7]]),
         ("array([[1.5, 2. ],\n       [3. , 4. ]])", [[1.5, 2], [3, 4]]),
-        ("1,2,3\n", [[1, 2, 3]]),
+        ("1,2,3\n", [[1], [2], [3]]),
         ("height\n1.5\n2\n", [[1.5], [2]]),
         ("1\n2\n3\n4\n10\n", [[1], [2], [3], [4], [10]]),
         ("1,2,3\n4,5,6\n7,8,9\n", [[1, 2, 3], [4, 5, 6], [7, 8, 9]]),
@@ -261,12 +259,12 @@ def test_a_workbook_with_a_title_and_a_sheet_of_notes(write):
     table = read_table(write(workbook(Notes=[["Made in", 2024]], Data=rows), "book.xlsx"))
     assert table.values.tolist() == [[1.234, 2.5], [4, 5]]
     assert (table.names, table.columns) == (("Oslo", "Bonn"), ("1952", "1957"))
-    assert "The header is row 3." in table.notes
+    assert "Set aside row 1, a title: 'Survey'." in table.notes
 
 
 def test_a_workbook_with_two_tables_needs_a_choice(write):
     path = write(workbook(May=[[1], [2]], June=[[3], [4]]), "book.xlsx")
-    with pytest.raises(ValueError, match=r"'May' and 'June'.*--sheet"):
+    with pytest.raises(ValueError, match=r"(?s)'May' and 'June'.*--sheet May.*--sheet June"):
         read_table(path)
     assert read_table(path, ReadOptions(sheet="june")).values.tolist() == [[3], [4]]
 

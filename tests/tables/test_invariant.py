@@ -5,7 +5,6 @@ Each table is built from numbers that all differ, so each can be traced to where
 
 import re
 
-from cures import cures_in
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sweeps import sweep
@@ -97,14 +96,6 @@ def tables(draw):
     return Planted(draw)
 
 
-def with_cure(options, cure):
-    flag, *value = cure
-    flag = flag.replace("--as", "taken_as")
-    if not value:
-        return options | {"header": flag == "--header"}
-    return options | {flag.removeprefix("--").replace("-", "_"): value[0]}
-
-
 @settings(max_examples=sweep(1000))
 @given(tables())
 def test_no_number_goes_astray(planted):
@@ -112,15 +103,17 @@ def test_no_number_goes_astray(planted):
         table = read_table(planted.text)
     except InputError as error:
         assert not planted.is_clean, error
-        for cure in cures_in(str(error)):
-            try:
-                read_table(planted.text, ReadOptions(**with_cure({}, cure)))
-            except InputError as later:  # another fault may come to light, but not the same one
-                assert str(later) != str(error)
+        for offer in getattr(error, "offers", ()):
+            read_table(planted.text, ReadOptions(**offer.answer))
         return
 
     assert table.values.tolist() == [row for row in planted.rows if row]
     notes = " ".join(table.notes)
+    named = [column.heading for column in table.layout if column.role != "coordinate"]
     for number, line in enumerate(planted.text.splitlines(), 1):
         if re.search(r"\b3\d\d\b(?!\.)", line):  # a number that measures nothing
-            assert re.search(rf"line {number}\b", notes) or "('CustomerID')" in notes
+            assert (
+                re.search(rf"lines? [\d, and]*\b{number}\b", notes)
+                or "CustomerID" in named
+                or line in (table.columns or ())
+            )

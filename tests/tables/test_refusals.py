@@ -52,7 +52,7 @@ def test_one_bad_cell_anywhere_is_named(write, bad, header, row, column):
         ("1,2\n3,4\nfoo,bar\n", "line 3, column 1"),
         ("1,NaN\n2,NaN\n", "line 1, column 2"),
         ("x,y\n1,5,2,5\n3,5,4,5\n", "2 headings, but the rows below have 4 cells"),
-        ("name,mass,x\nA,12 kg,1\nB,15 kg,2\n", "column 2 .'mass'.*have a unit"),
+        ("name,mass,x\nA,12 kg,1\nB,15 kg,2\n", "column 2 .'mass'.*not plain numbers"),
         ("9007199254740993\n1\n", "more digits than we can hold"),
         (b"PK\x03\x04 cut short", "cannot be opened as a workbook"),
         (b"\x89PNG\r\n\x1a\n\x00\x81\x8d", "not text"),
@@ -85,15 +85,15 @@ SUMMED = "12.5,7\n30.25,1\n4,15\n46.75,23\n"
         ("0,1,2\n" + "0.5,1.5,7\n" * 4, "--header", {"header": True}, [0.5, 1.5, 7], 4),
         ("0,1,2\n" + "0.5,1.5,7\n" * 3, "--header", {"header": True}, [0.5, 1.5, 7], 3),
         ("x\ty\n1.200\t3\n950\t5\n", "--decimal", {"decimal": "comma"}, [1200, 3], 2),
-        ("Seat number,x\n71,2\n15,4\n", "--name-column 1", {"name_column": "1"}, [2], 2),
+        ("Seat number,x\n71,2\n15,4\n", "--columns 2", {"name_column": "1"}, [2], 2),
         ("Ann,1\nBo,5\nMax,5\n", "--totals keep", {"totals": "keep"}, [1], 3),
-        (COUNTED, "--name-column 1", {"name_column": "1"}, [1.5], 5),
-        (COUNTED, "--columns all", {"columns": "all"}, [1, 1.5], 5),
+        (COUNTED, "--columns 2", {"name_column": "1"}, [1.5], 5),
+        (COUNTED, "--columns 1-2", {"columns": "all"}, [1, 1.5], 5),
         (SUMMED, "--totals drop", {"totals": "drop"}, [12.5, 7], 3),
         (SUMMED, "--totals keep", {"totals": "keep"}, [12.5, 7], 4),
         ("Shell,5\nTotal,4\nBP,3\n", "--totals keep", {"totals": "keep"}, [5], 3),
         ("A,5\nB,4\nTotal,30\n", "--totals drop", {"totals": "drop"}, [5], 2),
-        ("1,5\n2b,4\n3,3\n", "--name-column 1", {"name_column": "1"}, [5], 3),
+        ("1,5\n2b,4\n3,3\n", "--columns 2", {"name_column": "1"}, [5], 3),
     ],
 )
 def test_two_readings_need_the_option_that_is_named(write, text, cure, options, first_row, rows):
@@ -150,7 +150,7 @@ def test_any_text_gives_a_table_or_a_clear_error(tmp_path_factory, text, typed, 
     try:
         table = read_table(text if typed and text != "-" else str(path), options)
     except InputError as error:
-        assert str(error).endswith((".", "?"))
+        assert str(error).endswith((".", "?")) or error.offers
     else:
         assert table.values.size > 0
         assert abs(table.values).max() < float("inf")

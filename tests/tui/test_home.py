@@ -40,7 +40,18 @@ async def test_opening_a_table(write, settings, shown):
         assert shown in await user.fill(
             file=write("name;x\nA;0,5\nB;1,5\nC;8,5\nD;9,5\n"), **settings
         )
-        assert "4 rows × 1 column" in user.notices[-1]
+
+
+@in_asyncio
+async def test_what_was_set_aside_is_shown_with_the_result(write):
+    async with opened(HOME) as user:
+        await user.press("o")
+        table = write("id,x\n7,0.5\n3,1.5\n12,8.5\n5,9.5\n")
+        assert "Read 4 rows × 1 column, with something set aside" in await user.fill(
+            file=table, k="2"
+        )
+        await user.press("r", "end")
+        assert "names: ids" in user.words
 
 
 @long

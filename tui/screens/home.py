@@ -21,7 +21,6 @@ from kmtrace.coursework.loading import lesson_of
 from kmtrace.coursework.statement import question_sheet
 from kmtrace.explain.document import Section
 from kmtrace.render.terminal import document_lines
-from kmtrace.words import printable
 
 ACTIONS = {
     "own": Section("Your own problem…", "Type or paste points, then replay or practise"),
@@ -129,8 +128,6 @@ class HomeScreen(HostedScreen):
 
         def submit(answers: Filled, close: Callable[[], object]) -> None:
             def show(exercise: Exercise) -> None:
-                if (data := exercise.parts[0].table) and data.notes and "file" in answers:
-                    self.notify("\n".join(map(printable, data.report())), markup=False, timeout=8)
                 if answers.button == "Practise":
                     self.host.practise(lambda: exercise)
                 else:

@@ -1,20 +1,20 @@
 """The forms for a user's own points and files, and the exercise that their answers lead to."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from kmtrace.tui.screens.form import Field, Filled, field_for
 
 from kmtrace.coursework import Exercise, load_exercise, work
 from kmtrace.coursework.keys import READING
-from kmtrace.coursework.runs import exercise_of, exercise_of_trace
+from kmtrace.coursework.runs import exercise_of, exercise_of_run
 from kmtrace.errors import InputError
 from kmtrace.methods import ON_DATA, method_named
 from kmtrace.methods.method import Progress
 from kmtrace.methods.options import Choice, Option, Role
 from kmtrace.methods.task import Sources, Task, check_settings, pose
-from kmtrace.saved import is_saved_trace, load
+from kmtrace.saved import is_saved_trace, load_run
 from kmtrace.tables import ReadOptions
+from kmtrace.tables.questions import Answer, Question
 from kmtrace.tables.sources import bundled
 from kmtrace.tables.table import CHOICES
 
@@ -65,7 +65,7 @@ def exercise_for(answers: Filled, progress: Progress) -> Exercise:
     name = answers["file"]
     name = str(Path(name).expanduser()) if name.startswith("~/") else name
     if is_saved_trace(name):
-        return exercise_of_trace(load(name), title=name)
+        return exercise_of_run(load_run(name), title=name)
     if not name.lower().endswith(".toml"):
         return _problem(name, name, answers, progress)
     exercise = load_exercise(name)
@@ -80,8 +80,17 @@ def _problem(table: str, title: str, answers: Filled, progress: Progress) -> Exe
     task = Task(method, answers.settings(_options(method.name)))
     check_settings(task, lambda option: option.label)
     reading = ReadOptions(**answers.settings(_READING), taken_as=answers.settings([_AS]).get("as"))
-    task = pose(task, table or None, reading, Sources())
-    exercise = exercise_of(task, method.work(task, progress), title)
-    if task.table and title:
-        return replace(exercise, question="\n\n".join(task.table.report()))
-    return exercise
+    try:
+        task = pose(task, table or None, reading, Sources())
+    except Question as question:
+        raise InputError(question.message(_as_fields)) from question
+    return exercise_of(task, method.work(task, progress), title)
+
+
+def _as_fields(answer: Answer) -> str:
+    """Spell the reader's options as the form's fields and what to put in them."""
+    options = {option.name: option for option in _READING} | {"taken_as": _AS}
+    pairs = (
+        f"{options[name].label}: {options[name].kind.written(x)}" for name, x in answer.items()
+    )
+    return " and ".join(pairs)

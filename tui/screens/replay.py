@@ -23,6 +23,7 @@ from kmtrace.coursework.statement import introduction, statement
 from kmtrace.engine.trace import Trace
 from kmtrace.explain.comparison import comparison
 from kmtrace.explain.document import Section
+from kmtrace.explain.reading import reading_sections
 from kmtrace.explain.story import Story
 from kmtrace.methods.method import method_of, worked_trace
 from kmtrace.words import printable
@@ -66,7 +67,7 @@ class ReplayScreen(HostedScreen):
         _key("f", "fractions", "Switch between fractions and decimals"),
         _key("slash", "find", "Find a point and follow it"),
         _key("i", "question", "Read the question"),
-        _key("r", "result", "Read the result"),
+        _key("r", "result", "Read the result, and what was read from the table"),
         _key("p", "profile", "Describe the clusters, and the followed point"),
         _key("w", "what_if", "What if: change something and run again", "what if"),
         _key("t", "practise", "Try it yourself: predict each step", "try"),
@@ -89,9 +90,12 @@ class ReplayScreen(HostedScreen):
     ) -> None:
         """`note` is shown at the opening `position`. `before` is the run that this one varies."""
         super().__init__()
-        self.exercise, self.part, self._notes = exercise, part, {position: note}
+        self.exercise, self.part, self._notes = exercise, part, {position: note} if note else {}
         self.worked = work(exercise.parts[part])
         self.story, self.before = self.worked.story, before
+        if unusual := next((x for x in exercise.readings if not x.is_plain), None):
+            warning = f"Read {unusual.size}, with something set aside or in doubt. Press r to see."
+            self._notes = dict.fromkeys((0, len(self.story) - 1), warning) | self._notes
         self.followed: int | None = None
         self.set_reactive(ReplayScreen.position, position)
         title = exercise.title
@@ -270,7 +274,8 @@ class ReplayScreen(HostedScreen):
         self._read(*introduction(self.exercise), statement(self.exercise, self.part))
 
     def action_result(self) -> None:
-        self._read(self.story.outcome(), *self.worked.more)
+        readings = reading_sections(self.exercise.readings)
+        self._read(self.story.outcome(), *self.worked.more, *readings)
 
     def action_profile(self) -> None:
         story, index, row = self.story, self.position, self.followed

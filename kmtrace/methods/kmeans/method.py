@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from kmtrace.engine.frozen import Floats
+from kmtrace.engine.trace import Trace
 from kmtrace.errors import InputError
 from kmtrace.explain.story import Notation
 from kmtrace.methods.kmeans import steps
@@ -18,7 +19,7 @@ from kmtrace.methods.kmeans.placement import Placement
 from kmtrace.methods.kmeans.seeding import INITS
 from kmtrace.methods.kmeans.stopping import StopRule
 from kmtrace.methods.kmeans.story import KMeansStory
-from kmtrace.methods.method import Progress, Traced, Worked
+from kmtrace.methods.method import Traced, Worked
 from kmtrace.methods.options import Choice, Kind, Option
 from kmtrace.methods.task import Task
 from kmtrace.tables import read_table
@@ -65,8 +66,8 @@ class KMeans(Traced):
     def story(self, trace: steps.KMeansTrace, notation: Notation) -> KMeansStory:
         return KMeansStory(trace, notation)
 
-    def work(self, task: Task, progress: Progress) -> Worked:
-        worked = super().work(task, progress)
+    def worked(self, trace: Trace[Any], task: Task) -> Worked:
+        worked = super().worked(trace, task)
         story = worked.story
         assert isinstance(story, KMeansStory)
         sections, json = describe(story.board(story.trace.end), task["profile"], task["about"])

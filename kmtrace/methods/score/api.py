@@ -36,7 +36,7 @@ def trace_score(
 
     With `points` or `distances` it gets silhouettes, and with `points` sums of squares. With
     `classes` it is compared with those. A `contingency` table, with a row for each cluster, may
-    stand in place of both lists.
+    stand in place of both lists. A data frame brings its headings.
 
     >>> trace_score(labels=[0, 0, 1, 1], classes=["a", "a", "a", "b"]).result["purity"]
     0.75
@@ -51,8 +51,15 @@ def trace_score(
     elif space or labels is not None or classes is not None:
         raise InputError("A contingency table stands alone. Give no points, labels or classes.")
     else:
-        start = Start(None, None, _counts(contingency), (), (), None)
+        clusters, kinds = (_headings(contingency, edge) for edge in ("index", "columns"))
+        start = Start(None, None, _counts(contingency), clusters, kinds, None)
     return ScoreTrace.record(score(start), on_step)
+
+
+def _headings(table: object, edge: str) -> tuple[str, ...]:
+    """Return the names along one edge of a data frame, if they tell its rows or columns apart."""
+    names = tuple(map(str, getattr(table, edge))) if hasattr(table, "columns") else ()
+    return names if all(names) and len(set(names)) == len(names) else ()
 
 
 def _from_lists(

@@ -12,9 +12,10 @@ from kmtrace.methods.method import Worked
 from kmtrace.methods.options import Option
 from kmtrace.methods.score import steps
 from kmtrace.methods.score.api import trace_score
+from kmtrace.methods.score.contingency import Counts, Crosstab
 from kmtrace.methods.score.story import DEFINITIONS, ScoreStory
 from kmtrace.methods.stating import MOST_ROWS, STANDARDIZE
-from kmtrace.methods.task import LabelsOrColumn, SecondTable, Task
+from kmtrace.methods.task import LabelsOrColumn, Task
 
 if TYPE_CHECKING:
     from kmtrace.generating.order import Maker
@@ -70,7 +71,7 @@ class Scoring(InSpace):
         Option("classes", LabelsOrColumn(), "Each point's true class, likewise.", states=_given),
         Option(
             "contingency",
-            SecondTable(),
+            Counts(),
             "In place of both: counts, with a row for each cluster and a column for each class.",
             states=_given,
         ),
@@ -87,7 +88,7 @@ class Scoring(InSpace):
     def arguments_of(self, story: ScoreStory) -> dict[str, Any]:
         start = story.trace.start
         if start.labels is None:
-            return {"contingency": start.table}
+            return {"contingency": Crosstab(start.table, start.clusters, start.classes)}
         lists = {"labels": np.array(start.clusters)[start.labels]}
         lists |= {} if start.kinds is None else {"classes": np.array(start.classes)[start.kinds]}
         return (start.space.arguments() if start.space else {}) | lists

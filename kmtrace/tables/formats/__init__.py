@@ -7,25 +7,28 @@ from kmtrace.errors import InputError
 from kmtrace.tables.formats.arff import arff_grid, is_arff
 from kmtrace.tables.formats.arrays import array_grid, holds_arrays
 from kmtrace.tables.formats.delimited import delimited_grid
+from kmtrace.tables.formats.json_table import is_json, json_grid
 from kmtrace.tables.formats.literal import is_literal_file, is_typed_literal, literal_grid
 from kmtrace.tables.formats.turned import turned
 from kmtrace.tables.grid import Grid
-from kmtrace.tables.sources import bundled, decode, read_bytes, source_name
+from kmtrace.tables.sources import bundled, read_bytes, source_name, text_and_encoding
 from kmtrace.tables.table import ReadOptions
 from kmtrace.words import listing, quoted
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_ENCODINGS = "--encoding gbk, cp1250 or cp1251"
 
 
-def open_grid(argument: str, options: ReadOptions) -> Grid:
-    grid = _as_written(argument, options)
+def open_grid(argument: str, options: ReadOptions, piped: bytes | None = None) -> Grid:
+    """Cut a table into cells. `piped` is its content, if it came where it cannot be read twice."""
+    grid = _as_written(argument, options, piped)
     if not grid.rows:
         raise grid.error("there is nothing in it.")
     return turned(grid) if options.points_in == "columns" else grid
 
 
-def _as_written(argument: str, options: ReadOptions) -> Grid:
-    content, source = read_bytes(argument), source_name(argument)
+def _as_written(argument: str, options: ReadOptions, piped: bytes | None) -> Grid:
+    content, source = read_bytes(argument) if piped is None else piped, source_name(argument)
     if content is None:
         return _typed(argument, options)
     if holds_arrays(content):
@@ -34,10 +37,25 @@ def _as_written(argument: str, options: ReadOptions) -> Grid:
         from kmtrace.tables.formats.workbook import workbook_grid  # calamine takes time to load
 
         return workbook_grid(content, source, options.sheet)
-    text = decode(content, source)
+    try:
+        text, encoding = text_and_encoding(content, source, options.encoding)
+    except InputError as error:
+        raise InputError(f"{error} If it is text, try {_ENCODINGS}.") from error
     del content
+    grid = _text_grid(text, source, options)
+    if encoding == "cp1252" and not options.encoding:
+        note = (
+            f"It is not UTF-8, so it was read as cp1252. If a name looks wrong, try {_ENCODINGS}."
+        )
+        return replace(grid, notes=(*grid.notes, note))
+    return grid
+
+
+def _text_grid(text: str, source: str, options: ReadOptions) -> Grid:
     if is_arff(text):
         return arff_grid(text, source)
+    if is_json(text):
+        return json_grid(text, source)
     if is_literal_file(text):
         return literal_grid(text, source)
     return delimited_grid(text, source, options)

@@ -10,6 +10,7 @@ import numpy as np
 from kmtrace.engine.frozen import Floats
 from kmtrace.errors import InputError
 from kmtrace.tables.grid import Grid, Row, Schema, row_of
+from kmtrace.tables.questions import Doubt, either
 from kmtrace.words import find_name, listing, quoted
 
 MOST_NUMBERS = 75_000_000  # 600 MB of doubles
@@ -39,10 +40,8 @@ def array_grid(content: bytes, source: str, wanted: str | None) -> Grid:
         names = [list(arrays)[find_name(wanted, arrays, "variable")]]
     if len(names) > 1:
         sizes = (f"{quoted(name)} ({' × '.join(map(str, arrays[name].shape))})" for name in names)
-        raise InputError(
-            f"{source} holds {listing(sizes)}. Pick one, as with --sheet "
-            f"{max(names, key=lambda name: arrays[name].size)}."
-        )
+        names_by_size = sorted(names, key=lambda name: -arrays[name].size)
+        raise Doubt(f"{source} holds {listing(sizes)}.", either("sheet", *names_by_size))
     if not names or not _is_table(arrays[names[0]]):
         raise InputError(f"{source} holds no table of real numbers. Save a plain array in it.")
     array = arrays[names[0]]
@@ -61,7 +60,7 @@ def grid_of_array(array: Any, source: str) -> Grid:
     if len(values) > MOST_ROWS:
         raise InputError(f"{source} has over {MOST_ROWS:,} rows, the limit for a table.")
     rows = [Row(line, "", partial(_cells, row)) for line, row in enumerate(values, 1)]
-    return Grid(source, rows, unit="row", schema=Schema(array=values))
+    return Grid(source, rows, unit="row", schema=Schema(array=values), may_be_sideways=True)
 
 
 def _cells(numbers: Floats, _text: str) -> list[str]:

@@ -13,6 +13,7 @@ from kmtrace.tables.cells import is_gap, is_number, is_word
 from kmtrace.tables.formats.lines import rows_of_text
 from kmtrace.tables.formats.tuples import has_tuples, is_sealed, sealed, spreading
 from kmtrace.tables.grid import Grid, Reason, Row, Schema, Splitter, heart, sample
+from kmtrace.tables.questions import Doubt
 from kmtrace.tables.table import ReadOptions
 from kmtrace.words import count, quoted
 
@@ -130,7 +131,7 @@ def _word2vec(rows: list[Row], source: str) -> Grid | None:
     if int(counts[2]) == 1 and int(counts[1]) != len(rows) - 1:
         return None  # two columns of numbers with a bad cell
     grid = Grid(source, rows[1:], "space", schema=Schema(words={0: Reason.TEXT}, is_points=True))
-    notes = [grid.aside(rows[0], Reason.COUNTS)]
+    notes = [grid.aside(rows[:1], Reason.COUNTS)]
     if int(counts[1]) != len(grid.rows):
         notes.append(f"It promises {count(int(counts[1]), 'word')}: is the file cut short?")
     return replace(grid, notes=tuple(notes))
@@ -154,9 +155,10 @@ def _choose(rows: list[Row], source: str, options: ReadOptions) -> str:
         spaced = max((fit for name, fit in fits.items() if "space" in name), default=None)
         if (spaced == fits[best] and fits[best][0]) or _could_be_one_column(rows):
             example = next(row for row in reversed(rows) if "," in row.text)
-            raise InputError(
+            raise Doubt(
                 f"{source}, line {example.line}: the comma in {example.excerpt()} could separate "
-                "columns or mark decimals. Say which with --delimiter comma or --decimal comma."
+                "columns or mark decimals.",
+                [{"delimiter": "comma"}, {"decimal": "comma"}],
             )
     return best
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from kmtrace.errors import InputError
 from kmtrace.tables.formats.printouts import plain_rows
 from kmtrace.tables.grid import Row
-from kmtrace.tables.vocabulary import COMMENT
+from kmtrace.tables.vocabulary import BULLET, COMMENT
 
 MOST_LINES = 3_000_000
 
@@ -29,6 +29,8 @@ def rows_of_text(text: str, source: str) -> list[Row]:
         raise InputError(f"{source} has over {MOST_LINES:,} lines, the limit for a table.")
     if "\r" in text:
         text = re.sub(r"\r+\n|\r", "\n", text)
+    if BULLET.search(text[:10_000]):
+        text = BULLET.sub("", text)
     records = _records(text.replace("\0", "").replace("\ufeff", "").split("\n"))
     if "\\" in text and re.search(r"&.*\\\\|\\begin\{|\\hline", text[:10_000]):
         records = _latex_rows(records)

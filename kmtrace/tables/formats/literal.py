@@ -5,10 +5,13 @@ import re
 from kmtrace.errors import InputError
 from kmtrace.tables.cells import is_number, is_word
 from kmtrace.tables.grid import Grid, Reason, Schema, row_of
+from kmtrace.tables.vocabulary import BULLET
 from kmtrace.words import quoted
 
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
-_INNERMOST = re.compile(r"(?:([^\s,;=:()\[\]{}]+)\s*[=:]?\s*)?[(\[{]([^()\[\]{}]*)[)\]}]")
+_INNERMOST = re.compile(
+    r"(?:((?:[^\s,;=:()\[\]{}]|\u00a0(?=\d))+)\s*[=:]?\s*)?[(\[{]([^()\[\]{}]*)[)\]}]"
+)
 _R_INDEX = re.compile(r"^\s*\[\d+\]", re.MULTILINE)
 _R_VECTOR = re.compile(r"\s*\[1\] +\S+ +\S")
 _BRACKETS = re.compile(r"[()\[\]{}]")
@@ -45,7 +48,8 @@ def literal_grid(text: str, source: str) -> Grid:
 
 def _plain(text: str) -> str:
     """The literal without what a sentence, numpy's array([…]) or R puts around it."""
-    text = re.sub(r"(?<=[\d)\]}$])[.;]$", "", text.strip())
+    text = re.sub(r"(?<=[\d)\]}$])[.;]$", "", BULLET.sub("", text).strip())
+    text = re.sub(r"(?<=[^\W\d]) (?=\d+ ?[=:] ?[(\[])", "\u00a0", text)  # 'Point 1:' is one name
     if call := re.fullmatch(r"(?:\w+ ?= ?)?(?:np\.)?array\((\[.*\])(?:, dtype=\w+)?\)", text, re.S):
         return call[1]
     if call := re.fullmatch(r"(?:\w+ ?(?:=|<-) ?)?c\(([^()]*)\)", text):
@@ -63,7 +67,8 @@ def _plain(text: str) -> str:
 
 def _is_bracketed(text: str) -> bool:
     """Whether it starts as a literal does, and has no columns of numbers or file's ending."""
-    start = r"([^\W\d][\w ]*[=:]\s*)?(\w+['′]?[ \t]*[=:]?[ \t]*)?[(\[{][\s(\[{]*(\w+\s*[=:]?\s*\()?"
+    label, name = r"[^\W\d][\w \u00a0]*[=:]\s*", r"[\w\u00a0]+['′]?[ \t]*[=:]?[ \t]*"
+    start = rf"({label})?({name})?[(\[{{][\s(\[{{]*(\w+\s*[=:]?\s*\()?"
     if re.match(start + r"[-+−.\d]", text):
         return not re.search(r"[)\]}]\s*[,;\t]?\s*[-+.\d]|\.[a-zA-Z]{2,4}$", text)
     return False

@@ -16,9 +16,9 @@ def turned(grid: Grid) -> Grid:
     notes = list(grid.notes)
     for row in grid.rows:
         if COMMENT.match(row.text):
-            notes.append(grid.aside(row, Reason.COMMENT))
+            notes.append(grid.aside([row], Reason.COMMENT))
         elif not table and not any(row.cells[1:]) and row.cells[0][:1].isalpha():
-            notes.append(grid.aside(row, Reason.TITLE))
+            notes.append(grid.aside([row], Reason.TITLE))
         else:
             table.append([" ".join(cell.split()) for cell in row.cells])
     if len(table) > 1 and len(table[0]) == len(table[1]) - 1 and table[1][0][:1].isalpha():

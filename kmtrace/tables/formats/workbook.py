@@ -11,6 +11,7 @@ from kmtrace.errors import InputError
 from kmtrace.tables.cells import is_number
 from kmtrace.tables.formats.tuples import has_tuples, spreading
 from kmtrace.tables.grid import Grid, row_of
+from kmtrace.tables.questions import Doubt, either
 from kmtrace.words import find_name, listing, quoted
 
 MOST_MEGABYTES = 200
@@ -27,10 +28,8 @@ def workbook_grid(content: bytes, source: str, wanted: str | None) -> Grid:
     heights = {name: sum(any(map(is_number, row)) for row in rows) for name, rows in sheets.items()}
     tables = [name for name in sheets if heights[name] > 1]
     if len(tables) > 1:
-        raise InputError(
-            f"{source} has tables on the sheets {listing(map(quoted, tables))}. "
-            f'Pick one, as with --sheet "{tables[0]}".'
-        )
+        message = f"{source} has tables on the sheets {listing(map(quoted, tables))}."
+        raise Doubt(message, either("sheet", *tables))
     if not sheets:
         raise InputError(f"{source} has only hidden sheets. Pick one with --sheet NAME.")
     name = max(sheets, key=lambda name: (heights[name], len(sheets[name])))

@@ -6,6 +6,6 @@ lists.py    a list of pairs, or SciPy's condensed list
 square.py   the whole n × n table, with its names
 """
 
-from kmtrace.tables.matrix.square import as_matrix, may_be_square
+from kmtrace.tables.matrix.square import as_matrix
 
-__all__ = ["as_matrix", "may_be_square"]
+__all__ = ["as_matrix"]

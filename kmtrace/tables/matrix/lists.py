@@ -14,8 +14,7 @@ _PAIR = re.compile(r"(?:(?:d|dist)?\()?(\w+)(?: ?[-–,/] ?| to )(\w+)\)?|([A-Za
 
 def condensed(numbers: Numbers) -> Floats | None:
     """The square table, if one row or column lists the pairs 01, 02, …, 12, … of some n items."""
-    used = [numbers.columns.index(column) for column in numbers.roles.coordinates]
-    values = numbers.values[:, used]
+    values = numbers.only(numbers.roles.coordinates).values
     size = (1 + math.isqrt(1 + 8 * values.size)) // 2
     if numbers.regions.shape.text or 1 not in values.shape or size * (size - 1) != 2 * values.size:
         return None

@@ -1,6 +1,7 @@
 """The whole n × n table and its names, from any form in which it was given."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -11,49 +12,43 @@ from kmtrace.tables.matrix import forms
 from kmtrace.tables.matrix.block import Block, blocks, name_in
 from kmtrace.tables.matrix.lists import condensed, listed_pairs
 from kmtrace.tables.numbers import Numbers
-from kmtrace.tables.regions import Regions
+from kmtrace.tables.questions import either
 from kmtrace.tables.table import Dataset, Need, ReadOptions
 from kmtrace.words import quoted
 
 Names = tuple[str, ...] | None
-_AS_POINTS = "If its rows are points, add --as points."
-
-
-def may_be_square(regions: Regions) -> bool:
-    """A quick look, so that a long table of points is not studied twice."""
-    return abs(len(regions.body) - len(regions.shape.numeric)) < 10
 
 
 def as_matrix(numbers: Numbers, options: ReadOptions, need: Need) -> Dataset | None:
     """The table, if the numbers have a matrix's form or the user says that they are one. Where
     points are needed, that form raises a question."""
     regions, is_told = numbers.regions, options.says_matrix
-    readings = list(blocks(numbers)) if is_told or may_be_square(regions) else []
+    may_be_square = abs(len(regions.body) - len(regions.shape.numeric)) < 10  # a quick first look
+    readings = list(blocks(numbers)) if is_told or may_be_square else []
     likely = forms.likely_ones(readings)
     pairs = None if likely else listed_pairs(numbers, is_told)
-    could_be_points = bool(np.isfinite(numbers.values).all())
 
     if not need.matrix:
         if pairs or (likely and forms.is_unmistakable(likely[0])):
             raise regions.error(
                 "it looks like a table of distances or similarities, which `kmtrace hierarchy` "
-                "takes. Here it must hold points." + (f" {_AS_POINTS}" if could_be_points else "")
+                "takes. Here it must hold points.",
+                answers=either("taken_as", "points") if np.isfinite(numbers.values).all() else (),
             )
         return None
     if pairs:
         return _from_pairs(numbers, *pairs, options.taken_as)
     if is_told and not likely and (table := condensed(numbers)) is not None:
         _refuse_bad_cells(numbers, readings[0])
-        note = f"Taken as a condensed list of {options.taken_as}, in SciPy's order of pairs."
-        return _table(numbers, table, None, None, [note], options.taken_as)
+        form = f"a condensed list of {options.taken_as}, in SciPy's order of pairs"
+        return _table(numbers, table, None, None, form, options.taken_as)
     if likely and forms.could_be_numbered(likely) and not (options.name_column or need.trusting):
         raise regions.error(
-            "its first column counts the rows, so it could be row numbers or distances. Say "
-            "which with --name-column 1 or --name-column none."
+            "its first column counts the rows, so it could be row numbers or distances.",
+            answers=either("name_column", "1", "none"),
         )
     if likely or is_told:
-        hint = f" {_AS_POINTS}" if could_be_points else ""
-        return _from_block(numbers, [*likely, *readings][0], hint, options.taken_as)
+        return _from_block(numbers, [*likely, *readings][0], options.taken_as)
     return None
 
 
@@ -61,17 +56,18 @@ def _from_pairs(numbers: Numbers, table: Floats, items: list[str], told: str | N
     regions = numbers.regions
     if not told and not regions.shape.text:
         raise regions.error(
-            "it could list distances pair by pair, or points in three dimensions. Say which with "
-            "--as distances or --as points."
+            "it could list distances pair by pair, or points in three dimensions.",
+            answers=either("taken_as", "distances", "points"),
         )
     if regions.doubt:
         raise regions.doubt
     _refuse_bad_cells(numbers, next(blocks(numbers)))
-    note = f"Taken as {_holding(table, told)}, pair by pair. {_AS_POINTS}"
-    return _table(numbers, table, tuple(items), None, [note], told)
+    return _table(
+        numbers, table, tuple(items), None, f"{_holding(table, told)}, pair by pair", told
+    )
 
 
-def _from_block(numbers: Numbers, block: Block, hint: str, told: str | None) -> Dataset:
+def _from_block(numbers: Numbers, block: Block, told: str | None) -> Dataset:
     regions = numbers.regions
     _refuse_bad_cells(numbers, block)
     values, first = forms.placed(block, regions, told == "similarities")
@@ -83,18 +79,16 @@ def _from_block(numbers: Numbers, block: Block, hint: str, told: str | None) -> 
     if rows < size and (above if first else below):
         bare = name_in(above.pop() if first else below.pop(0))
     names, headings = _names(block, size, first, bare)
-    notes = [f"Taken as {_form(values)} of {_holding(values, told)}.{hint}"]
+    form, notes = f"{_form(values)} of {_holding(values, told)}", []
     if names and headings and (order := _column_order(names, headings)):
         values, headings = values[:, order], tuple(headings[i] for i in order)
         notes.append("The columns were put in the order of the rows.")
-    notes += [regions.grid.aside(row, Reason.TITLE) for row in above]
-    notes += [regions.grid.aside(row, Reason.FOOTNOTE) for row in below]
-    notes += [
-        f"Set aside {regions.describe(column)}: {why}."
-        for column, why in numbers.roles.asides.items()
-        if column not in block.columns and why is not Reason.EMPTY
-    ]
-    return _table(numbers, values, names, headings, notes, told)
+    left_out = (above, Reason.TITLE), (below, Reason.FOOTNOTE)
+    notes += [regions.grid.aside(lines, why) for lines, why in left_out if lines]
+    table = _table(numbers, values, names, headings, form, told)
+    layout = [x for x in numbers.roles.layout() if x.position - 1 not in block.columns]
+    asides = tuple(column for column in layout if column.role == "set aside")
+    return replace(table, layout=asides, notes=(*table.notes, *notes))
 
 
 def _refuse_bad_cells(numbers: Numbers, block: Block) -> None:
@@ -155,7 +149,7 @@ def _table(
     values: Floats,
     names: Names,
     headings: Names,
-    notes: list[str],
+    form: str,
     told: str | None,
 ) -> Dataset:
     """With the diagonal and the mirror image filled in."""
@@ -171,5 +165,8 @@ def _table(
         noun = "similarity" if holds == "similarities" else "distance"
         one, other = (quoted(names[i]) if names else f"item {i + 1}" for i in gap)
         raise regions.error(f"the {noun} between {one} and {other} is missing.")
-    said = (*notes, *regions.notes, *numbers.notes)
-    return Dataset(regions.grid.source, values, names, headings, said, holds)
+    may_be_points = not told and np.isfinite(numbers.values).all()
+    summary = f", as {form}" + (" (for points, add --as points)" if may_be_points else "")
+    notes = (*regions.notes, *numbers.notes)
+    table = Dataset(regions.grid.source, values, names, headings, holds, summary, notes=notes)
+    return replace(table, is_typed=regions.grid.is_typed)

@@ -1,0 +1,114 @@
+"""What was read from a user's table, so that they can see a misreading beside its result."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from itertools import groupby
+from typing import Any, Literal
+
+from kmtrace.engine.trace import Json
+from kmtrace.explain.document import Block, Paragraph, Row, Section, Table, cells
+from kmtrace.words import count
+
+LONGEST_RUN = 8  # of ordinary columns that are listed one by one
+
+
+@dataclass(frozen=True)
+class Column:
+    """One column of a file, and what was done with it."""
+
+    position: int  # from 1
+    heading: str
+    role: Literal["coordinate", "names", "set aside"]
+    reason: str  # why it is not a coordinate; empty for a coordinate, and for names in words
+    doubt: str  # why a coordinate may not be one
+    values: Sequence[str]  # its first few cells
+
+    @property
+    def is_ordinary(self) -> bool:
+        return not (self.reason or self.doubt)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How one table was read."""
+
+    source: str
+    holds: str  # points, distances or similarities
+    rows: int
+    width: int
+    summary: str  # the rest of the headline, after the size
+    columns: Sequence[Column] = ()
+    notes: Sequence[str] = ()  # on rows that were left out, and on anything that was assumed
+    is_typed: bool = False  # as a literal, and so not in a file
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether nothing was set aside or doubtful, so that the headline says it all."""
+        return not self.notes and all(column.is_ordinary for column in self.columns)
+
+    @property
+    def size(self) -> str:
+        return f"{count(self.rows, 'row')} × {count(self.width, 'column')}"
+
+    @property
+    def headline(self) -> str:
+        return f"Read {self.source}: {self.size}{self.summary}."
+
+    def details(self) -> Iterator[Block]:
+        """Yield what follows the headline: the columns, if any is unusual, and the notes."""
+        if not all(column.is_ordinary for column in self.columns):
+            yield Table("", cells("column", "role", "first values"), list(self._column_rows()))
+        for column in self.columns:
+            if column.doubt:
+                yield Paragraph(f"Column {_label(column)} is used, though {column.doubt}.")
+        yield from map(Paragraph, self.notes)
+
+    def _column_rows(self) -> Iterator[Row]:
+        """Yield a row for each column, or one for a long run of ordinary coordinates."""
+        for is_plain, group in groupby(self.columns, _is_plain_coordinate):
+            run = list(group)
+            if is_plain and len(run) > LONGEST_RUN:
+                yield cells(
+                    f"{_label(run[0])} to {_label(run[-1])}", f"{len(run):,} coordinates", ""
+                )
+                continue
+            for column in run:
+                why = "doubtful" if column.doubt else column.reason
+                role = f"{column.role}: {why}" if why else column.role
+                yield cells(_label(column), role, ", ".join(column.values))
+
+    def to_dict(self) -> Json:
+        """Return the keys that a command's JSON has. The wording of the headline is left out."""
+        return {key: x for key, x in asdict(self).items() if key not in ("summary", "is_typed")}
+
+    @staticmethod
+    def from_dict(record: dict[str, Any]) -> "Reading":
+        """Rebuild a reading from all its fields, as a saved trace keeps them."""
+        columns = [Column(**column) for column in record["columns"]]
+        return replace(Reading(**record), columns=columns)
+
+
+def reading_sections(readings: Sequence[Reading]) -> list[Section]:
+    """Return the section that follows a result, or none if there is nothing to record."""
+    readings = _worth_recording(readings)
+    blocks = [x for reading in readings for x in (Paragraph(reading.headline), *reading.details())]
+    return [Section("What was read", readings[0].headline, blocks[1:])] if readings else []
+
+
+def reading_json(readings: Sequence[Reading]) -> Json:
+    """Return the key that records these readings in a command's JSON, if there are any."""
+    readings = _worth_recording(readings)
+    return {"read": [reading.to_dict() for reading in readings]} if readings else {}
+
+
+def _worth_recording(readings: Sequence[Reading]) -> list[Reading]:
+    """Leave out literals that were taken just as they were typed."""
+    return [reading for reading in readings if not (reading.is_typed and reading.is_plain)]
+
+
+def _is_plain_coordinate(column: Column) -> bool:
+    return column.role == "coordinate" and column.is_ordinary
+
+
+def _label(column: Column) -> str:
+    return f"{column.position} ({column.heading})" if column.heading else str(column.position)

@@ -1,0 +1,42 @@
+"""A contingency table as a book prints it: with headings, and perhaps with its totals."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from kmtrace.methods.task import SecondTable, Sources, Task
+from kmtrace.tables import Dataset
+
+
+@dataclass(frozen=True)
+class Crosstab:
+    """Counts with the names of their rows and columns, which a data frame keeps in the same way."""
+
+    counts: Any
+    index: tuple[str, ...]
+    columns: tuple[str, ...]
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        return np.array(self.counts, dtype)
+
+
+class Counts(SecondTable):
+    """The kind of option that takes a contingency table."""
+
+    def fitted(self, table: Dataset, task: Task) -> Dataset:
+        """Leave out a last row and a last column that both add up the others."""
+        values, inner = table.values, table.values[:-1, :-1]
+        if min(inner.shape) < 2 or (values[:-1].sum(axis=0) != values[-1]).any():
+            return table
+        if (inner.sum(axis=1) != values[:-1, -1]).any():
+            return table
+        names, columns = table.names and table.names[:-1], table.columns and table.columns[:-1]
+        table = replace(table, values=inner, names=names, columns=columns, summary="", layout=())
+        return table.noting("Set aside the last row and the last column, which are totals.")
+
+    def bound(self, value: Dataset, task: Task, sources: Sources) -> tuple[object, list[str]]:
+        return Crosstab(value.values, value.names or (), value.columns or ()), []
+
+    def as_given(self, value: Any) -> Any:
+        return value

@@ -1,0 +1,168 @@
+"""Finding the columns of numbers that measure nothing: ids, class labels, dates and totals.
+
+A column's heading and its values each give evidence. Where they agree, it is set aside. Where
+neither speaks, it is a coordinate. Where only one does, it is doubtful, and we ask. The exception
+is a heading that its values rule out: that column is used, and shown as doubtful.
+"""
+
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from kmtrace.tables import patterns, vocabulary
+from kmtrace.tables.cells import hides_numbers, is_gap
+from kmtrace.tables.grid import Reason
+from kmtrace.tables.numbers import Numbers
+from kmtrace.tables.patterns import are_small_counts, are_whole, finite, repeat
+from kmtrace.tables.roles import Roles
+from kmtrace.tables.table import Need, ReadOptions
+from kmtrace.words import quoted
+
+Action = Literal["set aside", "ask", "use"]
+
+
+class Finding(NamedTuple):
+    """Why a column may measure nothing, and what to do with it."""
+
+    reason: Reason
+    evidence: str
+    action: Action = "ask"
+    unasked: Action = "use"  # in place of asking, where nobody is there to answer
+
+
+def with_findings(numbers: Numbers, options: ReadOptions, need: Need) -> Numbers:
+    """Return the numbers with new roles: some columns set aside, and some marked as doubtful."""
+    roles, schema = numbers.roles, numbers.regions.grid.schema
+    if numbers.regions.grid.is_typed:
+        return numbers
+    found = _Columns(numbers).findings()
+    if need.codes:
+        found = {i: x for i, x in found.items() if x.action == "set aside"}
+    if (options.name_column or "").lower() == "none":
+        found = {i: x for i, x in found.items() if x.reason is not Reason.IDS}
+    actions = {i: "use" if options.columns else x.action for i, x in found.items()}
+    asked = [i for i in found if actions[i] == "ask"]
+    width = len(roles.coordinates) - list(actions.values()).count("set aside")
+    for unwanted in ([], asked, asked[:1], asked[-1:]):
+        if width - len(unwanted) in (need.widths or ()):  # the centroids settle every doubt
+            actions = {i: "set aside" for i in found if actions[i] == "set aside" or i in unwanted}
+            break
+    if need.trusting:
+        actions = {i: found[i].unasked if x == "ask" else x for i, x in actions.items()}
+
+    asides = {i: found[i].reason for i in actions if actions[i] == "set aside"}
+    hidden = {} if schema or options.columns or need.trusting else _numbers_in_text(roles)
+    roles = replace(
+        roles,
+        coordinates=[column for column in roles.coordinates if column not in asides],
+        asides=roles.asides | asides,
+        doubts={i: found[i].evidence for i in actions if i not in asides} | hidden,
+        asked=tuple(sorted([*hidden, *(i for i in actions if actions[i] == "ask")])),
+    )
+    return replace(numbers, roles=roles)
+
+
+class _Columns:
+    """The headings and the values of a table's columns of numbers, by their places j among them."""
+
+    def __init__(self, numbers: Numbers) -> None:
+        summaries = set(numbers.regions.summaries)
+        is_data = [row not in summaries for row in numbers.rows] if summaries else slice(None)
+        self._numbers, self._table = numbers, numbers.values[is_data]
+        self._sample = self._table[:: len(self._table) // 2000 | 1]  # enough to show a pattern
+        self._headings = [numbers.regions.heading(column) for column in numbers.columns]
+
+    def findings(self) -> dict[int, Finding]:
+        """Return a finding for each suspect column, but always leave one column as a coordinate."""
+        found: dict[int, Finding] = {}
+        for judge in (self._by_heading, self._as_ids, self._as_totals, self._as_classes):
+            rest = [j for j in range(len(self._headings)) if j not in found]
+            new = {j: x for j in rest if len(rest) > 1 and (x := judge(j, rest))}
+            found |= new if len(new) < len(rest) else {}
+        return {self._numbers.columns[j]: found[j] for j in sorted(found)}
+
+    def _by_heading(self, j: int, rest: list[int]) -> Finding | None:
+        heading, values = self._headings[j], finite(self._sample[:, j])
+        is_whole = are_whole(values)
+        is_count = is_whole and are_small_counts(self._sample)  # as of a word in some texts
+        is_class = vocabulary.CLASS_HEADING.fullmatch(heading)
+        may_name = is_class or heading == "i" or vocabulary.names_rows(heading)
+        is_index = j == 0 and not heading and any(self._headings)  # as pandas and R write it
+        if may_name and is_whole and patterns.number_the_rows(self._table[:, j], True, 2):
+            reason, agrees = Reason.IDS, True
+        elif is_index or vocabulary.ID_HEADING.fullmatch(heading):
+            reason, agrees = Reason.IDS, is_whole and not (is_count and repeat(values))
+        elif vocabulary.NUMBERING_HEADING.fullmatch(heading):
+            reason, agrees = Reason.IDS, False
+        elif is_class:
+            reason = Reason.CLASSES
+            agrees = is_whole and repeat(values) and self._stands_out(j, rest, repeat)
+        elif vocabulary.DATE_HEADING.fullmatch(heading):
+            cells = self._numbers.roles.examples[self._numbers.columns[j]]
+            reason, agrees = Reason.DATES, bool((values >= 1000).all()) or "/" in cells[0]
+        elif vocabulary.SUMMARY.search(heading) and self._sums_up(j, rest, may_be_rounded=True):
+            reason, agrees = Reason.TOTALS, True
+        elif vocabulary.TOTAL.fullmatch(heading) and len(rest) > 2:
+            reason, agrees = Reason.TOTALS, False
+        else:
+            return None
+        may_agree = reason in (Reason.IDS, Reason.CLASSES) and is_whole
+        is_open = may_agree and (repeat(values) or not is_count)
+        action: Action = "set aside" if agrees else "ask" if is_open else "use"
+        return Finding(reason, f"it is headed like {reason}", action, "set aside")
+
+    def _as_ids(self, j: int, rest: list[int]) -> Finding | None:
+        headings, values = self._headings, self._table[:, j]
+        is_axis = bool(vocabulary.AXIS_HEADING.fullmatch(headings[j]))
+        if is_axis and all(map(vocabulary.AXIS_HEADING.fullmatch, headings[:2])):
+            return None  # but R heads its row numbers X, beside other words
+        if not are_whole(self._sample[:, j]):
+            return None
+        is_diagonal = (self._table[1:20, :2] == self._table[:-1][:19, :2] + 1).all()  # (1, 1), …
+        if patterns.number_the_rows(values, j == 0) and not is_diagonal:
+            is_counter = j == 0 and 4 < len(values) >= values.max() and not is_axis
+            return Finding(Reason.IDS, "it numbers the rows", "ask", "ask" if is_counter else "use")
+        if (j == 0 or not headings[j]) and patterns.are_serials(self._sample, j, bool(headings[j])):
+            return Finding(Reason.IDS, "it has a number of its own for each row, as ids do")
+        return None
+
+    def _as_totals(self, j: int, rest: list[int]) -> Finding | None:
+        if j in rest[-2:] and self._sums_up(j, rest, may_be_rounded=False):
+            return Finding(Reason.TOTALS, "it is the sum or the mean of other columns")
+        return None
+
+    def _as_classes(self, j: int, rest: list[int]) -> Finding | None:
+        values = finite(self._sample[:, j])
+        if not patterns.are_codes(values, least_uses=5 if self._headings[j] else 2):
+            return None
+        kinds, is_at_edge = len(np.unique(values)), j in (rest[0], rest[-1])
+        is_sorted = np.count_nonzero(np.diff(values)) < kinds
+        is_grouped = is_sorted and len(values) >= 20
+        stands_out = is_grouped or self._stands_out(j, rest, are_small_counts)
+        if stands_out and (is_sorted or is_at_edge):
+            return Finding(Reason.CLASSES, f"it has only {kinds} values, as class labels do")
+        return None
+
+    def _sums_up(self, j: int, rest: list[int], may_be_rounded: bool) -> bool:
+        parts = [i for i in rest if i != j and not vocabulary.TOTAL.fullmatch(self._headings[i])]
+        return patterns.sums_up(self._sample[:30], j, parts, may_be_rounded)
+
+    def _stands_out(self, j: int, rest: list[int], is_alike: patterns.Test) -> bool:
+        """Whether most other columns are unlike this one, as they are not in a table of scores."""
+        columns = (finite(self._sample[:, i]) for i in rest if i != j)
+        return 2 * sum(are_whole(column) and is_alike(column) for column in columns) < len(rest)
+
+
+def _numbers_in_text(roles: Roles) -> dict[int, str]:
+    """Find the columns of cells such as '12 kg' or '<5', which must not pass for text."""
+    found = {}
+    for column in roles.regions.shape.text:
+        cells, heading = roles.examples[column], roles.regions.heading(column)
+        is_label = vocabulary.names_rows(heading) or vocabulary.CLASS_HEADING.fullmatch(heading)
+        is_names = column == roles.names and (roles.name_column or "." not in "".join(cells))
+        is_text = roles.asides[column] is Reason.TEXT
+        if is_text and hides_numbers(cells) and not (is_label or is_names):
+            example = quoted(next(cell for cell in cells if not is_gap(cell)))
+            found[column] = f"cells such as {example} are not plain numbers"
+    return found
