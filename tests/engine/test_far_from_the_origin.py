@@ -281,3 +281,8 @@ def test_a_large_table_of_timestamps_has_its_true_distances():
     times = [float(f"1700000000.{i % 4}01") for i in range(2400)]
     distances = kmtrace.trace_kmeans(times, k=1).end.distances()
     assert distances[:4, 0] == nearly([0.15, 0.05, 0.05, 0.15])
+
+
+def test_a_distortion_that_repeats_but_for_rounding_ends_a_large_run(monkeypatch):
+    take_the_paths_of_large_tables(monkeypatch)
+    check_kmeans(far_table("map metres", 25, rows=10), case=50)

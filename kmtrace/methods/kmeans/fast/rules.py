@@ -17,6 +17,8 @@ from kmtrace.methods.kmeans.placement import Placement
 from kmtrace.methods.kmeans.rules import Nearest, Rules, Updated
 from kmtrace.methods.kmeans.steps import Assign, Tie
 
+ROUNDING = 1e-14  # of a distortion that is added up in doubles, relative to its size
+
 
 class FastRules(Rules):
     @cached_property
@@ -140,3 +142,12 @@ class FastRules(Rules):
         if not self.conventions.squares:
             return super().update(step)
         return self._to_means(step.labels, step.placement)
+
+    def change(self, before: Fraction | None, now: Fraction) -> Fraction | None:
+        """Return the relative change. If a large table's distances were added up in doubles, a
+        change that only rounding parts from 0, or from a round threshold, is just that."""
+        change = super().change(before, now)
+        if change is None or self.conventions.squares or self.points.values.size <= FEW_NUMBERS:
+            return change
+        rounded = round(change, 6)
+        return rounded if abs(change - rounded) <= ROUNDING else change
