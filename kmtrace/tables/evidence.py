@@ -138,7 +138,7 @@ class _Columns:
             return None
         kinds, is_at_edge = len(np.unique(values)), j in (rest[0], rest[-1])
         is_sorted = np.count_nonzero(np.diff(values)) < kinds
-        is_grouped = is_sorted and len(values) >= 20
+        is_grouped = is_sorted and is_at_edge and len(values) >= 20
         stands_out = is_grouped or self._stands_out(j, rest, are_small_counts)
         if stands_out and (is_sorted or is_at_edge):
             return Finding(Reason.CLASSES, f"it has only {kinds} values, as class labels do")
@@ -162,7 +162,8 @@ def _numbers_in_text(roles: Roles) -> dict[int, str]:
         is_label = vocabulary.names_rows(heading) or vocabulary.CLASS_HEADING.fullmatch(heading)
         is_names = column == roles.names and (roles.name_column or "." not in "".join(cells))
         is_text = roles.asides[column] is Reason.TEXT
-        if is_text and hides_numbers(cells) and not (is_label or is_names):
+        are_bands = len(set(cells)) <= min(8, len(cells) / 3)  # such as '25-40', on many rows
+        if is_text and hides_numbers(cells) and not (is_label or is_names or are_bands):
             example = quoted(next(cell for cell in cells if not is_gap(cell)))
             found[column] = f"cells such as {example} are not plain numbers"
     return found

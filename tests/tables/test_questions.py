@@ -50,6 +50,7 @@ NOT_ASKED = {
     "scores and an age": csv("q1,q2,q3,age", *SCORES, AGES),
     "yes and no": csv("", *(SCORES > 2).astype(int)),
     "a count among measurements": csv("a,children,b", X, CLASSES, Y),
+    "a sorted column amid yes and no": csv("", SCORES[0] % 2, SORTED // 3, SCORES[1] % 2),
     "a large amount": csv("population,a,b", LONG // (1 + 20 * CLASSES), X, Y),
     "large coordinates": csv("", LONG, LONG[::-1]),
     "a series": csv("x,y", range(30), Y),
@@ -111,6 +112,11 @@ def test_one_number_in_an_empty_column_of_thousands_of_rows_is_not_lost(cli, wri
     rows[1501] = "p,1.5,2.5,77"
     message = cli("kmeans", write("\n".join(rows)), "-k", 1, status=2).stderr
     assert "line 1502, column 4: it holds 77" in message
+
+
+def test_a_column_of_age_bands_is_text(write):
+    table = read_table(write(csv("a,b,age", X, Y, ["< 25", "25 - 40", "> 40"] * 10)))
+    assert (table.width, table.layout[2].role) == (2, "set aside")
 
 
 def test_a_rating_of_average_is_no_totals_row(write):
