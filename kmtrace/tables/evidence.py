@@ -5,6 +5,7 @@ neither speaks, it is a coordinate. Where only one does, it is doubtful, and we 
 is a heading that its values rule out: that column is used, and shown as doubtful.
 """
 
+import re
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
@@ -87,7 +88,7 @@ class _Columns:
         is_whole = are_whole(values)
         is_count = is_whole and are_small_counts(self._sample)  # as of a word in some texts
         is_class = vocabulary.CLASS_HEADING.fullmatch(heading)
-        may_name = is_class or heading == "i" or vocabulary.names_rows(heading)
+        may_name = is_class or vocabulary.names_rows(heading) or re.fullmatch("(?i)i|.*id", heading)
         is_index = j == 0 and not heading and any(self._headings)  # as pandas and R write it
         if may_name and is_whole and patterns.number_the_rows(self._table[:, j], True, 2):
             reason, agrees = Reason.IDS, True
@@ -138,6 +139,11 @@ class _Columns:
             return None
         kinds, is_at_edge = len(np.unique(values)), j in (rest[0], rest[-1])
         is_sorted = np.count_nonzero(np.diff(values)) < kinds
+        beside = self._sample[:, rest[1] if j == rest[0] else rest[-2]]
+        if not is_sorted and set(finite(beside)) == set(
+            values
+        ):  # one of several yes-and-no columns
+            return None
         is_grouped = is_sorted and is_at_edge and len(values) >= 20
         stands_out = is_grouped or self._stands_out(j, rest, are_small_counts)
         if stands_out and (is_sorted or is_at_edge):

@@ -50,6 +50,7 @@ def test_the_first_offer_is_the_likely_table(name, shape):
     ("heading", "cells", "reason"),
     [
         ("CustomerID", [17, 4, 230, 8, 91, 12], "ids"),
+        ("COUNTRYID", [1, 2, 3, 4, 5, 6], "ids"),
         ("Sample", [1, 2, 3, 4, 5, 6], "ids"),
         ("cluster", [0, 1, 2, 3, 4, 5], "ids"),
         ("class", [1, 1, 2, 2, 1, 2], "class labels"),

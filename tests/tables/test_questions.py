@@ -51,6 +51,7 @@ NOT_ASKED = {
     "yes and no": csv("", *(SCORES > 2).astype(int)),
     "a count among measurements": csv("a,children,b", X, CLASSES, Y),
     "a sorted column amid yes and no": csv("", SCORES[0] % 2, SORTED // 3, SCORES[1] % 2),
+    "several flags at the edge": csv("a,b,c,d,e", X, Y, AGES, SCORES[0] % 2, SCORES[1] % 2),
     "a large amount": csv("population,a,b", LONG // (1 + 20 * CLASSES), X, Y),
     "large coordinates": csv("", LONG, LONG[::-1]),
     "a series": csv("x,y", range(30), Y),
