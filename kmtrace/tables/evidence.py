@@ -7,6 +7,7 @@ is a heading that its values rule out: that column is used, and shown as doubtfu
 
 import re
 from dataclasses import replace
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -74,6 +75,11 @@ class _Columns:
         self._sample = self._table[:: len(self._table) // 2000 | 1]  # enough to show a pattern
         self._headings = [numbers.regions.heading(column) for column in numbers.columns]
 
+    @cached_property
+    def _are_counts(self) -> bool:
+        """Whether the table could hold counts of words, where any word at all is a heading."""
+        return are_whole(self._sample) and (self._sample > patterns.SMALL).mean() < 0.1
+
     def findings(self) -> dict[int, Finding]:
         """Return a finding for each suspect column, but always leave one column as a coordinate."""
         found: dict[int, Finding] = {}
@@ -86,7 +92,7 @@ class _Columns:
     def _by_heading(self, j: int, rest: list[int]) -> Finding | None:
         heading, values = self._headings[j], finite(self._sample[:, j])
         is_whole = are_whole(values)
-        is_count = is_whole and are_small_counts(self._sample)  # as of a word in some texts
+        is_count = is_whole and self._are_counts
         is_class = vocabulary.CLASS_HEADING.fullmatch(heading)
         may_name = is_class or vocabulary.names_rows(heading) or re.fullmatch("(?i)i|.*id", heading)
         is_index = j == 0 and not heading and any(self._headings)  # as pandas and R write it
@@ -109,7 +115,7 @@ class _Columns:
         else:
             return None
         may_agree = reason in (Reason.IDS, Reason.CLASSES) and is_whole
-        is_open = may_agree and (repeat(values) or not is_count)
+        is_open = may_agree and (not is_count or (repeat(values) and j in (rest[0], rest[-1])))
         action: Action = "set aside" if agrees else "ask" if is_open else "use"
         return Finding(reason, f"it is headed like {reason}", action, "set aside")
 

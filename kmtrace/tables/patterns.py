@@ -65,7 +65,7 @@ def are_codes(values: Floats, least_uses: int) -> bool:
     if not 2 <= len(kinds) <= len(values) / least_uses:
         return False
     counts_on = kinds[0] in (-1, 0, 1) and kinds[-1] <= len(kinds) + 1
-    is_few = len(kinds) <= 10 or (np.diff(values) >= 0).all()
+    is_few = len(kinds) <= 12 or (np.diff(values) >= 0).all()
     return bool((counts_on and is_few) or (len(kinds) == 2 and are_small_counts(kinds)))
 
 

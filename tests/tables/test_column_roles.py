@@ -74,6 +74,18 @@ def test_the_count_of_a_word_is_kept_and_named_whatever_the_word(heading):
     assert table.layout[0].doubt.startswith("it is headed like")
 
 
+def test_a_large_table_of_word_counts_gets_no_question():
+    words = ["the", "number", "code", "id", "type", "class", "key", "date", *"abcdefgh"]
+    counts = np.random.default_rng(0).poisson([60] + [0.7] * 15, (100, 16))
+    rows = [words, *counts.tolist()]
+    assert read_table("\n".join(",".join(map(str, row)) for row in rows)).width == 16
+
+
+def test_damaged_json_is_refused_as_json(cli, write):
+    path = write('// shrubs\n[{"x": 1}, {"x": 2}]')
+    assert "JSON: Expecting value: line 1" in cli("kmeans", path, "-k", 1, status=2).stderr
+
+
 @pytest.mark.parametrize("heading", ["id", "target", "Price index", "date"])
 def test_fractions_rule_out_a_heading(heading):
     assert read_table(table_with(heading, Y[::-1])).width == 3

@@ -1,6 +1,7 @@
 """JSON: a list of records, a list of rows, or an object with a name for each row."""
 
 import json
+import re
 from typing import Any
 
 from kmtrace.errors import InputError
@@ -9,7 +10,8 @@ from kmtrace.tables.grid import Grid, row_of
 
 def is_json(text: str) -> bool:
     """Whether a file is meant as JSON. One with no strings in it is read as a literal."""
-    return text.lstrip()[:1] + text.rstrip()[-1:] in ("[]", "{}") and '"' in text
+    is_enclosed = text.lstrip()[:1] + text.rstrip()[-1:] in ("[]", "{}")
+    return (is_enclosed and '"' in text) or bool(re.search(r'(?m)^[\s\[]*\{\s*"', text[:1000]))
 
 
 def json_grid(text: str, source: str) -> Grid:
