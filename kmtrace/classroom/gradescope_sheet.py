@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kmtrace.classroom.gradescope import gradescope_results, gradescope_test
 from kmtrace.classroom.owners import Owners
-from kmtrace.classroom.sheets import Assignment, undecided_parts
+from kmtrace.classroom.sheets import Assignment
 from kmtrace.engine.trace import Json
 from kmtrace.errors import InputError
 from kmtrace.explain.document import Section
@@ -83,7 +83,7 @@ def refuse_anothers_sheet(line: str, accounts: Sequence[Account], assignment: As
 
 def sheet_results(report: Report, as_text: Callable[[list[Section]], str]) -> Json:
     """Return a test for each part. A part that a person must finish marking has no score."""
-    undecided = undecided_parts(report)
+    undecided = report.undecided_parts
     tests = [
         gradescope_test(
             part.title,

@@ -5,7 +5,7 @@ from statistics import median
 
 from kmtrace.classroom.marks_file import csv_text
 from kmtrace.classroom.roster import in_words
-from kmtrace.classroom.sheets import ClassMarks, Student, undecided_parts
+from kmtrace.classroom.sheets import ClassMarks, Student
 from kmtrace.classroom.trouble import Trouble, trouble_json, trouble_sections
 from kmtrace.coursework.exercise import in_figures
 from kmtrace.engine.trace import Json
@@ -24,7 +24,7 @@ def marks_csv(marks: ClassMarks) -> str:
     for student in students:
         report = student.report
         scores = [in_figures(s.marks) for s in report.scores] if report else [""] * parts
-        for index in undecided_parts(report) if report else ():
+        for index in report.undecided_parts if report else ():
             scores[index] = ""
         rows.append(
             [
@@ -81,11 +81,7 @@ def class_json(marks: ClassMarks) -> Json:
 def _student_json(student: Student, out_of: float) -> Json:
     found: Json = {"id": student.id, "name": student.name, "status": student.status}
     found |= {"score": None, "out_of": out_of}
-    if report := student.report:
-        found |= report.to_dict()
-        for index in undecided_parts(report):
-            found["score"] = found["parts"][index]["score"] = None
-    return found
+    return found | (student.report.to_dict() if student.report else {})
 
 
 def is_all_right(marks: ClassMarks) -> bool:

@@ -46,7 +46,7 @@ class Student:
     def score(self) -> Fraction | None:
         """Return the mark, or None while there is no sheet or any of it is undecided."""
         report = self.report
-        return report.score if report and not undecided_parts(report) else None
+        return report.score if report and not report.undecided_parts else None
 
     @property
     def status(self) -> str:
@@ -78,20 +78,6 @@ class Refused:
     owner: str | None
 
 
-def undecided_parts(report: Report) -> list[int]:
-    """Return the indices of the parts that only a person can finish marking.
-
-    A blank step is undecided too if the sheet has a stray line, which may be its answer.
-    """
-    unsettled = {id(line) for line in report.unsettled}
-    has_strays = bool(report.answers.strays)
-    return [
-        index
-        for index, part in enumerate(report.scores)
-        if any(id(line) in unsettled or (has_strays and not line.typed) for line in part.lines)
-    ]
-
-
 def _doubts(report: Report) -> Iterator[str]:
     if not any(report.answers.parts):
         yield "The sheet is blank."
@@ -99,7 +85,7 @@ def _doubts(report: Report) -> Iterator[str]:
         yield f"Not yet earning: {listing(unsettled)}."
     if (strays := report.answers.strays) and not all(line.typed for line in report.lines):
         yield f"Some steps are blank, and {count(len(strays), 'line')} could not be placed."
-    if undecided_parts(report):
+    if report.undecided_parts:
         yield f"The rest earns {report.in_words}."
 
 

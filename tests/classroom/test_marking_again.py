@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -150,3 +151,11 @@ def test_a_stored_class_opens_and_takes_another_student(assign, cli, version, mo
     assert ClassFolder(Path("week")).record().accounts.get("0091", {}).get("moodle") == moodle
     assign(RECIPE, "id\nnew")
     assert list(json.loads(Path("week/class.json").read_bytes())["students"]) == ["0091", "new"]
+
+
+def test_an_undecided_sheet_has_no_score_in_any_output(cli, write, tmp_path):
+    key = cli("check", "first-steps", "--template", "--reveal").stdout
+    sheet = write(re.sub(r"(distortion = ).*", r"\g<1>54 or 55", key, count=1), "mine.answers")
+    assert ": no mark yet" in cli("check", "first-steps", sheet, status=2).stdout
+    found = json.loads(cli("check", "first-steps", sheet, "--format", "json", status=2).stdout)
+    assert (found["score"], found["earned"]) == (None, found["out_of"] - 1)

@@ -53,6 +53,19 @@ class Report:
         """The answers that only a person can mark."""
         return [line for line in self.lines if line.mark.status in _UNSETTLED]
 
+    @property
+    def undecided_parts(self) -> list[int]:
+        """The indices of the parts that only a person can finish marking. They have no score.
+
+        A blank step is undecided too if the sheet has a stray line, which may be its answer.
+        """
+        has_strays = bool(self.answers.strays)
+        return [
+            index
+            for index, part in enumerate(self.scores)
+            if any(x.mark.status in _UNSETTLED or (has_strays and not x.typed) for x in part.lines)
+        ]
+
     def document(self) -> Iterator[Section]:
         yield self.opening()
         yield from map(self.section, range(len(self.scores)))
@@ -62,7 +75,9 @@ class Report:
         summary = f"Of {count(len(self.lines), 'answer')}: {listing(tally) or 'none'}."
         if self.unsettled:
             summary += " What is unreadable or undecided is not wrong, but has no marks yet."
-        title = f"{self.owner}: {self.in_words}"
+        if self.undecided_parts:
+            summary += f" The rest earns {self.in_words}."
+        title = f"{self.owner}: {'no mark yet' if self.undecided_parts else self.in_words}"
         return Section(title, summary, list(map(Paragraph, self.notes())))
 
     def notes(self) -> list[str]:
@@ -75,7 +90,7 @@ class Report:
         part, scored = self.exercise.parts[index], self.scores[index]
         rows = [_row(line, scored) for line in scored.lines]
         table = [Table("", cells("question", "mark", "your answer"), rows)] if rows else []
-        has_marks = rows and len(self.scores) > 1
+        has_marks = rows and len(self.scores) > 1 and index not in self.undecided_parts
         title = (
             f"{part.title}: {_fraction(scored.marks, scored.out_of)}" if has_marks else part.title
         )
@@ -118,7 +133,8 @@ class Report:
         found = [found for line in self.lines for found in line.mark.explanations]
         return {
             "student": self._student or None,
-            "score": as_number(self.score),
+            "score": None if self.undecided_parts else as_number(self.score),
+            "earned": as_number(self.score),
             "out_of": as_number(self.out_of),
             "correct": self.status is Standing.RIGHT,
             "verdict": self.status.value,
@@ -133,7 +149,8 @@ class Report:
         scored = self.scores[index]
         return {
             "title": self.exercise.parts[index].title,
-            "score": as_number(scored.marks),
+            "score": None if index in self.undecided_parts else as_number(scored.marks),
+            "earned": as_number(scored.marks),
             "out_of": as_number(scored.out_of),
             "first_wrong": (first := _first_wrong(scored)) and first.question.key,
             "answers": [self._line_json(line, scored) for line in scored.lines],
