@@ -87,6 +87,12 @@ class Grid:
         lines, texts = listing(row.line for row in rows), listing(map(Row.excerpt, rows), most=3)
         return f"Set aside {self.unit}{'s' * (len(rows) > 1)} {lines}, {reason}: {texts}."
 
+    def asides(self, reasons: Mapping[Row, Reason]) -> list[str]:
+        """Return a note for each reason, in the order of the table."""
+        rows = sorted(reasons, key=lambda row: row.line)
+        distinct = dict.fromkeys(reasons[row] for row in rows)
+        return [self.aside([row for row in rows if reasons[row] is why], why) for why in distinct]
+
     def error(
         self,
         message: str,
@@ -101,8 +107,8 @@ class Grid:
 
 
 def row_of(line: int, cells: Iterable[str], gap: str = "") -> Row:
-    """A row whose cells are known. None may hold a tab."""
-    return Row(line, "\t".join(cells), _split_tabs, gap)
+    """Return a row whose cells are known, with single spaces within each."""
+    return Row(line, "\t".join(" ".join(cell.split()) for cell in cells), _split_tabs, gap)
 
 
 def _split_tabs(text: str) -> list[str]:

@@ -110,17 +110,12 @@ def _may_be_size(numbers: list[str], rows: Sequence[Row]) -> bool:
 
 def _is_unlike(first: list[str], below: list[list[str]]) -> bool:
     """Whether a row of whole numbers would be a surprise among the rows below it."""
-    if not below or _has_parts(below):
+    if not any(all(map(_is_integer, row)) for row in below):  # each of those has a fraction
         return bool(below)
     if counts_up(first) and (len(below) >= 30 or (len(first) > 3 and len(below) > 3)):
         return True
     digits = {len(cell.lstrip("-").partition(".")[0]) for row in below for cell in row}
     return len(below) > 2 and digits.isdisjoint(map(len, first))
-
-
-def _has_parts(table: list[list[str]]) -> bool:
-    """Whether every row has a number that is not written as an integer."""
-    return not any(all(map(_is_integer, row)) for row in table)
 
 
 def _is_integer(cell: str) -> bool:

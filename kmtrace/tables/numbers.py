@@ -34,9 +34,7 @@ class Numbers:
     columns: list[int]
     values: Floats  # rows × columns, with GAP where there is no value, and BAD for a bad cell
     mark: str | None  # the decimal mark; None if a cell like 1,234 cannot be read
-    strays: list[
-        tuple[Row, int]
-    ]  # cells that have no role: past the last column, or in an empty one
+    strays: list[tuple[Row, int]]  # cells past the last column, or in an empty one
     notes: tuple[str, ...] = ()
 
     @property

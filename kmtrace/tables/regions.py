@@ -37,10 +37,6 @@ class Regions:
     def heading(self, column: int) -> str:
         return self.headings[column] if self.headings and column < len(self.headings) else ""
 
-    def describe(self, column: int) -> str:
-        heading = self.heading(column)
-        return f"column {column + 1}" + (f" ({quoted(heading)})" if heading else "")
-
     def error(
         self,
         message: str,
@@ -48,7 +44,9 @@ class Regions:
         column: int | None = None,
         answers: Sequence[Answer] = (),
     ) -> InputError:
-        place = None if column is None else self.describe(column)
+        place = None if column is None else f"column {column + 1}"
+        if column is not None and self.heading(column):
+            place = f"{place} ({quoted(self.heading(column))})"
         return self.grid.error(message, row, place, answers)
 
 
@@ -57,44 +55,36 @@ def find_regions(grid: Grid, has_header: bool | None, trusting: bool) -> Regions
     if grid.schema:
         return _declared(grid, grid.schema)
     shape = _typical_shape(grid)
-    asides = {row.line: (row, Reason.COMMENT) for row in grid.rows if _is_comment(row, grid, shape)}
-    rows = [row for row in grid.rows if row.line not in asides]
+    asides = {row: Reason.COMMENT for row in grid.rows if _is_comment(row, grid, shape)}
+    rows = [row for row in grid.rows if row not in asides]
     sizes = size_lines(rows, shape)
-    asides |= {row.line: (row, Reason.COUNTS) for row in sizes}
     rows = rows[len(sizes) :]
-
     top, is_header = find_top(grid, rows, shape, has_header, trusting)
-    asides |= {row.line: (row, Reason.TITLE) for row in rows[:top]}
+    asides |= dict.fromkeys(sizes, Reason.COUNTS) | dict.fromkeys(rows[:top], Reason.TITLE)
+
     body, headings = rows[top:], None
     if body and is_header:
         first, *body = body
         headings = header.headings_of(first, shape, body)
-        asides |= {row.line: (row, why) for row, why in _more_header(first, body, shape)}
-        body = [row for row in body if row.line not in asides]
+        asides |= {row: Reason.UNITS for row in body[:1] if header.is_units_row(row.cells, shape)}
+        if not shape.fits(first.cells):
+            asides |= {row: Reason.HEADER_AGAIN for row in body if row.text == first.text}
+        body = [row for row in body if row not in asides]
     elif body and has_header is not False:
-        above, why = asides.get(body[0].line - 1, (body[0], None))
-        headings = header.commented_header(above, shape) if why is Reason.COMMENT else None
-        if headings:
-            del asides[above.line]
-
+        above = next((row for row in asides if row.line == body[0].line - 1), None)
+        if above and (headings := header.commented_header(above, shape)):
+            del asides[above]
     while len(body) > 1 and _is_footnote(body[-1], grid, shape):
-        asides[body[-1].line] = body.pop(), Reason.FOOTNOTE
+        asides[body.pop()] = Reason.FOOTNOTE
     if not body:
         raise grid.error("it has no rows of data.")
-    left_out = [asides[line] for line in sorted(asides)]
-    notes = [
-        grid.aside([row for row, why in left_out if why is reason], reason)
-        for reason in dict.fromkeys(why for _, why in left_out)
-    ]
-    notes += _surprises(grid, body, shape)
 
+    notes = (*grid.notes, *grid.asides(asides), *_surprises(grid, body, shape))
     doubt = _narrow_header(grid, rows[: top + 1], shape, headings)
     if is_header is None:
         message = f"{body[0].excerpt()} could be the header or the first row of data."
         doubt = grid.error(message, body[0], answers=either("header", True, False))
-    found = Regions(
-        grid, headings, body, shape, _summaries(body, shape), doubt, (*grid.notes, *notes)
-    )
+    found = Regions(grid, headings, body, shape, _summaries(body, shape), doubt, notes)
     return replace(found, shape=Shape.of(found.data_rows, least_width=len(headings or ())))
 
 
@@ -147,13 +137,6 @@ def _narrow_header(
             row,
         )
     return None
-
-
-def _more_header(top: Row, below: list[Row], shape: Shape) -> list[tuple[Row, Reason]]:
-    found = [(row, Reason.UNITS) for row in below[:1] if header.is_units_row(row.cells, shape)]
-    if not shape.fits(top.cells):
-        found += [(row, Reason.HEADER_AGAIN) for row in below if row.text == top.text]
-    return found
 
 
 def _is_footnote(row: Row, grid: Grid, shape: Shape) -> bool:

@@ -45,7 +45,11 @@ def find_top(
         top, has_header = _likeliest(wordy, above, rows, shape), True
     elif top - 1 in wordy and shape.width > 1:
         top -= 1  # it is data, as the user says, so its cells will be refused
-    _refuse_data_among_titles(grid, rows[:top], shape)
+    for row in rows[:top]:
+        is_sentence = grid.delimiter == "space" and is_word(row.cells[0])
+        if _is_mostly_numbers(row, shape) and not is_sentence:
+            fault = f"{row.excerpt()} looks like data, but stands above the header."
+            raise grid.error(f"{fault} Move it, or start it with # if it is a comment.", row)
     if has_header is None:
         return top, header.is_numeric_header(rows[top:], shape, trusting)
     return top, has_header
@@ -99,27 +103,15 @@ def _is_title(rows: list[Row], index: int, grid: Grid, shape: Shape) -> bool:
 
 
 def _is_caption(rows: list[Row], index: int, shape: Shape) -> bool:
-    """'Table 1', over a blank line, has the form of a name and its number."""
+    """Whether a line over a blank one is like 'Table 1', which has the form of a row of data."""
     row, below = rows[index], rows[index + 1 : index + 2]
     if not (below and below[0].gap == "blank" and row.cells[0][:1].isalpha()):
         return False
-    if _is_mostly_numbers(row, shape) or shape.is_staircase:
-        return bool(CAPTION.match(row.text))
     is_over_header = header.is_wordy_header(below[0].cells, shape)
     is_narrow = len(row.cells) < shape.width and shape.fits(row.cells)
-    return is_over_header or is_narrow or bool(CAPTION.match(row.text))
+    may_be_data = _is_mostly_numbers(row, shape) or shape.is_staircase
+    return bool(CAPTION.match(row.text)) or (not may_be_data and (is_over_header or is_narrow))
 
 
 def _is_mostly_numbers(row: Row, shape: Shape) -> bool:
     return sum(map(is_number, shape.number_cells(row.cells))) > max(1, len(shape.numeric) / 2)
-
-
-def _refuse_data_among_titles(grid: Grid, titles: Sequence[Row], shape: Shape) -> None:
-    for row in titles:
-        is_sentence = grid.delimiter == "space" and is_word(row.cells[0])
-        if _is_mostly_numbers(row, shape) and not is_sentence:
-            raise grid.error(
-                f"{row.excerpt()} looks like data, but stands above the header. "
-                "Move it, or start it with # if it is a comment.",
-                row,
-            )

@@ -225,3 +225,13 @@ def test_similarities_in_each_form(cli, text, options, heights):
 def test_similarities_that_are_given_as_distances_are_refused(cli):
     refusal = cli("hierarchy", "[1 .9; .9 1]", "--as", "distances", status=2)
     assert "--as similarities" in refusal.stderr
+
+
+def test_a_first_row_that_counts_is_distances_under_headings():
+    table, _ = read("A,B,C,D\n-,1,2,3\n1,-,1,2\n2,1,-,1\n3,2,1,-\n")
+    assert table.values.tolist() == [[abs(i - j) for j in range(4)] for i in range(4)]
+
+
+def test_a_column_too_many_is_refused():
+    with pytest.raises(InputError, match="3 rows need 3 columns, but it has 4"):
+        read("31,-,9.2,11.6\n7,9.2,-,14.5\n12,11.6,14.5,-\n", "distances")

@@ -75,7 +75,7 @@ def _records(array: Any, source: str) -> Grid:
 
 
 def _text(field: object) -> str:
-    return " ".join((field.decode("latin-1") if isinstance(field, bytes) else str(field)).split())
+    return field.decode("latin-1") if isinstance(field, bytes) else str(field)
 
 
 def _is_table(array: Any) -> bool:

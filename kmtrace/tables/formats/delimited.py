@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
+from statistics import mode
 
 from kmtrace.errors import InputError
 from kmtrace.tables.cells import is_gap, is_number, is_word
 from kmtrace.tables.formats.lines import rows_of_text
-from kmtrace.tables.formats.tuples import has_tuples, is_sealed, sealed, spreading
+from kmtrace.tables.formats.tuples import SEAL, has_tuples, sealed, spreading
 from kmtrace.tables.grid import Grid, Reason, Row, Schema, Splitter, heart, sample
 from kmtrace.tables.questions import Doubt
 from kmtrace.tables.table import ReadOptions
@@ -69,7 +70,7 @@ def _split_phrases(text: str) -> list[str]:
     cells = _split_spaces(text)
     if not any(map(_has_numbers, cells)) and cells[-1:] not in (["-"], ["x"]):
         return cells
-    runs = groupby(cells, key=lambda c: is_word(c) and not (is_sealed(c) or c in ("x", "*")))
+    runs = groupby(cells, key=lambda c: is_word(c) and not (_has_numbers(c) or c in ("x", "*")))
     return [cell for words, run in runs for cell in ([" ".join(run)] if words else run)]
 
 
@@ -92,12 +93,17 @@ def delimited_grid(text: str, source: str, options: ReadOptions) -> Grid:
     if words := _word2vec(rows, source):
         return words
     typical = heart(rows)
-    if all(_LABELLED.match(row.text) for row in sample(typical[1:] or typical)):
-        rests = [row._replace(text=_LABELLED.sub("", row.text)) for row in typical]
-        delimiter, split = _splitter(rests, source, options)
+    is_labelled = all(_LABELLED.match(row.text) for row in sample(typical[1:] or typical))
+    if is_labelled:
+        typical = [row._replace(text=_LABELLED.sub("", row.text)) for row in typical]
+    is_tupled = has_tuples(typical)
+    examples = [x._replace(text=sealed(x.text)) for x in sample(typical)] if is_tupled else typical
+    delimiter = _choose(examples, source, options)
+    split = SPLITTERS[delimiter][1]
+    if is_tupled:
+        split = spreading(split, typical)
+    if is_labelled:
         split = partial(_split_labelled, split)
-    else:
-        delimiter, split = _splitter(typical, source, options)
     rows = [Row(row.line, row.text, split, row.gap) for row in rows]
     return Grid(source, rows, delimiter.split()[0])
 
@@ -109,24 +115,13 @@ def _split_labelled(split: Splitter, text: str) -> list[str]:
     return [label["name"] or f"#{label['number']}", *split(text[label.end() :])]
 
 
-def _splitter(typical: list[Row], source: str, options: ReadOptions) -> tuple[str, Splitter]:
-    if has_tuples(typical):
-        examples = [row._replace(text=sealed(row.text)) for row in sample(typical)]
-        delimiter = _choose(examples, source, options)
-        split = spreading(SPLITTERS[delimiter][1], typical)
-    else:
-        delimiter = _choose(typical, source, options)
-        split = SPLITTERS[delimiter][1]
-    return delimiter, split
-
-
 def _word2vec(rows: list[Row], source: str) -> Grid | None:
     """A line with two counts, then a word and its numbers on each line. Any text can be a word."""
     counts = re.fullmatch(r"\s*(\d{1,9}) (\d{1,9})\s*", rows[0].text) if rows else None
     examples = [row.cells for row in sample(rows[1:])]
     if not counts or 2 * sum(is_word(cells[0]) for cells in examples) <= len(examples):
         return None
-    if Counter(map(len, examples)).most_common(1)[0][0] != int(counts[2]) + 1:
+    if mode(map(len, examples)) != int(counts[2]) + 1:
         return None
     if int(counts[2]) == 1 and int(counts[1]) != len(rows) - 1:
         return None  # two columns of numbers with a bad cell
@@ -170,23 +165,20 @@ def _fit(texts: list[str], split: Splitter) -> tuple[int, int, int] | None:
     cut = [cells for cells in with_numbers if len(cells) > 1]
     if 2 * len(cut) < len(with_numbers) or not cut:
         return None
-    width = Counter(map(len, cut)).most_common(1)[0][0]
+    width = mode(map(len, cut))
     clean = [cells for cells in cut if not any(map(_is_jumbled, cells))]
     if len({sum(map(is_number, cells)) for cells in clean}) > max(2, len(cut) / 2):
         # The lines of a triangle differ in length, but not in how many words they have.
-        return max(Counter(map(_words, clean)).values()), len(cut), 0
+        words = Counter(sum(is_word(c) and not is_gap(c) for c in cells) for cells in clean)
+        return max(words.values()), len(cut), 0
     if texts[0].startswith(" ") and len(lines[0]) == width - 1:
         lines[0].append("")  # R and pandas indent the header, to leave the names without a heading
     alike = sum(len(cells) == width for cells in clean)
     return alike, len(cut), sum(len(cells) == width for cells in lines)
 
 
-def _words(cells: list[str]) -> int:
-    return sum(not (is_number(cell) or is_gap(cell)) for cell in cells)
-
-
 def _has_numbers(cell: str) -> bool:
-    return is_number(cell) or is_sealed(cell)
+    return is_number(cell) or cell.endswith(SEAL)
 
 
 def _is_jumbled(cell: str) -> bool:

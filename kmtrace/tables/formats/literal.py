@@ -89,12 +89,9 @@ def _rows(text: str, source: str) -> list[list[str]]:
     groups = list(_INNERMOST.finditer(text))
     if not groups:
         return _flat(_LABEL.sub("", text), source)
-    if len(groups) == 1 and not re.search(r"[(\[{].*[(\[{]", text, re.DOTALL):
-        (group,) = groups
-        is_point = group[0].endswith(")") and ";" not in group[2]
-        rows = [_point(group)] if is_point else _flat(group[2], source)
-    else:
-        rows = [_point(group) for group in groups]
+    is_alone = len(re.findall(r"[(\[{]", text)) == 1
+    is_list = is_alone and (";" in groups[0][2] or not groups[0][0].endswith(")"))
+    rows = _flat(groups[0][2], source) if is_list else [_point(group) for group in groups]
     outside = _LABEL.sub("", _INNERMOST.sub(" ", text))
     strays = re.findall(r"[^\s,;()\[\]{}]+", outside)
     strays += [group[1] for group in groups if group[1] and is_number(group[1])]

@@ -8,7 +8,7 @@ from kmtrace.tables.grid import Row
 
 MOST_ROWS = 20_000  # nobody pastes more
 
-_ROW_NAME = re.compile(r"\S+( [^\d\s.-]\S*)*")
+_AFTER_NAME = re.compile(r"\s(?![^\d\s.-]).*")  # a name's words are one space apart
 _SCALED = re.compile(r"\s*1\.0e[-+]\d+ \*\s*|\s*Columns \d+ through \d+\s*")
 _CUT_SHORT = re.compile(r"\.{2,3}( +\.\.\.)+ *| .* \.\.\. .*")
 
@@ -32,7 +32,7 @@ def _side_by_side(rows: list[Row]) -> list[Row]:
     """A wide table is printed in blocks, each with an indented header and the same row names."""
     tops = [index for index, row in enumerate(rows) if row.text.startswith(" ")]
     blocks = [rows[top:end] for top, end in pairwise([*tops, len(rows)])]
-    names = [[_name(row) for row in block[1:]] for block in blocks]
+    names = [[_AFTER_NAME.sub("", row.text) for row in block[1:]] for block in blocks]
     is_wrapped = (
         len({block[0].text for block in blocks}) == len(blocks) > 1
         and len(names[0]) > 1
@@ -45,11 +45,6 @@ def _side_by_side(rows: list[Row]) -> list[Row]:
         pieces = [first.text, *(row.text.removeprefix(name).strip() for row in others)]
         joined.append(first._replace(text=" ".join(p.rstrip("\\ ") for p in pieces)))
     return rows[: tops[0]] + joined
-
-
-def _name(row: Row) -> str:
-    found = _ROW_NAME.match(row.text)
-    return found[0] if found else ""
 
 
 def _without_index_heading(rows: list[Row]) -> list[Row]:

@@ -13,23 +13,20 @@ def turned(grid: Grid) -> Grid:
     if grid.schema and grid.schema.array is not None:
         return replace(grid_of_array(grid.schema.array.T, source), notes=grid.notes)
     table: list[list[str]] = []
-    notes = list(grid.notes)
+    asides = {}
     for row in grid.rows:
         if COMMENT.match(row.text):
-            notes.append(grid.aside([row], Reason.COMMENT))
+            asides[row] = Reason.COMMENT
         elif not table and not any(row.cells[1:]) and row.cells[0][:1].isalpha():
-            notes.append(grid.aside([row], Reason.TITLE))
+            asides[row] = Reason.TITLE
         else:
-            table.append([" ".join(cell.split()) for cell in row.cells])
+            table.append(row.cells)
     if len(table) > 1 and len(table[0]) == len(table[1]) - 1 and table[1][0][:1].isalpha():
         table[0].insert(0, "")  # the corner above the rows' names
-    rows = [
-        row_of(line, cells)
-        for line, cells in enumerate(zip_longest(*table, fillvalue=""), 1)
-        if any(cells)
-    ]
+    columns = zip_longest(*table, fillvalue="")
+    rows = [row_of(line, cells) for line, cells in enumerate(columns, 1) if any(cells)]
     if not rows:
         raise grid.error("it has no rows of data.")
     is_bare = grid.schema is not None and not grid.schema.words
     schema = replace(grid.schema or Schema(), headings=None) if is_bare else None
-    return Grid(source, rows, unit="row", schema=schema, notes=tuple(notes))
+    return Grid(source, rows, unit="row", schema=schema, notes=(*grid.notes, *grid.asides(asides)))

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kmtrace.engine.frozen import Floats
 from kmtrace.tables.matrix.block import Block
@@ -16,30 +17,27 @@ _ZERO = 1e-14  # what a program leaves on the diagonal
 class Triangle(NamedTuple):
     is_lower: bool
     shortest: int  # how many numbers its shortest row has
-    has_zeros: bool  # along its long edge
+    edge: Floats  # the numbers along its long edge
+    has_zeros: bool  # as most of those
 
 
 def likely_ones(readings: list[Block]) -> list[Block]:
-    """The readings that have a matrix's form, the likeliest first. The plain one is given first."""
-    formed = list(filter(_is_well_formed, readings))
-    if formed and not _is_regular(formed[0]):
-        formed.sort(key=lambda block: (not _named_by_headings(block), _is_lopsided(block)))
+    """Return the readings that are a matrix, and then those that are nearly one."""
+    formed = sorted(filter(_is_well_formed, readings), key=_is_convincing, reverse=True)
     # In a few rows of small numbers, the first row and column can pass for labels by chance.
     tried = [block for block in readings if block is readings[0] or len(block.rows) > 3]
     return formed + list(filter(_is_nearly_one, tried))
 
 
 def is_unmistakable(block: Block) -> bool:
-    """For a likely one: enough to stop a command that expects points."""
+    """Whether a likely reading is plain enough to stop a command that expects points."""
     m, values = len(block.rows), block.values
     if _named_by_headings(block) and not block.names[0].isdecimal():
         return True
     if m < 3 or _triangle(block) or not _is_square(block):
         return m > 2
     has_level_diagonal = len(np.unique(np.nan_to_num(values.diagonal()))) == 1
-    has_a_full_half = any(
-        np.count_nonzero(np.triu(v, 1)) == m * (m - 1) / 2 for v in (values, values.T)
-    )
+    has_a_full_half = any(half[np.triu_indices(m, 1)].all() for half in (values, values.T))
     return has_level_diagonal and (_is_mirrored(values) or (m > 3 and has_a_full_half))
 
 
@@ -51,33 +49,32 @@ def could_be_numbered(likely: list[Block]) -> bool:
     return len(likely[0].rows) > 3 and _is_well_formed(likely[1])
 
 
-def placed(block: Block, regions: Regions, of_similarities: bool) -> tuple[Floats, int]:
-    """The n × n table, with NaN where no number is given, and the row where the block starts."""
+def placed(block: Block, regions: Regions, of_similarities: bool) -> Floats:
+    """Return the n × n table, with NaN where no number is given."""
     m = len(block.rows)
     if triangle := _triangle(block):
-        edge, has_diagonal = _edge(block, triangle.is_lower), triangle.has_zeros
-        if of_similarities:
-            has_diagonal = m > 1 and (not edge.any() or edge.min() == np.nanmax(block.values))
-        skip = int(triangle.shortest == 1 and not has_diagonal)
-        skip = int(skip and _lacks_diagonal(block, triangle.is_lower))
-        size = m + (skip or triangle.shortest - 1)  # a row with no more than 0 may be left out
-        first = size - m if triangle.is_lower else 0
-        table = np.full((size, size), np.nan)
-        for i, line in enumerate(block.lines):
-            start = 0 if triangle.is_lower else i + skip
-            table[first + i, start : start + len(line)] = line
-        return table, first
+        has_diagonal = _has_diagonal(block, triangle, of_similarities)
+        size = m if has_diagonal and triangle.shortest == 1 else m + 1
+        written = np.tri(size, k=0 if has_diagonal else -1, dtype=bool)
+        written[: size - m] = False  # a row with no more than its 0 may be left out
+        return _filled(written if triangle.is_lower else np.flip(written), block)
     if _has_unseen_diagonal(block):
-        return _with_diagonal(block), 0
-
+        return _filled(~np.eye(m, dtype=bool), block)
     nearly = _nearly_triangular(block)
     for row, found, wanted in zip(block.rows, block.counts, nearly or [m] * m, strict=True):
         if found != wanted and (nearly or len(block.columns) != m):
-            message = (
-                f"it has {count(found, 'distance')}, where a table of {m} rows needs {wanted}."
-            )
-            raise regions.error(message, row)
-    return block.values.copy(), 0
+            fault = f"it has {count(found, 'distance')}, where a table of {m} rows needs {wanted}."
+            raise regions.error(fault, row)
+    if len(block.columns) != m:
+        raise regions.error(f"its {m} rows need {m} columns, but it has {len(block.columns)}.")
+    return block.values.copy()
+
+
+def _filled(written: NDArray[np.bool_], block: Block) -> Floats:
+    """Put the block's numbers, in the order of reading, into the cells that its form writes out."""
+    table = np.full(written.shape, np.nan)
+    table[written] = block.values[~np.isnan(block.values)]
+    return table
 
 
 def is_same(name: str, heading: str) -> bool:
@@ -87,38 +84,29 @@ def is_same(name: str, heading: str) -> bool:
 
 
 def _is_well_formed(block: Block) -> bool:
-    """A triangle, or a square with nothing on its diagonal. Points would hardly be either."""
-    m = len(block.rows)
+    """Whether it is a triangle, or a square with nothing on its diagonal, as points hardly are."""
+    m, is_named = len(block.rows), _named_by_headings(block)
     if m < 2:
         return False
     if triangle := _triangle(block):
-        has_own_headings = (
-            _named_by_headings(block) if any(block.names) else len(block.headings) > m
-        )
-        is_bare = triangle.shortest == 1 and (has_own_headings or not block.headings)
-        return triangle.has_zeros or is_bare
+        has_own_headings = is_named if any(block.names) else len(block.headings) > m
+        return triangle.has_zeros or has_own_headings or not block.headings
     if _has_unseen_diagonal(block):
-        is_telling = m > 3 and len(np.unique(block.values)) > m
-        is_telling = is_telling or (m > 2 and _named_by_headings(block))
-        return is_telling and _is_mirrored(_with_diagonal(block))
+        is_telling = m > 2 if is_named else m > 3 and len(np.unique(block.values)) > m
+        return is_telling and _is_mirrored(_filled(~np.eye(m, dtype=bool), block))
     return _is_square(block) and _zeros(block.values.diagonal()) == m
 
 
-def _is_lopsided(block: Block) -> bool:
-    """Its first 0 is missing, as if it were the corner of numbered rows and columns."""
+def _is_convincing(block: Block) -> bool:
+    """Whether a well-formed reading has the same labels on both edges, or a faultless diagonal."""
+    if _named_by_headings(block):
+        return True
     if triangle := _triangle(block):
-        return triangle.shortest == 2
-    is_blank = np.isnan(block.values.diagonal())
-    return bool(is_blank[0] and not is_blank.all())
-
-
-def _is_regular(block: Block) -> bool:
-    """So exactly a matrix that its first row and column are no labels, even if they count."""
-    if triangle := _triangle(block):
-        return triangle.shortest == 1 and not _edge(block, triangle.is_lower).any()
+        return triangle.shortest == 1 and not triangle.edge.any()
     m, diagonal = len(block.rows), block.values.diagonal()
-    if np.isnan(diagonal).all():  # then the first row is labels if it counts, and else distances
-        return m < 4 or bool((np.diff(block.lines[0]) != 1).any())
+    if np.isnan(diagonal).all():  # then a first row that counts is labels, if there are no others
+        counts = m > 3 and (np.diff(block.values[0, 1:]) == 1).all()
+        return not counts or any(block.names) or bool(block.headings)
     return set(block.counts) == {m} and not diagonal.any()
 
 
@@ -135,11 +123,13 @@ def _is_nearly_one(block: Block) -> bool:
 
 
 def _triangle(block: Block) -> Triangle | None:
-    counts = block.counts
-    for is_lower, rising in ((True, counts), (False, counts[::-1])):
+    lines = [row[~np.isnan(row)] for row in block.values]
+    for is_lower, rising in ((True, block.counts), (False, block.counts[::-1])):
         if rising[0] in (1, 2) and rising == list(range(rising[0], rising[0] + len(rising))):
-            has_zeros = 2 * _zeros(_edge(block, is_lower)) > len(counts)
-            return Triangle(is_lower, rising[0], has_zeros) if has_zeros or rising[0] == 1 else None
+            edge = np.array([line[-1 if is_lower else 0] for line in lines])
+            has_zeros = 2 * _zeros(edge) > len(edge)
+            if has_zeros or rising[0] == 1:
+                return Triangle(is_lower, rising[0], edge, has_zeros)
     return None
 
 
@@ -152,29 +142,26 @@ def _nearly_triangular(block: Block) -> list[int] | None:
     return None
 
 
-def _edge(block: Block, is_lower: bool) -> Floats:
-    return np.array([line[-1 if is_lower else 0] for line in block.lines])
-
-
-def _lacks_diagonal(block: Block, is_lower: bool) -> bool:
-    """A triangle with no zeros has left its diagonal out, or else has one of other numbers."""
-    if (_edge(block, is_lower) == 1).all() and np.nanmax(block.values) <= 1:
-        return False  # similarities
-    name = block.names[0 if is_lower else -1]
-    if not name or name == "2" or (block.above if is_lower else block.below):
+def _has_diagonal(block: Block, triangle: Triangle, of_similarities: bool) -> bool:
+    """Whether a triangle's long edge is the diagonal: by its numbers, or else by the labels."""
+    edge, greatest = triangle.edge, np.nanmax(block.values)
+    if of_similarities:
+        is_like_one = len(edge) > 1 and (not edge.any() or edge.min() == greatest)
+    else:
+        is_like_one = triangle.has_zeros
+    if is_like_one or triangle.shortest == 2 or edge.min() == greatest == 1:
         return True
-    # With no row of its own, the item beyond the shortest row must have a column.
-    outermost = block.headings[:1] if is_lower else block.headings[-1:]
-    return any(not is_same(name, heading) for heading in outermost)
+    # If not, there is an item beyond the shortest row. Among names, it needs a row or a column.
+    if triangle.is_lower:
+        name, bare, outermost = block.names[0], block.above, block.headings[:1]
+    else:
+        name, bare, outermost = block.names[-1], block.below, block.headings[-1:]
+    return name not in ("", "2") and not bare and all(is_same(name, x) for x in outermost)
 
 
 def _has_unseen_diagonal(block: Block) -> bool:
     """Between spaces, a blank cell leaves no trace."""
     return set(block.counts) == {len(block.rows) - 1} == {len(block.columns)}
-
-
-def _with_diagonal(block: Block) -> Floats:
-    return np.array([np.insert(line, i, np.nan) for i, line in enumerate(block.lines)])
 
 
 def _named_by_headings(block: Block) -> bool:

@@ -7,16 +7,15 @@ from typing import Literal
 import numpy as np
 
 from kmtrace.engine.frozen import Floats
-from kmtrace.tables.grid import Reason
+from kmtrace.tables.cells import is_gap, tidy
+from kmtrace.tables.grid import Reason, Row
 from kmtrace.tables.matrix import forms
-from kmtrace.tables.matrix.block import Block, blocks, name_in
+from kmtrace.tables.matrix.block import Block, blocks
 from kmtrace.tables.matrix.lists import condensed, listed_pairs
 from kmtrace.tables.numbers import Numbers
 from kmtrace.tables.questions import either
 from kmtrace.tables.table import Dataset, Need, ReadOptions
 from kmtrace.words import quoted
-
-Names = tuple[str, ...] | None
 
 
 def as_matrix(numbers: Numbers, options: ReadOptions, need: Need) -> Dataset | None:
@@ -36,12 +35,17 @@ def as_matrix(numbers: Numbers, options: ReadOptions, need: Need) -> Dataset | N
                 answers=either("taken_as", "points") if np.isfinite(numbers.values).all() else (),
             )
         return None
-    if pairs:
-        return _from_pairs(numbers, *pairs, options.taken_as)
-    if is_told and not likely and (table := condensed(numbers)) is not None:
-        _refuse_bad_cells(numbers, readings[0])
-        form = f"a condensed list of {options.taken_as}, in SciPy's order of pairs"
-        return _table(numbers, table, None, None, form, options.taken_as)
+    if pairs and not (is_told or regions.shape.text):
+        raise regions.error(
+            "it could list distances pair by pair, or points in three dimensions.",
+            answers=either("taken_as", "distances", "points"),
+        )
+    if pairs and regions.doubt:
+        raise regions.doubt
+    if listed := pairs or (is_told and not likely and condensed(numbers)):
+        _refuse_bad_cells(numbers, numbers)
+        form = "{}, pair by pair" if pairs else "a condensed list of {}, in SciPy's order of pairs"
+        return _table(numbers, *listed, form, options.taken_as)
     if likely and forms.could_be_numbered(likely) and not (options.name_column or need.trusting):
         raise regions.error(
             "its first column counts the rows, so it could be row numbers or distances.",
@@ -52,46 +56,30 @@ def as_matrix(numbers: Numbers, options: ReadOptions, need: Need) -> Dataset | N
     return None
 
 
-def _from_pairs(numbers: Numbers, table: Floats, items: list[str], told: str | None) -> Dataset:
-    regions = numbers.regions
-    if not told and not regions.shape.text:
-        raise regions.error(
-            "it could list distances pair by pair, or points in three dimensions.",
-            answers=either("taken_as", "distances", "points"),
-        )
-    if regions.doubt:
-        raise regions.doubt
-    _refuse_bad_cells(numbers, next(blocks(numbers)))
-    return _table(
-        numbers, table, tuple(items), None, f"{_holding(table, told)}, pair by pair", told
-    )
-
-
 def _from_block(numbers: Numbers, block: Block, told: str | None) -> Dataset:
     regions = numbers.regions
     _refuse_bad_cells(numbers, block)
-    values, first = forms.placed(block, regions, told == "similarities")
-    size, rows = len(values), len(block.rows)
-    if min(block.counts) < size - 1 and _column_order(block.names, block.headings):
+    values = forms.placed(block, regions, told == "similarities")
+    if min(block.counts) < len(values) - 1 and _column_order(block.names, block.headings):
         raise regions.error("a triangle's columns must be in the same order as its rows.")
-
-    above, below, bare = list(block.above), list(block.below), None
-    if rows < size and (above if first else below):
-        bare = name_in(above.pop() if first else below.pop(0))
-    names, headings = _names(block, size, first, bare)
-    form, notes = f"{_form(values)} of {_holding(values, told)}", []
-    if names and headings and (order := _column_order(names, headings)):
-        values, headings = values[:, order], tuple(headings[i] for i in order)
+    if len(block.rows) < len(values):
+        block = _with_last_item(block, is_first=bool(np.isnan(values[0]).all()))
+    headings = block.headings[-len(values) :] if len(block.headings) >= len(values) else []
+    names = block.names if any(block.names) else headings
+    form, notes = f"{_form(values)} of {{}}", []
+    if headings and (order := _column_order(names, headings)):
+        values, headings = values[:, order], [headings[i] for i in order]
         notes.append("The columns were put in the order of the rows.")
-    left_out = (above, Reason.TITLE), (below, Reason.FOOTNOTE)
-    notes += [regions.grid.aside(lines, why) for lines, why in left_out if lines]
-    table = _table(numbers, values, names, headings, form, told)
+    titles = dict.fromkeys(block.above, Reason.TITLE)
+    notes += regions.grid.asides(titles | dict.fromkeys(block.below, Reason.FOOTNOTE))
+    table = _table(numbers, values, names, form, told)
     layout = [x for x in numbers.roles.layout() if x.position - 1 not in block.columns]
     asides = tuple(column for column in layout if column.role == "set aside")
-    return replace(table, layout=asides, notes=(*table.notes, *notes))
+    columns = tuple(headings) or None
+    return replace(table, columns=columns, layout=asides, notes=(*table.notes, *notes))
 
 
-def _refuse_bad_cells(numbers: Numbers, block: Block) -> None:
+def _refuse_bad_cells(numbers: Numbers, block: Block | Numbers) -> None:
     for row, column in numbers.strays:
         if row in block.rows:
             is_too_long = column == numbers.regions.shape.width
@@ -102,21 +90,27 @@ def _refuse_bad_cells(numbers: Numbers, block: Block) -> None:
         raise numbers.regions.grid.error(numbers.fault_at(row, column), row, f"column {column + 1}")
 
 
-def _names(block: Block, size: int, first: int, bare: str | None) -> tuple[Names, Names]:
-    """The rows' names, and the columns' if they have their own."""
-    names, headings = list(block.names), block.headings
-    short = tuple(headings[-size:]) if len(headings) >= size else None
-    if not any(names):
-        return short, short
-    if len(names) < size:  # the item with no numbers in its row is named there, or by its column
+def _with_last_item(block: Block, is_first: bool) -> Block:
+    """Name the item of a triangle that has no numbers of its own, by its row or by its column."""
+    names, headings, above, below = block.names, block.headings, block.above, block.below
+    if is_first:
         matches = (j for j, heading in enumerate(headings) if forms.is_same(names[0], heading))
-        at = next(matches, len(headings) - size + 1)
-        heading = "".join(headings[at - 1 : at] if first else headings[-1:])
-        names.insert(
-            0 if first else size, (bare or heading).removesuffix(" ".join(["", *names[:-1]]))
-        )
-        short = short if short and all(map(forms.is_same, names, short)) else None
-    return tuple(names), short
+        at = next(matches, len(headings) - len(names))
+        name = _name_in(above[-1]) if above else "".join(headings[at - 1 : at])
+        # Between spaces, a header that has no corner looks like one long name.
+        all_names, above = [name.removesuffix(" ".join(["", *names[:-1]])), *names], above[:-1]
+    else:
+        name = _name_in(below[0]) if below else "".join(headings[-1:])
+        all_names, below = [*names, name], below[1:]
+    if any(names):
+        are_own = all(map(forms.is_same, all_names, headings[-len(all_names) :]))
+        block = replace(block, names=all_names, headings=headings if are_own else [])
+    return replace(block, above=above, below=below)
+
+
+def _name_in(row: Row) -> str:
+    """Join the cells of a row that has no numbers into one name."""
+    return tidy(" ".join(cell for i, cell in enumerate(row.cells) if not is_gap(cell) or not i))
 
 
 def _column_order(names: Sequence[str], headings: Sequence[str]) -> list[int] | None:
@@ -139,34 +133,26 @@ def _form(values: Floats) -> str:
     return f"the {'upper' if has_upper else 'lower'} triangle of a table"
 
 
-def _holding(values: Floats, told: str | None) -> Literal["distances", "similarities"]:
-    has_ones = (values.diagonal() == 1).all() and np.nanmax(values) <= 1
-    return "similarities" if told == "similarities" or (has_ones and not told) else "distances"
-
-
 def _table(
-    numbers: Numbers,
-    values: Floats,
-    names: Names,
-    headings: Names,
-    form: str,
-    told: str | None,
+    numbers: Numbers, values: Floats, names: list[str], form: str, told: str | None
 ) -> Dataset:
-    """With the diagonal and the mirror image filled in."""
+    """Fill in the diagonal and the mirror image. `form` has a {} for what the table holds."""
     regions = numbers.regions
-    if _form(values) != "a full table":
-        upper = np.triu(np.ones(values.shape, dtype=bool), 1)
-        values[upper.T if "upper" in _form(values) else upper] = np.nan
-    holds = _holding(values, told)
-    own = 1 if holds == "similarities" and np.nanmax(values) <= 1 else 0
+    if (half := _form(values)) != "a full table":
+        lower = np.tri(len(values), k=-1, dtype=bool)
+        values[lower if "upper" in half else lower.T] = np.nan
+    is_fractions = np.nanmax(values) <= 1
+    are_alike = told == "similarities" if told else is_fractions and (values.diagonal() == 1).all()
+    holds: Literal["similarities", "distances"] = "similarities" if are_alike else "distances"
+    own = 1 if are_alike and is_fractions else 0
     np.fill_diagonal(values, np.nan_to_num(values.diagonal(), nan=own))
     values = np.where(np.isnan(values), values.T, values)
     for gap in np.argwhere(np.isnan(values))[:1].tolist():
-        noun = "similarity" if holds == "similarities" else "distance"
+        noun = "similarity" if are_alike else "distance"
         one, other = (quoted(names[i]) if names else f"item {i + 1}" for i in gap)
         raise regions.error(f"the {noun} between {one} and {other} is missing.")
     may_be_points = not told and np.isfinite(numbers.values).all()
-    summary = f", as {form}" + (" (for points, add --as points)" if may_be_points else "")
-    notes = (*regions.notes, *numbers.notes)
-    table = Dataset(regions.grid.source, values, names, headings, holds, summary, notes=notes)
-    return replace(table, is_typed=regions.grid.is_typed)
+    summary = f", as {form.format(holds)}" + " (for points, add --as points)" * bool(may_be_points)
+    grid, notes = regions.grid, (*regions.notes, *numbers.notes)
+    table = Dataset(grid.source, values, tuple(names) or None, None, holds, summary, notes=notes)
+    return replace(table, is_typed=grid.is_typed)
