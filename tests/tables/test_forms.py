@@ -276,3 +276,9 @@ def test_a_workbook_with_two_tables_needs_a_choice(write):
 def test_picking_columns_ignores_bad_cells_in_the_others(write, wanted, columns):
     path = write("name,x,y,1952,1957,z\nA,1,2,3,4,n/a\nB,5,6,7,8,9\n")
     assert read_table(path, ReadOptions(columns=wanted)).columns == columns
+
+
+def test_a_title_over_tuples_is_not_their_heading():
+    table = read_table("Survey of 307 towns\n\n(1, 2)\n(3, 4)\n(5, 7)\n")
+    assert (table.values.tolist(), table.columns) == ([[1, 2], [3, 4], [5, 7]], None)
+    assert "Set aside line 1, a title: 'Survey of 307 towns'." in table.notes

@@ -59,7 +59,8 @@ def _cut(split: Splitter, text: str) -> Iterator[tuple[str, list[str]]]:
 
 def _spread(split: Splitter, sizes: dict[int, int], width: int, text: str) -> list[str]:
     cells, spread = list(_cut(split, text)), []
-    is_prose = len(cells) > width or (width > 1 and sum(bool(cell) for cell, _ in cells) == 1)
+    is_alone = sum(bool(cell) for cell, _ in cells) == 1
+    is_prose = len(cells) > width or (is_alone and (width > 1 or " " in text.strip()))
     for column, (cell, parts) in enumerate(cells):
         size = sizes.get(column)
         if size is None or (is_prose and not parts):
