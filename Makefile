@@ -10,16 +10,17 @@ demo: $(TOOLS)
 	$(RUN) --no-dev kmtrace view first-steps
 
 test: $(TOOLS)
-	$(RUN) python -m compileall -q kmtrace tui
+	$(RUN) python -m compileall -q kmtrace
 	$(RUN) pytest
 
 lint: $(TOOLS)
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
 	$(RUN) mypy
+	$(RUN) lint-imports
 
 bench: $(TOOLS)
-	$(RUN) python -m compileall -q kmtrace tui
+	$(RUN) python -m compileall -q kmtrace
 	$(RUN) --group bench python benchmarks/peers.py
 	$(RUN) python benchmarks/sizes.py
 	$(RUN) python benchmarks/ties.py

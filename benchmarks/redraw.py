@@ -5,10 +5,10 @@ import statistics
 import time
 
 import numpy as np
-from kmtrace.tui.app import KmtraceApp
-from kmtrace.tui.screens.replay import ReplayScreen
 
 import kmtrace
+from kmtrace.tui.app import KmtraceApp
+from kmtrace.tui.screens.replay import ReplayScreen
 
 STEPS = 20
 

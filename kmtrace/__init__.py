@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from kmtrace.errors import InputError
 
 if TYPE_CHECKING:
-    from kmtrace.debugging.api import debug
     from kmtrace.engine.trace import Snapshot, Trace
     from kmtrace.methods.coins.api import trace_coins
     from kmtrace.methods.dbscan.api import trace_dbscan
@@ -16,8 +15,9 @@ if TYPE_CHECKING:
     from kmtrace.methods.kmeans.api import trace_kmeans
     from kmtrace.methods.pam.api import trace_pam
     from kmtrace.methods.score.api import trace_score
-    from kmtrace.render.api import plot
-    from kmtrace.saved import load, save
+    from kmtrace.programs.debug.api import debug
+    from kmtrace.traces.plotting import plot
+    from kmtrace.traces.saved import load, save
 
 __all__ = [
     "InputError",
@@ -40,11 +40,11 @@ __all__ = [
 _HOMES = {
     "Snapshot": "engine.trace",
     "Trace": "engine.trace",
-    "debug": "debugging.api",
+    "debug": "programs.debug.api",
     "find_elbow": "methods.elbow.api",
-    "load": "saved",
-    "plot": "render.api",
-    "save": "saved",
+    "load": "traces.saved",
+    "plot": "traces.plotting",
+    "save": "traces.saved",
     "trace_coins": "methods.coins.api",
     "trace_dbscan": "methods.dbscan.api",
     "trace_pam": "methods.pam.api",

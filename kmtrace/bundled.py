@@ -1,10 +1,9 @@
 """The files that come with kmtrace."""
 
-from importlib import import_module
 from pathlib import Path
 
 
 def bundled_files(folder: str, *suffixes: str) -> dict[str, Path]:
-    """Those of `data` or `exercises`, by name, wherever that folder was installed."""
-    paths = Path(import_module(f"kmtrace.{folder}").__path__[0]).iterdir()
+    """Return the files of the folder `data` or `exercises`, by their names without the suffix."""
+    paths = Path(__file__).with_name(folder).iterdir()
     return {path.stem: path for path in sorted(paths) if path.suffix in suffixes}

@@ -4,10 +4,9 @@ import asyncio
 import re
 from pathlib import Path
 
+from kmtrace.coursework import load_exercise
 from kmtrace.tui.app import KmtraceApp
 from kmtrace.tui.screens.replay import ReplayScreen
-
-from kmtrace.coursework import load_exercise
 
 TARGET = Path(__file__).parent.parent / "docs" / "screenshot.svg"
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
-DATA = Path(__file__).parent.parent / "data"
+DATA = Path(__file__).parent.parent / "kmtrace" / "data"
 
 
 def packaged(package: str, name: str) -> pd.DataFrame:

@@ -17,7 +17,7 @@ from tokenizers import Tokenizer
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 DIMENSIONS = 200
-DATA = Path(__file__).parent.parent / "data"
+DATA = Path(__file__).parent.parent / "kmtrace" / "data"
 
 TOPICS = [
     """dog cat horse cow sheep goat pig rabbit mouse squirrel fox wolf bear lion tiger elephant

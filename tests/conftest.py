@@ -3,7 +3,8 @@
 import gc
 import os
 from collections import Counter
-from pathlib import Path
+
+from paths import ROOT
 
 # Before numpy loads. Each core has a worker already, so idle threads would only spin.
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
@@ -16,9 +17,7 @@ from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from kmtrace import InputError
 from kmtrace.cli.main import main
-from kmtrace.marking.grading.confinement import confinement_from
-
-ROOT = Path(__file__).parent.parent
+from kmtrace.programs.sandbox.confinement import confinement_from
 
 settings.register_profile(
     "seeded",

@@ -10,14 +10,14 @@ from importlib import import_module
 from pathlib import Path
 
 import pytest
+from paths import ROOT
 from sweeps import sampled
 
 from kmtrace.cli.main import COMMANDS
-from kmtrace.methods import ON_DATA
+from kmtrace.methods.registry import ON_DATA
 
 pytestmark = sampled
 
-ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 WRONG_ON_PURPOSE = (
     "mine.py",

@@ -8,16 +8,9 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from paths import ROOT
 from sweeps import long
 from uv import find_uv_bin
-
-ROOT = Path(__file__).parent.parent
-FOLDERS = {
-    "kmtrace": "kmtrace",
-    "data": "kmtrace/data",
-    "exercises": "kmtrace/exercises",
-    "tui": "kmtrace/tui",
-}
 
 
 def call(*command, folder):
@@ -30,8 +23,8 @@ def call(*command, folder):
 def source(tmp_path_factory):
     """A copy of the tree, so that nothing left by an earlier build can slip in."""
     copy = tmp_path_factory.mktemp("source")
-    for folder in FOLDERS:
-        shutil.copytree(ROOT / folder, copy / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    no_caches = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(ROOT / "kmtrace", copy / "kmtrace", ignore=no_caches)
     for name in ("pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, copy)
     return copy
@@ -46,12 +39,8 @@ def wheel(source, tmp_path_factory):
 
 @long
 def test_the_wheel_holds_every_file_under_one_name(source, wheel):
-    expected = {
-        f"{place}/{path.relative_to(source / folder).as_posix()}"
-        for folder, place in FOLDERS.items()
-        for path in (source / folder).rglob("*")
-        if path.is_file()
-    }
+    files = filter(Path.is_file, (source / "kmtrace").rglob("*"))
+    expected = {path.relative_to(source).as_posix() for path in files}
     with zipfile.ZipFile(wheel) as archive:
         assert {name for name in archive.namelist() if ".dist-info/" not in name} == expected
 

@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from kmtrace.classroom.handins import HandIn
-from kmtrace.classroom.owners import Owners
-from kmtrace.classroom.platforms import sender_in
+from kmtrace.classroom.handins.files import HandIn
+from kmtrace.classroom.handins.owners import Owners
+from kmtrace.classroom.handins.platforms import sender_in
 from kmtrace.classroom.roster import Accounts, Roster, in_words
 from kmtrace.coursework import Exercise
+from kmtrace.coursework.sheets.report import Report
+from kmtrace.coursework.sheets.scoring import out_of
+from kmtrace.coursework.sheets.sheet import MOST_MEGABYTES, ForeignSheetError, Sheet, open_sheet
 from kmtrace.errors import InputError
-from kmtrace.marking.sheets.report import Report
-from kmtrace.marking.sheets.scoring import out_of
-from kmtrace.marking.sheets.sheet import MOST_MEGABYTES, ForeignSheetError, Sheet, open_sheet
 from kmtrace.words import count, listing, quoted
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from kmtrace.classroom.assigning import Assigning
-from kmtrace.classroom.folder import ClassFolder
-from kmtrace.classroom.recipe import Recipe
+from kmtrace.classroom.assignment.assigning import Assigning
+from kmtrace.classroom.assignment.folder import ClassFolder
+from kmtrace.classroom.assignment.recipe import Recipe
 from kmtrace.classroom.roster import read_roster
 from kmtrace.cli.destinations import FORMAT_ENDINGS
 from kmtrace.cli.messages import tell

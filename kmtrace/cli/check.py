@@ -7,10 +7,11 @@ from pathlib import Path
 
 import click
 
-from kmtrace.classroom.feedback_folder import FeedbackFolder
-from kmtrace.classroom.folder import ClassFolder
-from kmtrace.classroom.gradescope import left_for_a_person
-from kmtrace.classroom.gradescope_sheet import (
+from kmtrace.classroom.assignment.folder import ClassFolder
+from kmtrace.classroom.handins.files import files_at
+from kmtrace.classroom.reports.feedback_folder import FeedbackFolder
+from kmtrace.classroom.reports.gradescope import left_for_a_person
+from kmtrace.classroom.reports.gradescope_sheet import (
     METADATA,
     Account,
     read_accounts,
@@ -18,7 +19,6 @@ from kmtrace.classroom.gradescope_sheet import (
     sheet_results,
     students_of,
 )
-from kmtrace.classroom.handins import files_at
 from kmtrace.classroom.sheets import Assignment, ClassMarks
 from kmtrace.cli.check_class import check_class
 from kmtrace.cli.classwork import ClassOptions, class_options
@@ -28,16 +28,16 @@ from kmtrace.cli.output import Output, document_text, output_options, write_text
 from kmtrace.cli.progress import ProgressBar
 from kmtrace.cli.reading import refuse_two_stdins
 from kmtrace.coursework import Exercise, bundled_exercises
+from kmtrace.coursework.sheets.report import Report
+from kmtrace.coursework.sheets.template import answer_key, template
 from kmtrace.errors import InputError
 from kmtrace.files import write_originals
-from kmtrace.marking.sheets.question import Standing
-from kmtrace.marking.sheets.report import Report
-from kmtrace.marking.sheets.template import answer_key, template
+from kmtrace.framework.status import Status
 from kmtrace.render.json import json_text
 from kmtrace.tables import ReadOptions
 from kmtrace.words import quoted
 
-EXIT_STATUS = {Standing.RIGHT: 0, Standing.UNREADABLE: 2}  # and otherwise 1
+EXIT_STATUS = {Status.RIGHT: 0, Status.UNREADABLE: 2}  # and otherwise 1
 
 
 @click.command("check")

@@ -3,13 +3,19 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from kmtrace.classroom import sheet_reports
-from kmtrace.classroom.feedback_folder import FeedbackFolder
-from kmtrace.classroom.handins import open_handins
-from kmtrace.classroom.marks_file import MarksFile
+from kmtrace.classroom.handins.files import open_handins
+from kmtrace.classroom.handins.submissions import own_folders
+from kmtrace.classroom.reports.feedback_folder import FeedbackFolder
+from kmtrace.classroom.reports.marks_file import MarksFile
+from kmtrace.classroom.reports.sheets import (
+    class_json,
+    is_all_right,
+    marks_csv,
+    student_feedback,
+    summary,
+)
 from kmtrace.classroom.roster import is_file_name
 from kmtrace.classroom.sheets import Assignment, ClassMarks
-from kmtrace.classroom.submissions import own_folders
 from kmtrace.cli.destinations import FORMAT_ENDINGS
 from kmtrace.cli.messages import tell
 from kmtrace.cli.output import Output, document_text
@@ -36,14 +42,14 @@ def check_class(
     # In this order, a run that is cut short leaves no feedback that contradicts the CSV.
     feedback.clear_for(reports)
     if marks_file:
-        marks_file.save(sheet_reports.marks_csv(marks))
+        marks_file.save(marks_csv(marks))
     feedback.write(reports)
 
-    output.show(sheet_reports.summary(marks), lambda: sheet_reports.class_json(marks))
+    output.show(summary(marks), lambda: class_json(marks))
     tell(f"Each student's feedback is in {feedback.path}.")
     if marks_file and marks_file.fault:
         raise InputError(marks_file.fault)
-    return sheet_reports.is_all_right(marks)
+    return is_all_right(marks)
 
 
 def _check_places(sources: Sequence[str], outputs: Sequence[str], feedback: Path) -> None:
@@ -79,6 +85,6 @@ def _feedback_files(marks: ClassMarks, form: str) -> dict[str, bytes]:
     for number, (id, student) in enumerate(marks.students.items(), 1):
         stem = id if is_file_name(id) and id.casefold() not in taken else f"(row {number})"
         taken.add(stem.casefold())
-        text = document_text(sheet_reports.feedback(student), form)
+        text = document_text(student_feedback(student), form)
         files[stem + FORMAT_ENDINGS[form][0]] = text.encode(errors="backslashreplace")
     return files

@@ -7,10 +7,10 @@ from typing import TypeVar
 
 import click
 
-from kmtrace.classroom.handins import open_handins
-from kmtrace.classroom.marks_file import MarksFile
-from kmtrace.classroom.program_files import ProgramFiles, copy_of
-from kmtrace.classroom.submissions import by_submission
+from kmtrace.classroom.handins.files import open_handins
+from kmtrace.classroom.handins.program_files import ProgramFiles, copy_of
+from kmtrace.classroom.handins.submissions import by_submission
+from kmtrace.classroom.reports.marks_file import MarksFile
 from kmtrace.cli.destinations import check_destination
 from kmtrace.cli.messages import tell
 from kmtrace.cli.options import Command, bundle

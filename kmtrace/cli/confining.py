@@ -6,12 +6,12 @@ from pathlib import Path
 
 import click
 
-from kmtrace.classroom.gradescope import left_for_a_person
+from kmtrace.classroom.reports.gradescope import left_for_a_person
 from kmtrace.cli.classwork import ClassOptions
 from kmtrace.cli.output import write_text
 from kmtrace.errors import InputError
-from kmtrace.marking.grading.autograder import autograder_confinement, copy_of_submission
-from kmtrace.marking.grading.confinement import Confinement, confinement_from
+from kmtrace.programs.sandbox.autograder import autograder_confinement, copy_of_submission
+from kmtrace.programs.sandbox.confinement import Confinement, confinement_from
 from kmtrace.render.json import json_text
 
 UNCONFINED = click.option(

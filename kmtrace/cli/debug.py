@@ -7,7 +7,8 @@ from pathlib import Path
 
 import click
 
-from kmtrace.classroom.gradescope import gradescope_results, gradescope_test
+from kmtrace.classroom.reports.debug import SCORES, verdicts_csv, verdicts_document, verdicts_json
+from kmtrace.classroom.reports.gradescope import gradescope_results, gradescope_test
 from kmtrace.cli.classwork import ClassOptions, class_options, each_submission
 from kmtrace.cli.confining import (
     UNCONFINED,
@@ -20,13 +21,14 @@ from kmtrace.cli.output import TUI, Output, document_text, output_options, write
 from kmtrace.cli.progress import ProgressBar
 from kmtrace.cli.reading import reading_options, report
 from kmtrace.cli.replay import replay_trace
-from kmtrace.debugging import many
-from kmtrace.debugging.report import verdict_document, verdict_json
-from kmtrace.debugging.runner import SECONDS, Python, find_python
-from kmtrace.debugging.search import examiners, variants
-from kmtrace.debugging.verdict import Verdict, Wishes, examine_file, not_examined
 from kmtrace.errors import InputError
-from kmtrace.marking.grading.confinement import Confinement
+from kmtrace.framework.status import Status
+from kmtrace.programs.debug.finding import ENDINGS, program_in
+from kmtrace.programs.debug.report import verdict_document, verdict_json
+from kmtrace.programs.debug.runner import SECONDS, Python, find_python
+from kmtrace.programs.debug.search import EXAMINERS, variants
+from kmtrace.programs.debug.verdict import Verdict, Wishes, examine_file, not_examined
+from kmtrace.programs.sandbox.confinement import Confinement
 from kmtrace.render.json import json_text
 from kmtrace.tables import ReadOptions, read_table
 from kmtrace.words import quoted
@@ -35,7 +37,7 @@ from kmtrace.words import quoted
 @click.command("debug")
 @click.argument("target", metavar="FILE[:NAME]", required=False)
 @click.option(
-    "--algorithm", type=click.Choice(list(examiners())), help="If the code does not show it."
+    "--algorithm", type=click.Choice(list(EXAMINERS)), help="If the code does not show it."
 )
 @click.option("--linkage", type=click.Choice(variants()), help="The one that it should use.")
 @table_option("--data", "TABLE", "Try it on your own table first.")
@@ -98,7 +100,7 @@ def command(
                 verdicts = [_debug_one(path, entry, found, wishes, classwork.gradescope)]
         if not classwork.each:  # the report quotes the program, so any copy must still be there
             _show_one(verdicts[0], output)
-    click.get_current_context().exit(int(any(v.outcome != "right" for v in verdicts)))
+    click.get_current_context().exit(int(any(v.outcome is not Status.RIGHT for v in verdicts)))
 
 
 def _file_and_entry(target: str) -> tuple[str, str]:
@@ -118,7 +120,7 @@ def _program_at(
     with folder_to_run_in(
         path if path.is_dir() else path.parent, gradescope, confinement
     ) as folder:
-        yield many.program_in(folder, "") if path.is_dir() else folder / path.name
+        yield program_in(folder, "") if path.is_dir() else folder / path.name
 
 
 def _debug_one(
@@ -128,7 +130,7 @@ def _debug_one(
         verdict = examine_file(path, entry, python, wishes)
     if gradescope:
         text = document_text(verdict_document(verdict), "text")
-        score = many.SCORES[verdict.outcome]
+        score = SCORES[verdict.outcome]
         summary = f"The verdict is {verdict.outcome}. {verdict.reason}".strip()
         results = gradescope_results(score, summary, [gradescope_test(path.name, score, 1, text)])
         write_text(json_text(results), gradescope)
@@ -154,17 +156,17 @@ def _debug_each(
     file: str, entry: str, python: Python, wishes: Wishes, classwork: ClassOptions, output: Output
 ) -> list[Verdict]:
     def judge(folder: Path, progress: object) -> Verdict:
-        return examine_file(many.program_in(folder, Path(file).name), entry, python, wishes)
+        return examine_file(program_in(folder, Path(file).name), entry, python, wishes)
 
     verdicts, fault = each_submission(
         classwork,
         judge,
         not_examined,
         lambda verdict: f"is {verdict.outcome}",
-        many.verdicts_csv,
-        many.ENDINGS,
+        verdicts_csv,
+        ENDINGS,
     )
-    output.show(many.verdicts_document(verdicts), lambda: many.verdicts_json(verdicts))
+    output.show(verdicts_document(verdicts), lambda: verdicts_json(verdicts))
     if fault:
         raise InputError(fault)
     return list(verdicts.values())

@@ -13,9 +13,10 @@ from kmtrace.cli.reading import (
 )
 from kmtrace.cli.replay import replay_trace
 from kmtrace.errors import InputError
-from kmtrace.hw1.diagnosis import Diagnosis, diagnose
-from kmtrace.hw1.outputs import Listing, read_listing
+from kmtrace.framework.status import Status
 from kmtrace.methods.kmeans.api import trace_kmeans
+from kmtrace.programs.hw1.diagnosis import Diagnosis, diagnose
+from kmtrace.programs.hw1.outputs import Listing, read_listing
 from kmtrace.tables import ReadOptions
 from kmtrace.tables.sources import decode, read_bytes, source_name
 from kmtrace.words import quoted
@@ -62,7 +63,7 @@ def command(
         bar.show("trying the known mistakes")
         found = diagnose(trace, listings)
     output.show(found.document(), found.to_dict, replay=lambda: _replay(found))
-    click.get_current_context().exit(0 if found.verdict == "right" else 1)
+    click.get_current_context().exit(0 if found.verdict is Status.RIGHT else 1)
 
 
 def _replay(found: Diagnosis) -> bool:

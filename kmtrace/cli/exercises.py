@@ -15,8 +15,8 @@ from kmtrace.coursework.loading import lesson_of
 from kmtrace.coursework.runs import exercise_of_run
 from kmtrace.errors import InputError
 from kmtrace.explain.document import Section, Table, cells
-from kmtrace.saved import is_saved_trace, load_run
 from kmtrace.tables import ReadOptions
+from kmtrace.traces.saved import is_saved_trace, load_run
 
 
 @click.command("exercises")

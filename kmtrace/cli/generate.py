@@ -11,10 +11,10 @@ from kmtrace.cli.options import method_options
 from kmtrace.cli.output import PATH, write_text
 from kmtrace.cli.progress import ProgressBar
 from kmtrace.coursework import parse_exercise
+from kmtrace.coursework.generating import MAKERS, generate, order_for, variants
 from kmtrace.errors import InputError
 from kmtrace.files import write_originals
-from kmtrace.generating.order import Order
-from kmtrace.generating.writing import MAKERS, generate, order_for, variants
+from kmtrace.framework.maker import Order
 from kmtrace.render.json import json_text
 from kmtrace.words import count as counted
 
@@ -82,7 +82,7 @@ def command(
 
 
 def _with_keys(order: Order, seed: str, count: int, folder: str | None) -> list[dict[str, str]]:
-    from kmtrace.marking.sheets.template import answer_key  # SymPy is slow to load
+    from kmtrace.coursework.sheets.template import answer_key  # SymPy is slow to load
 
     if not folder:
         raise InputError("--count writes several files, so name a folder for them with -o.")

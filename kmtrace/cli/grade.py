@@ -8,6 +8,7 @@ from tempfile import mkdtemp
 
 import click
 
+from kmtrace.classroom.reports.grade import class_document, class_json, gradescope_json, marks_csv
 from kmtrace.cli.classwork import ClassOptions, class_options, each_submission
 from kmtrace.cli.confining import (
     UNCONFINED,
@@ -19,10 +20,10 @@ from kmtrace.cli.output import Output, output_options, write_text
 from kmtrace.cli.progress import ProgressBar
 from kmtrace.errors import InputError
 from kmtrace.explain.document import Section, Table, cells
-from kmtrace.hw1 import reports
-from kmtrace.hw1.battery import battery
-from kmtrace.hw1.grader import RUNS_OF_TIME, SECONDS, Grade, Program, grade
-from kmtrace.marking.grading.commands import expanded, join_command, split_command
+from kmtrace.programs.hw1.battery import battery
+from kmtrace.programs.hw1.grader import RUNS_OF_TIME, SECONDS, Grade, Program, grade
+from kmtrace.programs.hw1.reports import grade_document, grade_json
+from kmtrace.programs.sandbox.commands import expanded, join_command, split_command
 from kmtrace.render.json import json_text
 from kmtrace.words import quoted
 
@@ -116,7 +117,7 @@ def _grade_one(program: Program, gradescope: str | None) -> Grade:
     if result.outcomes[0].status == "not-started":
         raise InputError(result.outcomes[0].message)
     if gradescope:
-        write_text(json_text(reports.gradescope_json(result)), gradescope)
+        write_text(json_text(gradescope_json(result)), gradescope)
     return result
 
 
@@ -125,7 +126,7 @@ def _show_one(program: Program, result: Grade, output: Output) -> None:
     if failure and failure.status != "build-failed":
         arguments = failure.case.write(Path(mkdtemp(prefix="kmtrace-")))
         repeat = join_command([*program.command, *arguments, str(failure.flag)])
-    output.show(reports.grade_document(result, repeat), lambda: reports.grade_json(result, repeat))
+    output.show(grade_document(result, repeat), lambda: grade_json(result, repeat))
 
 
 def _in_short(result: Grade) -> str:
@@ -138,9 +139,9 @@ def _grade_each(program: Program, classwork: ClassOptions, output: Output) -> li
         partial(grade, program),
         Grade.not_run,
         _in_short,
-        reports.marks_csv,
+        marks_csv,
     )
-    output.show(reports.class_document(grades), lambda: reports.class_json(grades))
+    output.show(class_document(grades), lambda: class_json(grades))
     if fault:
         raise InputError(fault)
     return list(grades.values())

@@ -11,7 +11,7 @@ import click
 
 from kmtrace.cli.messages import tell
 from kmtrace.errors import InputError
-from kmtrace.methods import ON_DATA, method_named
+from kmtrace.methods.registry import ON_DATA, method_named
 
 # Each but the methods' is the `command` of the module of that name.
 GROUPS = {

@@ -10,9 +10,9 @@ from kmtrace.cli.output import TUI, Output, output_options
 from kmtrace.cli.replay import replay
 from kmtrace.errors import InputError
 from kmtrace.explain.document import Formula, Section
-from kmtrace.methods import MATHS, method_named
-from kmtrace.methods.mathematics import Mathematics, Solved
-from kmtrace.methods.task import Task
+from kmtrace.framework.task import Task
+from kmtrace.math.method import Mathematics, Solved
+from kmtrace.methods.registry import MATHS, method_named
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from kmtrace.cli.output import PLOT, TUI, Output, output_options, trace_options
 from kmtrace.cli.progress import ProgressBar
 from kmtrace.cli.reading import TABLE_HELP, reading_options, refuse_two_stdins, report_readings
 from kmtrace.cli.replay import replay
-from kmtrace.methods.method import Method, Traced
-from kmtrace.methods.task import Sources, Task, check_settings, pose
+from kmtrace.framework.method import Method, Traced
+from kmtrace.framework.task import Sources, Task, check_settings, pose
 from kmtrace.tables import ReadOptions
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from kmtrace.errors import InputError
-from kmtrace.methods.options import Amount, Kind, Option, Role, Switch
+from kmtrace.framework.options import Amount, Kind, Option, Role, Switch
 from kmtrace.words import quoted
 
 Command = Callable[..., Any]

@@ -26,8 +26,8 @@ from kmtrace.explain.reading import Reading, reading_json, reading_sections
 from kmtrace.explain.scenes import Scene, film, final_scene, panels
 from kmtrace.explain.story import Notation, Story
 from kmtrace.files import replacing
-from kmtrace.methods.method import Worked
-from kmtrace.methods.task import Task
+from kmtrace.framework.method import Worked
+from kmtrace.framework.task import Task
 from kmtrace.render.json import json_text
 from kmtrace.render.terminal import document_lines
 from kmtrace.tables.lists import number_list
@@ -85,11 +85,11 @@ class Output:
             write_document(document, self.path)
 
     def show_worked(
-        self, task: Task, worked: Worked, replay: Callable[[], bool] | None = None
+        self, task: Task, worked: Worked[Story], replay: Callable[[], bool] | None = None
     ) -> None:
         steps = self.picked_steps(worked.story)
         if self.save and worked.trace:
-            from kmtrace.saved import SavedRun, save_run  # which loads every method
+            from kmtrace.traces.saved import SavedRun, save_run  # which loads every method
 
             save_run(SavedRun.of(task, worked.trace), self.save)
         self.draw([(worked.story, "")])

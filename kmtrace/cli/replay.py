@@ -9,8 +9,9 @@ from kmtrace.engine.trace import Trace
 
 if TYPE_CHECKING:
     from kmtrace.coursework import Exercise
-    from kmtrace.methods.method import Worked
-    from kmtrace.methods.task import Task
+    from kmtrace.explain.story import Story
+    from kmtrace.framework.method import Worked
+    from kmtrace.framework.task import Task
     from kmtrace.tui.app import KmtraceApp
 
 
@@ -18,7 +19,7 @@ def open_home() -> bool:
     return _run(lambda app: app.go_home())
 
 
-def replay(task: "Task", worked: "Worked", title: str = "") -> bool:
+def replay(task: "Task", worked: "Worked[Story]", title: str = "") -> bool:
     from kmtrace.coursework.runs import exercise_of  # which loads every method
 
     return replay_exercise(exercise_of(task, worked, title))

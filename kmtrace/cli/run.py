@@ -13,8 +13,8 @@ from kmtrace.cli.reading import (
     refuse_two_stdins,
 )
 from kmtrace.errors import InputError
-from kmtrace.hw1.printing import hw1_output
 from kmtrace.methods.kmeans.api import trace_kmeans
+from kmtrace.programs.hw1.printing import hw1_output
 from kmtrace.tables import ReadOptions
 from kmtrace.words import quoted
 

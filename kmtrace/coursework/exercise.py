@@ -5,11 +5,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
 
-from kmtrace.coursework.asks import Wish
 from kmtrace.errors import InputError
 from kmtrace.explain.reading import Reading
-from kmtrace.methods.method import Worked
-from kmtrace.methods.task import Task
+from kmtrace.explain.story import Story
+from kmtrace.framework.method import Worked
+from kmtrace.framework.questions.asks import Wish
+from kmtrace.framework.task import Task
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -20,7 +21,7 @@ class Part(Task):
     asks: tuple[Wish, ...] | None = None  # None marks the usual steps
     follows: "Part | None" = None  # an earlier part, whose result gives this one some settings
     place: str = ""  # for messages
-    worked: Worked | None = None  # if the part was made from a finished run
+    worked: Worked[Story] | None = None  # if the part was made from a finished run
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from typing import Any
 from kmtrace.coursework.exercise import Part, blaming
 from kmtrace.coursework.keys import READING, table_keys
 from kmtrace.errors import InputError
-from kmtrace.methods.options import Role
-from kmtrace.methods.task import Sources, pose
+from kmtrace.framework.options import Role
+from kmtrace.framework.task import Sources, pose
 from kmtrace.tables import Dataset, Need, ReadOptions, read_table
 from kmtrace.tables.questions import Answer, Question
 from kmtrace.tables.sources import bundled

@@ -1,10 +1,10 @@
 """The keys of an exercise file: those of any part, those of its table, and its method's options."""
 
-from kmtrace.coursework.asks import Asks
-from kmtrace.methods import NAMES, method_named
-from kmtrace.methods.method import Method
-from kmtrace.methods.options import Amount, Choice, Kind, Switch
-from kmtrace.methods.task import AboutRows, SecondTable
+from kmtrace.framework.method import Method
+from kmtrace.framework.options import Amount, Choice, Kind, Switch
+from kmtrace.framework.questions.asks import Asks
+from kmtrace.framework.task import AboutRows, SecondTable
+from kmtrace.methods.registry import NAMES, method_named
 from kmtrace.tables.table import CHOICES
 
 OF_ANY_PART: dict[str, Kind] = {

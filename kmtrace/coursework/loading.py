@@ -15,8 +15,8 @@ from kmtrace.engine.exact import typed
 from kmtrace.errors import InputError
 from kmtrace.explain.story import Notation
 from kmtrace.files import read_within
-from kmtrace.methods import NAMES, method_named
-from kmtrace.methods.method import Method
+from kmtrace.framework.method import Method
+from kmtrace.methods.registry import NAMES, method_named
 from kmtrace.tables.sources import decode
 from kmtrace.words import find_name, listing, quoted
 

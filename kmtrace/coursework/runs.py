@@ -5,14 +5,15 @@ from typing import Any
 
 from kmtrace.coursework.exercise import Exercise, Part
 from kmtrace.engine.trace import Trace
-from kmtrace.explain.story import Notation
-from kmtrace.methods.method import Worked, method_of, worked_trace
-from kmtrace.methods.task import SecondTable, Task
-from kmtrace.saved import SavedRun
+from kmtrace.explain.story import Notation, Story
+from kmtrace.framework.method import Worked
+from kmtrace.framework.task import SecondTable, Task
+from kmtrace.methods.registry import method_of
 from kmtrace.tables import Dataset
+from kmtrace.traces.saved import SavedRun
 
 
-def exercise_of(task: Task, worked: Worked, title: str = "") -> Exercise:
+def exercise_of(task: Task, worked: Worked[Story], title: str = "") -> Exercise:
     """As in an exercise file that sets no rule for ties, a student may break one either way."""
     title = title or worked.story.title
     part = Part(
@@ -39,7 +40,8 @@ def exercise_of_run(run: SavedRun, title: str = "") -> Exercise:
 def exercise_of_trace(
     trace: Trace[Any], notation: Notation | None = None, title: str = ""
 ) -> Exercise:
-    method, worked = method_of(trace), worked_trace(trace, notation)
+    method = method_of(trace)
+    worked = Worked(method.story(trace, notation), trace.to_dict, trace)
     arguments = method.arguments_of(worked.story)
     settings = {
         option.name: option.kind.as_given(value) if isinstance(option.kind, SecondTable) else value

@@ -4,12 +4,13 @@ from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from kmtrace.coursework.exercise import Part, blaming
-from kmtrace.methods.method import Progress, Worked, quietly
+from kmtrace.explain.story import Story
+from kmtrace.framework.method import Progress, Worked, quietly
 
-_done: "WeakKeyDictionary[Part, Worked]" = WeakKeyDictionary()
+_done: "WeakKeyDictionary[Part, Worked[Story]]" = WeakKeyDictionary()
 
 
-def work(part: Part, progress: Progress = quietly) -> Worked:
+def work(part: Part, progress: Progress = quietly) -> Worked[Story]:
     """Each part is worked once, however often it is asked for."""
     if part.worked:
         return part.worked

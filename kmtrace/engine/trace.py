@@ -30,7 +30,7 @@ class Snapshot(Record, ABC):
 
     def _repr_html_(self) -> str | None:
         """For a notebook. A step can be told only as part of a finished run."""
-        from kmtrace.render.notebook import step_html  # not before a notebook asks
+        from kmtrace.traces.notebook import step_html  # not before a notebook asks
 
         if "_place" not in vars(self):
             return None
@@ -90,6 +90,6 @@ class Trace(Sequence[Step], ABC):
         return f"<{self.algorithm} trace of {len(self)} steps>"
 
     def _repr_html_(self) -> str:
-        from kmtrace.render.notebook import trace_html  # not before a notebook asks
+        from kmtrace.traces.notebook import trace_html  # not before a notebook asks
 
         return trace_html(self)

@@ -1,7 +1,7 @@
 """Derivatives, limits and dice: worked step by step, checked, and marked.
 
-This package reads, writes and compares typed mathematics. The three kinds of problem are folders
-of kmtrace.methods, which build on it; each is imported from here on first use.
+Start at api.py. derivative/, limit/ and dice/ each hold one kind of problem, and the other files
+are what they share. The names below are imported on first use, because they load SymPy.
 
 >>> from kmtrace.math import Derivative, Dice, mark, solve
 >>> solve(Dice("sum < 11")).answer.text
@@ -15,13 +15,14 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from kmtrace.explain.formulas import Written
+    from kmtrace.expressions.constants import Constant, read_constant
+    from kmtrace.framework.status import Status
     from kmtrace.math.api import Problem, mark, solve
-    from kmtrace.math.constants import Constant, read_constant
-    from kmtrace.math.results import Slip, Solution, Status, Verdict
+    from kmtrace.math.derivative.problem import Derivative
+    from kmtrace.math.dice.problem import Dice
+    from kmtrace.math.limit.problem import Limit
+    from kmtrace.math.results import Slip, Solution, Verdict
     from kmtrace.math.worker import stop_helpers
-    from kmtrace.methods.derivative.problem import Derivative
-    from kmtrace.methods.dice.problem import Dice
-    from kmtrace.methods.limit.problem import Limit
 
 __all__ = [
     "Constant",
@@ -42,9 +43,10 @@ __all__ = [
 
 _HOMES = {
     **dict.fromkeys(["Problem", "mark", "solve"], "math.api"),
-    **dict.fromkeys(["Constant", "read_constant"], "math.constants"),
-    **dict.fromkeys(["Slip", "Solution", "Status", "Verdict"], "math.results"),
-    **{name: f"methods.{name.lower()}.problem" for name in ("Derivative", "Dice", "Limit")},
+    **dict.fromkeys(["Constant", "read_constant"], "expressions.constants"),
+    **dict.fromkeys(["Slip", "Solution", "Verdict"], "math.results"),
+    "Status": "framework.status",
+    **{name: f"math.{name.lower()}.problem" for name in ("Derivative", "Dice", "Limit")},
     "Written": "explain.formulas",
     "stop_helpers": "math.worker",
 }

@@ -7,8 +7,9 @@ from typing import ClassVar
 
 from kmtrace.errors import InputError
 from kmtrace.explain.formulas import Written
-from kmtrace.math.expressions.tree import Expr, Name, walk
-from kmtrace.math.results import Solution, Status, Verdict, undecided
+from kmtrace.expressions.tree import Expr, Name, walk
+from kmtrace.framework.status import Status
+from kmtrace.math.results import Solution, Verdict, undecided
 from kmtrace.math.worker import best_within
 
 SECONDS = 10.0

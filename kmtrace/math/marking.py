@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from kmtrace.math.constants import FEWEST_DIGITS, Constant, read_constant
-from kmtrace.math.expressions.equality import proved_equal
-from kmtrace.math.expressions.numeric import Point, differ, value_at
-from kmtrace.math.expressions.samples import agree, counterexample, evidence
-from kmtrace.math.expressions.tree import Expr, number, rational, variables
-from kmtrace.math.reading import read_answer
-from kmtrace.math.results import Slip, Status, Verdict
+from kmtrace.expressions.constants import FEWEST_DIGITS, Constant, read_constant
+from kmtrace.expressions.numeric import Point, differ, value_at
+from kmtrace.expressions.parsing import read_answer
+from kmtrace.expressions.tree import Expr, number, rational, variables
+from kmtrace.framework.status import Status
+from kmtrace.math.equality import proved_equal
+from kmtrace.math.results import Slip, Verdict
+from kmtrace.math.samples import agree, counterexample, evidence
 from kmtrace.math.writing import written
 from kmtrace.words import count
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
-from enum import StrEnum
 from typing import Any
 
 from kmtrace.explain.document import Block, Formula, Highlight, Paragraph, Section, Table
 from kmtrace.explain.formulas import Written
 from kmtrace.explain.story import Story
-from kmtrace.math.expressions.numeric import as_float, value_at
-from kmtrace.math.expressions.tree import Expr, variables
+from kmtrace.expressions.numeric import as_float, value_at
+from kmtrace.expressions.tree import Expr, variables
+from kmtrace.framework.status import Status
 from kmtrace.math.writing import formula
 
 
@@ -97,12 +97,6 @@ def _block_dict(block: Block) -> dict[str, Any]:
 def undecided(kind: str, question: Written, reason: str, *steps: Step) -> Solution:
     ending = Section("Undecided", reason, (formula("{}", question),))
     return Solution(kind, question, None, Working(steps, ending))
-
-
-class Status(StrEnum):
-    RIGHT = "right"
-    WRONG = "wrong"
-    UNDECIDED = "undecided"
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 """A warm-up of three parts: a derivative, a dice problem and a limit."""
 
 from kmtrace.errors import InputError
-from kmtrace.generating.order import Keys, Maker, Order
-from kmtrace.generating.search import Draw
+from kmtrace.framework.maker import Keys, Maker, Order
+from kmtrace.framework.random_search import Draw
 
 TRIES = 20
 

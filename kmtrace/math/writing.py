@@ -5,11 +5,11 @@ from fractions import Fraction
 
 from kmtrace.explain.document import Formula
 from kmtrace.explain.formulas import Written
-from kmtrace.math.expressions.intervals import Interval
-from kmtrace.math.expressions.latex import GREEK, latex
-from kmtrace.math.expressions.numeric import shown, value_at
-from kmtrace.math.expressions.text import text
-from kmtrace.math.expressions.tree import Expr, Negative, Number, number, rational, variables
+from kmtrace.expressions.intervals import Interval
+from kmtrace.expressions.latex import GREEK, latex
+from kmtrace.expressions.numeric import shown, value_at
+from kmtrace.expressions.text import text
+from kmtrace.expressions.tree import Expr, Negative, Number, number, rational, variables
 
 SIGNS = {letter: f"\\{name} " for letter, name in GREEK.items()} | {
     "−": "-",

@@ -10,6 +10,7 @@ from pathlib import Path
 from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
 
 import pytest
+from paths import ROOT
 from sweeps import sampled
 
 pytestmark = sampled
@@ -224,7 +225,7 @@ def test_the_marks_do_not_replace_the_roster(keys, cli):
 @pytest.mark.skipif(os.name == "nt", reason="needs bash")
 @pytest.mark.parametrize(("is_sheet", "score"), [(True, 13), (False, None)])
 def test_the_manuals_recipe_works_in_gradescopes_layout(keys, tmp_path, is_sheet, score):
-    manual = (Path(__file__).parents[2] / "docs" / "class.md").read_text("utf-8")
+    manual = (ROOT / "docs" / "class.md").read_text("utf-8")
     (script,) = re.findall(r"```bash\n(.*?)```", manual, re.DOTALL)
     for folder in ("source", "submission", "results"):
         Path(folder).mkdir()

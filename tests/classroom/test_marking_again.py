@@ -7,10 +7,10 @@ import shutil
 from pathlib import Path
 
 import pytest
+from paths import STORED
 
-from kmtrace.classroom.folder import ClassFolder
+from kmtrace.classroom.assignment.folder import ClassFolder
 
-STORED = Path(__file__).parents[1] / "stored"
 RECIPE = 'generate = "hierarchy"\npoints = 3\nmarks = 4'
 ROSTER = "id,name\nann,Ann Lee\nbo,Bo Ng\n"
 

@@ -8,15 +8,15 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
+from paths import ROOT, SUPPORT
 
-from kmtrace.classroom import handins
-from kmtrace.classroom.marks_file import csv_text
+from kmtrace.classroom.handins import files as handins
+from kmtrace.classroom.reports.marks_file import csv_text
 from kmtrace.cli.classwork import ClassOptions, each_submission
-from kmtrace.hw1 import grader
+from kmtrace.programs.hw1 import grader
 
 JAVA = "java HW1 javac *.java"
 UUID = "0b9c3f52-7a41-4d0e-9a55-2f6c1e8d7b30"
-ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture(autouse=True)
@@ -165,7 +165,7 @@ def test_an_interrupted_marking_leaves_the_earlier_marks(capsys):
 def test_grade_marks_a_program_in_a_renamed_zip_in_an_outer_folder(cli, monkeypatch):
     cases = grader.battery()[:1]
     monkeypatch.setattr(grader, "battery", lambda: cases)
-    source = (ROOT / "tests/marking/hw1_program.py").read_text()
+    source = (SUPPORT / "hw1_program.py").read_text()
     Path("in.zip").write_bytes(zipped({"all/leeann_1_2_hw-1.zip": zipped({"hw/hw1.py": source})}))
     options = "--each", "in.zip", "--unconfined", "--format", "json"
     shown = cli("grade", *options, "--", sys.executable, "hw1.py", "none")

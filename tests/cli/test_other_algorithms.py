@@ -11,8 +11,8 @@ from sweeps import sampled
 from kmtrace import trace_hierarchy
 from kmtrace.explain.story import Notation
 from kmtrace.methods.hierarchy.linkages import LINKAGES
-from kmtrace.methods.hierarchy.story import HierarchyStory
-from kmtrace.methods.hierarchy.working import entry_working
+from kmtrace.methods.hierarchy.story.story import HierarchyStory
+from kmtrace.methods.hierarchy.story.working import entry_working
 
 pytestmark = sampled
 

@@ -28,6 +28,13 @@ def test_run_loads_no_heavy_library():
     assert not loaded & {"textual", "sympy", "matplotlib", "rich", "lark", "python_calamine"}
 
 
+def test_marking_numbers_loads_no_sympy(cli, write):
+    key = write(cli("check", "hw4-em", "--template", "--reveal").stdout, "key.answers")
+    arguments = ["-X", "importtime", "-m", "kmtrace", "check", "hw4-em", key]
+    log = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, check=True)
+    assert "sympy" not in {line.split("|")[-1].strip() for line in log.stderr.splitlines()}
+
+
 def test_the_engine_knows_only_numpy():
     imported = set()
     for path in Path(kmtrace.__file__).with_name("engine").rglob("*.py"):
@@ -36,7 +43,7 @@ def test_the_engine_knows_only_numpy():
                 imported.update(alias.name for alias in node.names)
             elif isinstance(node, ast.ImportFrom):
                 imported.add(node.module)
-    ours = ("kmtrace.engine", "kmtrace.render.notebook", "kmtrace.errors", "kmtrace.words")
+    ours = ("kmtrace.engine", "kmtrace.traces.notebook", "kmtrace.errors", "kmtrace.words")
     others = {name.split(".")[0] for name in imported if not name.startswith(ours)}
     assert others - sys.stdlib_module_names == {"numpy"}
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.cluster import KMeans
 
-from kmtrace.hw1.printing import java_format
+from kmtrace.programs.hw1.printing import java_format
 
 SAMPLES = [
     *(("words0", "initCentroids0", f"output0_{flag}", flag) for flag in (1, 2, 3)),

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from paths import STORED
 from sweeps import sampled, sweep
 
 from kmtrace import InputError
@@ -14,7 +15,7 @@ from kmtrace.coursework.keys import KEYS
 
 pytestmark = sampled
 
-STORED = Path(__file__).parent.parent / "stored" / "v1"
+STORED_V1 = STORED / "v1"
 KMEANS = 'kind = "kmeans"\npoints = [0, 1, 9]\n'
 
 
@@ -91,25 +92,25 @@ def test_a_teachers_file_finds_its_data_beside_it(cli, write):
 
 
 def test_the_keys_that_say_how_a_table_is_read():
-    parts = load_exercise(str(STORED / "reading-keys.toml")).parts
+    parts = load_exercise(str(STORED_V1 / "reading-keys.toml")).parts
     assert [part.data.values.tolist() for part in parts] == [[[0.5, 0], [3.5, 4]], [[0, 0], [3, 4]]]
 
 
 def test_the_keys_of_other_courses_rules():
-    found = [work(part).trace.result for part in load_exercise(str(STORED / "rules.toml")).parts]
+    found = [work(part).trace.result for part in load_exercise(str(STORED_V1 / "rules.toml")).parts]
     assert found[0]["centroids"] == [[2.5], [500]]
     assert (found[1]["heights"], found[1]["labels"]) == ([0.9, 0.2], [0, 0, 1])
     assert found[2]["covariances"] == [[[4]], [[4]]]
 
 
 def test_a_stored_exercise_names_the_encoding_of_its_table():
-    (part,) = load_exercise(str(STORED / "encoding.toml")).parts
+    (part,) = load_exercise(str(STORED_V1 / "encoding.toml")).parts
     assert part.names == ("Омск", "Тула", "Уфа")
 
 
 def test_a_version_1_exercise_opens_whole():
-    exercise = load_exercise(str(STORED / "every-key.toml"))
-    stored = "".join(path.read_text("utf-8") for path in STORED.glob("*.toml"))
+    exercise = load_exercise(str(STORED_V1 / "every-key.toml"))
+    stored = "".join(path.read_text("utf-8") for path in STORED_V1.glob("*.toml"))
     assert all(f"\n{key} = " in stored for key in KEYS)
     found = [work(part).to_dict().get("result") for part in exercise.parts]
     assert [found[i]["labels"] for i in (0, 1, 2)] == [[0, 0, 1, 1]] * 3
@@ -188,5 +189,5 @@ def test_an_elbows_rules_give_its_values_of_k_as_a_range(cli):
 
 
 def test_no_sheet_says_what_an_exercise_teaches(cli):
-    assert "one iteration" not in cli("solve", STORED / "teaches.toml").stdout
+    assert "one iteration" not in cli("solve", STORED_V1 / "teaches.toml").stdout
     assert "DBSCAN: core, border and noise" in cli("exercises").stdout

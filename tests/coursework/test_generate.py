@@ -11,10 +11,10 @@ from reference_linkage import reference_linkage
 from sweeps import long, sweep
 
 from kmtrace.coursework import parse_exercise, work
-from kmtrace.generating.writing import MAKERS, generate, order_for
-from kmtrace.marking.sheets.report import Report
-from kmtrace.marking.sheets.sheet import open_sheet
-from kmtrace.marking.sheets.template import answer_key
+from kmtrace.coursework.generating import MAKERS, generate, order_for
+from kmtrace.coursework.sheets.report import Report
+from kmtrace.coursework.sheets.sheet import open_sheet
+from kmtrace.coursework.sheets.template import answer_key
 from kmtrace.methods.hierarchy.linkages import LINKAGES
 
 SEEDS = range(sweep(100))

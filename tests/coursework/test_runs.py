@@ -1,17 +1,15 @@
 """A saved trace in place of an exercise."""
 
-from pathlib import Path
-
 import pytest
+from paths import STORED
 
 import kmtrace
 from kmtrace.coursework import bundled_exercises, load_exercise, work
+from kmtrace.coursework.practice import Practice
 from kmtrace.coursework.runs import exercise_of_trace
+from kmtrace.coursework.sheets.marker import questions
 from kmtrace.coursework.statement import statement
-from kmtrace.marking.practice import Practice
-from kmtrace.marking.sheets.marker import questions
 
-STORED = Path(__file__).parent.parent / "stored"
 PLANE = [[0, 0], [1, 3], [2, 1], [10, 2], [11, 5], [9, 9]]
 EM = {"means": PLANE[:2], "max_iter": 1}
 

@@ -10,7 +10,7 @@ import kmtrace
 from kmtrace.explain.document import Section
 from kmtrace.explain.story import Notation
 from kmtrace.methods.hierarchy.linkages import LINKAGES
-from kmtrace.methods.method import worked_trace
+from kmtrace.methods.registry import story_of
 from kmtrace.render.terminal import document_lines
 
 
@@ -51,7 +51,7 @@ def odd_trace(kind, draw):
 def test_no_step_fails_or_shows_a_nan(kind):
     for seed in range(sweep(60)):
         draw = random.Random(seed)
-        story = worked_trace(odd_trace(kind, draw), Notation(seed % 2 == 0, seed % 3 > 0)).story
+        story = story_of(odd_trace(kind, draw), Notation(seed % 2 == 0, seed % 3 > 0))
         sections = list(story.document(range(len(story))))
         for index in range(len(story)):
             table = story.table(index)

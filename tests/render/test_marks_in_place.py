@@ -8,7 +8,7 @@ import pytest
 
 import kmtrace
 from kmtrace.explain.pictures import DOTS, Dendrogram, Plot, Series, Stroke
-from kmtrace.methods.method import worked_trace
+from kmtrace.methods.registry import story_of
 from kmtrace.render.figure import BESIDE_TEXT, figure_bytes, figure_of
 from kmtrace.render.page.latex_drawing import picture_latex
 from kmtrace.render.text_plot import plot_lines
@@ -47,7 +47,7 @@ def centres_in(trace, index):
 @each_run
 def test_a_picture_has_its_snapshots_values(name):
     trace = RUNS[name]
-    story, start = worked_trace(trace).story, trace[0]
+    story, start = story_of(trace), trace[0]
     values = (start.points if hasattr(start, "points") else start.space.points).values
     width = values.shape[1]
     for index, step in enumerate(trace):
@@ -68,7 +68,7 @@ def test_a_picture_has_its_snapshots_values(name):
 
 @pytest.mark.parametrize("name", ["gmm on a line", "gmm far out"])
 def test_a_curve_is_whole(name):
-    mixture, plot = RUNS[name][0].mixture, worked_trace(RUNS[name]).story.picture(0)
+    mixture, plot = RUNS[name][0].mixture, story_of(RUNS[name]).picture(0)
     curves = [series for series in plot.series if series.stroke == Stroke.LINE]
     areas = [np.trapezoid(curve.y, curve.x) for curve in curves]
     assert areas == pytest.approx(mixture.weights, rel=0.005)
@@ -78,7 +78,7 @@ def test_a_curve_is_whole(name):
 def test_an_ellipse_lies_one_standard_deviation_from_its_mean():
     trace = RUNS["gmm on a plane"]
     for index, step in enumerate(trace):
-        for ring in worked_trace(trace).story.picture(index).series:
+        for ring in story_of(trace).picture(index).series:
             if ring.stroke == Stroke.LINE:
                 gaps = np.column_stack([ring.x, ring.y]) - step.mixture.means[ring.cluster]
                 inverse = np.linalg.inv(step.mixture.covariances[ring.cluster])
@@ -86,7 +86,7 @@ def test_an_ellipse_lies_one_standard_deviation_from_its_mean():
 
 
 def first_plot(name):
-    pictures = worked_trace(RUNS[name]).story.pictures(0)
+    pictures = story_of(RUNS[name]).pictures(0)
     return next(picture for picture in pictures if isinstance(picture, Plot))
 
 

@@ -29,7 +29,7 @@ from kmtrace.explain.formulas import (
 from kmtrace.explain.numbers import surd
 from kmtrace.explain.story import Notation
 from kmtrace.methods.hierarchy.linkages import LINKAGES
-from kmtrace.methods.method import worked_trace
+from kmtrace.methods.registry import story_of
 from kmtrace.render.page.breaking import LINE, pieces, width
 from kmtrace.render.page.mathml import mathml
 from kmtrace.render.page.notation import Typesetter
@@ -63,9 +63,7 @@ def typeset():
     """Every formula of every story, with the cells and the working behind them."""
     found = {}
     for number, trace in enumerate(traces()):
-        story = worked_trace(
-            trace, Notation(one_based=number % 2 == 0, fractions=number % 7 != 6)
-        ).story
+        story = story_of(trace, Notation(one_based=number % 2 == 0, fractions=number % 7 != 6))
         blocks = [b for section in story.document(range(len(story))) for b in section.blocks]
         cells = [c for b in blocks if isinstance(b, Table) for row in b.rows[:2] for c in row]
         blocks += [b for cell in cells if cell.working for b in cell.working()]

@@ -27,7 +27,7 @@ from kmtrace.explain.document import (
     cells,
 )
 from kmtrace.explain.formulas import UserText, call, letter, line, numeral
-from kmtrace.methods.method import worked_trace
+from kmtrace.methods.registry import story_of
 from kmtrace.render.page.html import html_page
 from kmtrace.render.page.latex import latex_page
 from kmtrace.render.page.markdown import markdown_page
@@ -45,7 +45,7 @@ NAMES = [
 
 
 def story(trace):
-    return list(worked_trace(trace).story.document())
+    return list(story_of(trace).document())
 
 
 def sample():
@@ -135,7 +135,7 @@ def test_a_name_stays_text(kind, name):
 
 
 def test_a_name_cannot_end_a_drawing_in_markdown():
-    tree = worked_trace(trace_hierarchy([0, 1], names=["```", "<b>"])).story.final_picture()
+    tree = story_of(trace_hierarchy([0, 1], names=["```", "<b>"])).final_picture()
     page = as_seen("md", [Section("Tree", "", [tree])])
     assert page.tags == {"h1", "h2", "pre", "code"}
     assert "<b>" in page.text
@@ -159,9 +159,7 @@ def test_every_latin_letter_and_a_very_long_name_compile(compiled):
 def test_pictures_are_drawn_in_latex_with_their_words(compiled):
     points = np.arange(len(NAMES) * 2).reshape(-1, 2) ** 2
     traces = trace_kmeans(points, k=2, names=NAMES), trace_hierarchy(points, names=NAMES)
-    text = compiled(
-        [Section("Pictures", "", [worked_trace(t).story.final_picture() for t in traces])]
-    )
+    text = compiled([Section("Pictures", "", [story_of(t).final_picture() for t in traces])])
     assert all(
         words in text.replace(" ", "")
         for words in ("Dendrogram", "c1", r"\input{absent}", "Россия")

@@ -12,7 +12,7 @@ from sweeps import sampled
 import kmtrace
 from kmtrace.coursework import bundled_exercises
 from kmtrace.explain.pictures import Stroke
-from kmtrace.methods.method import worked_trace
+from kmtrace.methods.registry import story_of
 from kmtrace.render.figure import figure_bytes
 from kmtrace.render.page.html import html_page
 from kmtrace.render.page.latex import latex_page
@@ -51,7 +51,7 @@ def test_a_whole_corner_that_is_tied_goes_to_the_smaller_id():
 def test_on_a_line_a_boundary_lies_midway():
     trace = kmtrace.trace_kmeans([0, 1, 10, 13], [0, 11])
     assert owners(kmtrace.plot(trace, 1).axes[0], [[5.4, 0], [5.6, 0]]).tolist() == [[1, 0], [0, 1]]
-    top = plot_lines(worked_trace(trace).story.picture(1), 57, 10)[1].plain
+    top = plot_lines(story_of(trace).picture(1), 57, 10)[1].plain
     assert [i for i, x in enumerate(top) if x in "⡇⢸"] == [1 + int(56 * (5.5 + 0.52) / 14.04)]
 
 
@@ -89,7 +89,7 @@ def test_a_name_stays_text_in_a_figure_that_the_user_saves(tmp_path):
 @pytest.mark.parametrize("cut", [None, 3])
 def test_a_cluster_keeps_its_colour_to_the_dendrogram(linkage, cut):
     trace = kmtrace.trace_hierarchy(EIGHT, linkage, cut=cut, names="ABCDEFGH")
-    story = worked_trace(trace).story
+    story = story_of(trace)
     steps = [{g.members: g.cluster for g in story.groups(i).groups} for i in range(8)]
     for before, after in pairwise(steps):
         assert len(set(before.values())) == len(before)
@@ -104,7 +104,7 @@ def test_a_cluster_keeps_its_colour_to_the_dendrogram(linkage, cut):
 
 
 def test_the_objective_stops_at_its_step():
-    story = worked_trace(kmtrace.trace_kmeans(EIGHT, start=[0, 3, 6])).story
+    story = story_of(kmtrace.trace_kmeans(EIGHT, start=[0, 3, 6]))
     assert story.objective(1) is None
     plot = story.objective(5)
     assert {y for series in plot.series for y in series.y} == {37, 23.25}
@@ -112,7 +112,7 @@ def test_the_objective_stops_at_its_step():
 
 
 def test_silhouettes_are_bars():
-    story = worked_trace(kmtrace.trace_score([0, 2, 7, 9], "aabb")).story
+    story = story_of(kmtrace.trace_score([0, 2, 7, 9], "aabb"))
     bars = [series.x for series in story.picture(1).series if series.stroke == Stroke.BARS]
     assert np.concatenate(bars) == pytest.approx([3 / 4, 2 / 3, 2 / 3, 3 / 4])
 
@@ -156,7 +156,7 @@ def test_each_exercise_draws(cli, tmp_path, name):
 )
 def test_a_page_has_a_picture_beside_each_step_of_a_flat_problem(page, sign):
     def pictures(points):
-        story = worked_trace(kmtrace.trace_kmeans(points, k=2, init="first", max_iter=1)).story
+        story = story_of(kmtrace.trace_kmeans(points, k=2, init="first", max_iter=1))
         return page(story.document()).count(sign)
 
     assert pictures(EIGHT) == 3
@@ -174,7 +174,7 @@ def test_a_round_gaussian_is_drawn_round_unless_the_columns_are_unlike():
 
 
 def test_dbscan_tells_core_border_and_noise_apart():
-    story = worked_trace(kmtrace.trace_dbscan([0, 1, 2, 9], eps=1, min_points=3)).story
+    story = story_of(kmtrace.trace_dbscan([0, 1, 2, 9], eps=1, min_points=3))
     assert {series.stroke: series.x.tolist() for series in story.final_picture().series} == {
         Stroke.POINTS: [1],
         Stroke.HOLLOW: [0, 2],

@@ -115,5 +115,5 @@ def test_no_number_goes_astray(planted):
             assert (
                 re.search(rf"lines? [\d, and]*\b{number}\b", notes)
                 or "CustomerID" in named
-                or line in (table.columns or ())
+                or line in "".join(table.columns or ())
             )

@@ -1,10 +1,10 @@
 """Neither Esc nor an error loses what was typed."""
 
 from driving import in_asyncio, opened
-from kmtrace.tui.app import KmtraceApp
 
 from kmtrace.coursework import load_exercise
 from kmtrace.methods.kmeans.method import KMeans
+from kmtrace.tui.app import KmtraceApp
 
 
 def field(user, name):

@@ -4,10 +4,10 @@ import threading
 
 import pytest
 from driving import in_asyncio, opened
-from kmtrace.tui.app import KmtraceApp
 from sweeps import long, sampled
 
 import kmtrace
+from kmtrace.tui.app import KmtraceApp
 
 pytestmark = sampled
 

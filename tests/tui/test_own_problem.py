@@ -2,12 +2,12 @@
 
 import pytest
 from driving import in_asyncio, opened
-from kmtrace.tui.app import KmtraceApp
 from sweeps import long, sampled
 from textual.events import Key, Paste
 
 import kmtrace
 from kmtrace.cli import replay
+from kmtrace.tui.app import KmtraceApp
 
 pytestmark = sampled
 

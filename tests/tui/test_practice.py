@@ -2,10 +2,10 @@
 
 import pytest
 from driving import in_asyncio, opened
-from kmtrace.tui.app import KmtraceApp
 from sweeps import long
 
 import kmtrace
+from kmtrace.tui.app import KmtraceApp
 
 
 @in_asyncio

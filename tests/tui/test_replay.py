@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 from driving import LARGE, SMALL, in_asyncio, opened
-from kmtrace.tui.screens import replay
 from sweeps import long, sampled
 
 import kmtrace
 from kmtrace.coursework import bundled_exercises, load_exercise, work
-from kmtrace.methods.kmeans.board import KMeansBoard
+from kmtrace.methods.kmeans.story.board import KMeansBoard
+from kmtrace.tui.screens import replay
 
 pytestmark = sampled
 

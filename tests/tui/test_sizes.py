@@ -6,14 +6,14 @@ import pytest
 from driving import in_asyncio, opened
 from hypothesis import given
 from hypothesis import strategies as st
-from kmtrace.tui.app import KmtraceApp
-from kmtrace.tui.widgets.columns import ARROW, GAP, fit_columns
-from kmtrace.tui.widgets.layout import PanelNeed, one_above_another, side_by_side
-from kmtrace.tui.widgets.panels import PANELS
 from sweeps import long, sampled
 from textual.geometry import Size
 
 import kmtrace
+from kmtrace.tui.app import KmtraceApp
+from kmtrace.tui.widgets.columns import ARROW, GAP, fit_columns
+from kmtrace.tui.widgets.layout import PanelNeed, one_above_another, side_by_side
+from kmtrace.tui.widgets.panels import PANELS
 
 pytestmark = sampled
 

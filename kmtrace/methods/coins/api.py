@@ -11,8 +11,8 @@ from kmtrace.engine.trace import Snapshot
 from kmtrace.errors import InputError
 from kmtrace.methods.coins.rules import PARAMETERS, Coins, Settings
 from kmtrace.methods.coins.steps import CoinsTrace, Start
-from kmtrace.methods.gmm.algorithm import DEFAULT_MAX_ITER, DEFAULT_TOL, expectation_maximization
-from kmtrace.methods.gmm.shares import given_shares, given_weights
+from kmtrace.methods.em.algorithm import DEFAULT_MAX_ITER, DEFAULT_TOL, expectation_maximization
+from kmtrace.methods.em.shares import given_shares, given_weights
 from kmtrace.words import count, ordinal
 
 MOST_TOSSES = 10**9

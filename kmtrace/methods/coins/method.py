@@ -3,26 +3,21 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from kmtrace.errors import InputError
 from kmtrace.explain.document import Block
 from kmtrace.explain.formulas import letter
-from kmtrace.explain.story import Notation
+from kmtrace.framework.method import Traced
+from kmtrace.framework.options import Option, Role, Several, Whole
+from kmtrace.framework.statements import given_rows, given_table
+from kmtrace.framework.task import SecondTable, Task
 from kmtrace.methods.coins import steps
 from kmtrace.methods.coins.api import trace_coins
 from kmtrace.methods.coins.rules import PARAMETERS, Coins, Settings
-from kmtrace.methods.coins.story import CoinsStory
+from kmtrace.methods.coins.story.story import CoinsStory
 from kmtrace.methods.gmm.options import MAX_ITER, TOL
-from kmtrace.methods.method import Traced, Worked
-from kmtrace.methods.options import Option, Role, Several, Whole
-from kmtrace.methods.stating import given_rows, given_table
-from kmtrace.methods.task import SecondTable, Task
 from kmtrace.words import count, listing, quoted
-
-if TYPE_CHECKING:
-    from kmtrace.generating.order import Maker
-    from kmtrace.marking.sheets.question import Ask, Line
 
 
 def _model(task: Task) -> Iterator[str]:
@@ -47,7 +42,7 @@ def _start(task: Task) -> Iterator[str | Block]:
         yield given_table("Responsibilities", coins, task.names, shares)
 
 
-class CoinMixture(Traced):
+class CoinMixture(Traced[steps.CoinsTrace, CoinsStory]):
     """Trace EM for a mixture of coins: every E and M step.
 
     Each row of TABLE holds the heads in some tosses of one coin, which is not known.
@@ -58,7 +53,11 @@ class CoinMixture(Traced):
       kmtrace coins "[1 1 0; 0 0 1; 1 0 0]" --biases "[.8 .6 .2; .3 .4 .7]" --max-iter 2
     """
 
-    name, trace_type, takes_codes = "coins", steps.CoinsTrace, True
+    name = "coins"
+    takes_codes = True
+    function = staticmethod(trace_coins)
+    trace_type = steps.CoinsTrace
+    story_type = CoinsStory
     task_in_words = "Fit the coins by EM. Give the responsibilities, weights and biases."
     topics = (*PARAMETERS, "responsibilities", "log-likelihood", "iterations")
     records = {  # noqa: RUF012
@@ -109,35 +108,12 @@ class CoinMixture(Traced):
             raise InputError(f"Each row must have {tosses} tosses, but {quoted(odd[0])} does not.")
         return str([row.count("H") for row in rows]), settings | {"tosses": tosses}
 
-    def run(self, **arguments: Any) -> steps.CoinsTrace:
-        return trace_coins(**arguments)
-
-    def story(self, trace: steps.CoinsTrace, notation: Notation) -> CoinsStory:
-        return CoinsStory(trace, notation)
-
     def arguments_of(self, story: CoinsStory) -> dict[str, Any]:
         start = story.trace.start
         arguments = start.points.arguments() | vars(start.settings)
         if start.given_shares is not None:
             return arguments | {"responsibilities": start.given_shares.T}
         return arguments | vars(start.mixture)
-
-    def walk(self, task: Task, worked: Worked, ask: "Ask") -> None:
-        from kmtrace.methods.coins.questions import walk  # with SymPy, which is slow to load
-
-        assert isinstance(worked.story, CoinsStory)
-        walk(task, worked.story, ask)
-
-    def blank_iterations(self, task: Task, worked: Worked) -> "Iterator[Line]":
-        from kmtrace.methods.coins.questions import CoinLines
-
-        assert isinstance(worked.story, CoinsStory)
-        return CoinLines.blank(task, len(worked.story.coins), task["biases"] is not None)
-
-    def maker(self) -> "Maker":
-        from kmtrace.methods.coins.generate import MAKER
-
-        return MAKER
 
 
 METHOD = CoinMixture()

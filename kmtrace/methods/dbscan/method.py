@@ -1,23 +1,17 @@
 """DBSCAN, as the rest of kmtrace sees it."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from kmtrace.explain.numbers import as_constant
-from kmtrace.explain.story import Notation
+from kmtrace.framework.any_metric import METRIC, InSpace
+from kmtrace.framework.options import Amount, Option, Whole
+from kmtrace.framework.statements import STANDARDIZE
+from kmtrace.framework.task import Task
 from kmtrace.methods.dbscan import steps
 from kmtrace.methods.dbscan.api import trace_dbscan
 from kmtrace.methods.dbscan.story import DbscanStory
-from kmtrace.methods.in_space import METRIC, InSpace
-from kmtrace.methods.method import Worked
-from kmtrace.methods.options import Amount, Option, Whole
-from kmtrace.methods.stating import STANDARDIZE
-from kmtrace.methods.task import Task
 from kmtrace.words import count
-
-if TYPE_CHECKING:
-    from kmtrace.generating.order import Maker
-    from kmtrace.marking.sheets.question import Ask
 
 
 def _rules(task: Task) -> Iterator[str]:
@@ -27,7 +21,7 @@ def _rules(task: Task) -> Iterator[str]:
         yield "Visit the points in order: a border point stays in the first cluster to reach it."
 
 
-class Dbscan(InSpace):
+class Dbscan(InSpace[steps.DbscanTrace, DbscanStory]):
     """Trace DBSCAN: core, border and noise, and each cluster as it grows.
 
     TABLE holds points, or the distances between them.
@@ -38,7 +32,10 @@ class Dbscan(InSpace):
       kmtrace dbscan penguins --standardize --eps 0.7 --min-points 8 --plot dense.png
     """
 
-    name, trace_type = "dbscan", steps.DbscanTrace
+    name = "dbscan"
+    function = staticmethod(trace_dbscan)
+    trace_type = steps.DbscanTrace
+    story_type = DbscanStory
     task_in_words = "Find the core, border and noise points, and the clusters."
     topics = ("neighbours", "core", "border", "noise", "clusters")
     records = {"start": steps.Start, "count": steps.Count, "grow": steps.Grow, "end": steps.End}  # noqa: RUF012
@@ -55,26 +52,9 @@ class Dbscan(InSpace):
         STANDARDIZE,
     )
 
-    def run(self, **arguments: Any) -> steps.DbscanTrace:
-        return trace_dbscan(**arguments)
-
-    def story(self, trace: steps.DbscanTrace, notation: Notation) -> DbscanStory:
-        return DbscanStory(trace, notation)
-
     def arguments_of(self, story: DbscanStory) -> dict[str, Any]:
         start = story.trace.start
         return start.space.arguments() | {"eps": start.eps, "min_points": start.min_points}
-
-    def walk(self, task: Task, worked: Worked, ask: "Ask") -> None:
-        from kmtrace.methods.dbscan.questions import walk  # with SymPy, which is slow to load
-
-        assert isinstance(worked.story, DbscanStory)
-        walk(task, worked.story, ask)
-
-    def maker(self) -> "Maker":
-        from kmtrace.methods.dbscan.generate import MAKER
-
-        return MAKER
 
 
 METHOD = Dbscan()

@@ -1,23 +1,19 @@
 """Choosing k, as the rest of kmtrace sees it."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from kmtrace.framework.method import Method, Progress, Worked
+from kmtrace.framework.options import Choice, Kind, Option, Whole
+from kmtrace.framework.statements import STANDARDIZE, seed_option
+from kmtrace.framework.task import Task
 from kmtrace.methods.elbow.api import DEFAULT_RESTARTS, find_elbow
 from kmtrace.methods.elbow.story import ElbowStory
-from kmtrace.methods.kmeans.distortion import stop_rule
 from kmtrace.methods.kmeans.options import drawn_start
 from kmtrace.methods.kmeans.seeding import DEFAULT_INIT, INITS, SEEDED
 from kmtrace.methods.kmeans.stopping import StopRule
-from kmtrace.methods.method import Method, Progress, Worked
-from kmtrace.methods.options import Choice, Kind, Option, Whole
-from kmtrace.methods.stating import STANDARDIZE, seed_option
-from kmtrace.methods.task import Task
+from kmtrace.methods.kmeans.story.distortion import stop_rule
 from kmtrace.tables.lists import number_list
 from kmtrace.words import listing
-
-if TYPE_CHECKING:
-    from kmtrace.marking.sheets.question import Ask
 
 
 class Ranges(Kind):
@@ -70,7 +66,7 @@ class ChoosingK(Method):
         STANDARDIZE,
     )
 
-    def work(self, task: Task, progress: Progress) -> Worked:
+    def work(self, task: Task, progress: Progress) -> Worked[ElbowStory]:
         elbow = find_elbow(
             **self.arguments(task), on_run=lambda k, *count: progress(f"k = {k}", *count)
         )
@@ -78,12 +74,6 @@ class ChoosingK(Method):
         again = {"k": len(best.centroids), "init": elbow.init, "seed": best.seed or 0}
         shared = {name: task[name] for name in ("max_iter", "standardize") if task[name]}
         return Worked(ElbowStory(elbow, task.notation), elbow.to_dict, hands_on=again | shared)
-
-    def walk(self, task: Task, worked: Worked, ask: "Ask") -> None:
-        from kmtrace.methods.elbow.questions import walk  # with SymPy, which is slow to load
-
-        assert isinstance(worked.story, ElbowStory)
-        walk(worked.story.elbow, ask)
 
 
 METHOD = ChoosingK()

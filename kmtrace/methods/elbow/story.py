@@ -22,7 +22,7 @@ from kmtrace.explain.story import Notation, Story, Whereabouts
 from kmtrace.methods.elbow.api import SILHOUETTE_POINTS, Elbow
 from kmtrace.methods.elbow.suggestion import Trial
 from kmtrace.methods.kmeans.seeding import SEEDED
-from kmtrace.methods.kmeans.story import KMeansStory
+from kmtrace.methods.kmeans.story.story import KMeansStory
 from kmtrace.words import count
 
 

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 from kmtrace.engine.checks import not_negative, one_of, some_of, whole_number
 from kmtrace.engine.points import as_points
 from kmtrace.errors import InputError
+from kmtrace.methods.em.algorithm import DEFAULT_MAX_ITER, DEFAULT_TOL, expectation_maximization
 from kmtrace.methods.gmm import starts
-from kmtrace.methods.gmm.algorithm import DEFAULT_MAX_ITER, DEFAULT_TOL, expectation_maximization
 from kmtrace.methods.gmm.mixture import COVARIANCES
 from kmtrace.methods.gmm.rules import PARAMETERS, Settings
 from kmtrace.methods.gmm.steps import GmmStep, GmmTrace

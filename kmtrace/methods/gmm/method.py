@@ -1,25 +1,17 @@
 """EM for a mixture of Gaussians, as the rest of kmtrace sees it."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from kmtrace.explain.story import Notation
+from kmtrace.framework.method import Traced
 from kmtrace.methods.gmm import steps
 from kmtrace.methods.gmm.api import trace_gmm
 from kmtrace.methods.gmm.mixture import Mixture
 from kmtrace.methods.gmm.options import OPTIONS
 from kmtrace.methods.gmm.rules import PARAMETERS, Settings
-from kmtrace.methods.gmm.story import GmmStory
-from kmtrace.methods.method import Traced, Worked
-from kmtrace.methods.task import Task
-
-if TYPE_CHECKING:
-    from kmtrace.debugging.examiner import Examiner
-    from kmtrace.generating.order import Maker
-    from kmtrace.marking.sheets.question import Ask, Line
+from kmtrace.methods.gmm.story.story import GmmStory
 
 
-class Gmm(Traced):
+class Gmm(Traced[steps.GmmTrace, GmmStory]):
     """Trace EM for a mixture of Gaussians: every E and M step.
 
     \b
@@ -30,7 +22,11 @@ class Gmm(Traced):
       kmtrace gmm penguins -k 3 --plot mixture.png
     """
 
-    name, options, trace_type = "gmm", OPTIONS, steps.GmmTrace
+    name = "gmm"
+    options = OPTIONS
+    function = staticmethod(trace_gmm)
+    trace_type = steps.GmmTrace
+    story_type = GmmStory
     task_in_words = "Fit the mixture by EM. Give the responsibilities and the parameters."
     topics = (*PARAMETERS, "responsibilities", "log-likelihood", "iterations")
     records = {  # noqa: RUF012
@@ -41,34 +37,6 @@ class Gmm(Traced):
         "m": steps.MStep,
         "collapse": steps.Collapse,
     }
-
-    def run(self, **arguments: Any) -> steps.GmmTrace:
-        return trace_gmm(**arguments)
-
-    def story(self, trace: steps.GmmTrace, notation: Notation) -> GmmStory:
-        return GmmStory(trace, notation)
-
-    def walk(self, task: Task, worked: Worked, ask: "Ask") -> None:
-        from kmtrace.methods.gmm.questions import walk  # with SymPy, which is slow to load
-
-        assert isinstance(worked.story, GmmStory)
-        walk(task, worked.story, ask)
-
-    def blank_iterations(self, task: Task, worked: Worked) -> "Iterator[Line]":
-        from kmtrace.methods.gmm.lines import Lines
-
-        assert isinstance(worked.story, GmmStory)
-        return Lines.blank(task, worked.story.trace.start.components, task["means"] is not None)
-
-    def examiner(self) -> "type[Examiner]":
-        from kmtrace.methods.gmm.examining import EmExaminer
-
-        return EmExaminer
-
-    def maker(self) -> "Maker":
-        from kmtrace.methods.gmm.generate import MAKER
-
-        return MAKER
 
     def arguments_of(self, story: GmmStory) -> dict[str, Any]:
         start, settings = story.trace.start, dict(vars(story.trace.start.settings))

@@ -7,13 +7,13 @@ import numpy as np
 from kmtrace.explain import numbers
 from kmtrace.explain.document import Block
 from kmtrace.explain.formulas import letter
-from kmtrace.methods.gmm.algorithm import DEFAULT_MAX_ITER, DEFAULT_TOL
+from kmtrace.framework.options import Amount, Choice, Option, Role, Several, Whole
+from kmtrace.framework.statements import given_rows, given_table, seed_option
+from kmtrace.framework.task import SecondTable, Task
+from kmtrace.methods.em.algorithm import DEFAULT_MAX_ITER, DEFAULT_TOL
 from kmtrace.methods.gmm.api import trace_gmm
 from kmtrace.methods.gmm.mixture import COVARIANCES, covariance_title
 from kmtrace.methods.gmm.rules import PARAMETERS
-from kmtrace.methods.options import Amount, Choice, Option, Role, Several, Whole
-from kmtrace.methods.stating import given_rows, given_table, seed_option
-from kmtrace.methods.task import SecondTable, Task
 from kmtrace.words import count, listing
 
 

@@ -10,10 +10,10 @@ from kmtrace.engine.exact import typed
 from kmtrace.engine.frozen import Floats
 from kmtrace.engine.points import Points
 from kmtrace.errors import InputError
+from kmtrace.methods.em.shares import given_shares, given_weights
 from kmtrace.methods.gmm.fast import fast_rules
 from kmtrace.methods.gmm.mixture import Mixture, is_positive_definite
 from kmtrace.methods.gmm.rules import Settings
-from kmtrace.methods.gmm.shares import given_shares, given_weights
 from kmtrace.methods.gmm.steps import Start
 from kmtrace.methods.kmeans.api import trace_kmeans
 from kmtrace.words import count, ordinal

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from kmtrace.explain.numbers import as_constant
+from kmtrace.framework.any_metric import METRIC
+from kmtrace.framework.options import Amount, Choice, Option, Whole
+from kmtrace.framework.statements import STANDARDIZE, metric_in_words
+from kmtrace.framework.task import Task
 from kmtrace.methods.hierarchy.linkages import DEFAULT_LINKAGE, LINKAGES
-from kmtrace.methods.in_space import METRIC
-from kmtrace.methods.options import Amount, Choice, Option, Whole
-from kmtrace.methods.stating import STANDARDIZE, metric_in_words
-from kmtrace.methods.task import Task
 from kmtrace.words import count
 
 

@@ -1,38 +1,31 @@
 """k-means, as the rest of kmtrace sees it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from kmtrace.engine.frozen import Floats
-from kmtrace.engine.trace import Trace
 from kmtrace.errors import InputError
-from kmtrace.explain.story import Notation
+from kmtrace.framework.method import Traced, Worked
+from kmtrace.framework.options import Choice, Kind, Option
+from kmtrace.framework.task import Task
 from kmtrace.methods.kmeans import steps
 from kmtrace.methods.kmeans.api import trace_kmeans
 from kmtrace.methods.kmeans.conventions import Conventions
-from kmtrace.methods.kmeans.description import describe
 from kmtrace.methods.kmeans.options import OPTIONS
 from kmtrace.methods.kmeans.placement import Placement
 from kmtrace.methods.kmeans.seeding import INITS
 from kmtrace.methods.kmeans.stopping import StopRule
-from kmtrace.methods.kmeans.story import KMeansStory
-from kmtrace.methods.method import Traced, Worked
-from kmtrace.methods.options import Choice, Kind, Option
-from kmtrace.methods.task import Task
+from kmtrace.methods.kmeans.story.description import describe
+from kmtrace.methods.kmeans.story.story import KMeansStory
 from kmtrace.tables import read_table
 from kmtrace.tables.cells import is_number
 from kmtrace.words import count
 
-if TYPE_CHECKING:
-    from kmtrace.debugging.examiner import Examiner
-    from kmtrace.generating.order import Maker
-    from kmtrace.marking.sheets.question import Ask, Line
 
-
-class KMeans(Traced):
+class KMeans(Traced[steps.KMeansTrace, KMeansStory]):
     """Trace k-means: every assignment and every update.
 
     A small problem is worked in full, and a large one is summed up. The run ends when no label
@@ -47,7 +40,11 @@ class KMeans(Traced):
       kmtrace kmeans countries -k 4 --profile --about Peru
     """
 
-    name, options, trace_type = "kmeans", OPTIONS, steps.KMeansTrace
+    name = "kmeans"
+    options = OPTIONS
+    function = staticmethod(trace_kmeans)
+    trace_type = steps.KMeansTrace
+    story_type = KMeansStory
     task_in_words = "Run k-means. Give the clusters and the centroids of each iteration."
     topics = ("start", "clusters", "repairs", "centroids", "distortion", "stop", "iterations")
     records = {  # noqa: RUF012
@@ -60,40 +57,11 @@ class KMeans(Traced):
         "update": steps.Update,
     }
 
-    def run(self, **arguments: Any) -> steps.KMeansTrace:
-        return trace_kmeans(**arguments)
-
-    def story(self, trace: steps.KMeansTrace, notation: Notation) -> KMeansStory:
-        return KMeansStory(trace, notation)
-
-    def worked(self, trace: Trace[Any], task: Task) -> Worked:
+    def worked(self, trace: steps.KMeansTrace, task: Task) -> Worked[KMeansStory]:
         worked = super().worked(trace, task)
         story = worked.story
-        assert isinstance(story, KMeansStory)
         sections, json = describe(story.board(story.trace.end), task["profile"], task["about"])
         return replace(worked, more=tuple(sections), to_dict=lambda: story.trace.to_dict() | json)
-
-    def walk(self, task: Task, worked: Worked, ask: "Ask") -> None:
-        from kmtrace.methods.kmeans.questions import walk  # with SymPy, which is slow to load
-
-        assert isinstance(worked.story, KMeansStory)
-        walk(task, worked.story, ask)
-
-    def blank_iterations(self, task: Task, worked: Worked) -> "Iterator[Line]":
-        from kmtrace.methods.kmeans.lines import blank_iterations
-
-        assert isinstance(worked.story, KMeansStory)
-        return blank_iterations(task, len(worked.story.trace.start.centroids))
-
-    def examiner(self) -> "type[Examiner]":
-        from kmtrace.methods.kmeans.examining import KMeansExaminer
-
-        return KMeansExaminer
-
-    def maker(self) -> "Maker":
-        from kmtrace.methods.kmeans.generate import MAKER
-
-        return MAKER
 
     def arguments_of(self, story: KMeansStory) -> dict[str, Any]:
         start = story.trace.start

@@ -5,14 +5,20 @@ from collections.abc import Iterator
 from kmtrace.explain import numbers
 from kmtrace.explain.document import Block, Paragraph
 from kmtrace.explain.formulas import letter
+from kmtrace.framework.options import Amount, Choice, Option, Role, Switch, Whole
+from kmtrace.framework.statements import (
+    MOST_ROWS,
+    STANDARDIZE,
+    given_rows,
+    metric_in_words,
+    seed_option,
+)
+from kmtrace.framework.task import Labels, OneRow, Rows, SecondTable, Task
 from kmtrace.methods.kmeans.api import trace_kmeans
 from kmtrace.methods.kmeans.conventions import CHOICES, USUAL, Conventions
-from kmtrace.methods.kmeans.distortion import stop_rule
 from kmtrace.methods.kmeans.seeding import DEFAULT_INIT, INITS, SEEDED
 from kmtrace.methods.kmeans.stopping import StopRule
-from kmtrace.methods.options import Amount, Choice, Option, Role, Switch, Whole
-from kmtrace.methods.stating import MOST_ROWS, STANDARDIZE, given_rows, metric_in_words, seed_option
-from kmtrace.methods.task import Labels, OneRow, Rows, SecondTable, Task
+from kmtrace.methods.kmeans.story.distortion import stop_rule
 from kmtrace.words import listing
 
 _CENTRES = {

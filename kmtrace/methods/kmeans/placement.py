@@ -9,13 +9,11 @@ from numpy.typing import ArrayLike
 
 from kmtrace.engine.exact import Exact
 from kmtrace.engine.frozen import EPSILON, Floats, Ints, Record
-from kmtrace.engine.packing import packing
 from kmtrace.engine.points import Points
 
 Size = TypeVar("Size", float, Floats)
 
 
-@packing("means_of")
 @dataclass(frozen=True, eq=False)
 class Placement(Record):
     """k centroids and how each got there, from which its exact position can be worked out.

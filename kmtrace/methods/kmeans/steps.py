@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
 import numpy as np
 
 from kmtrace.engine.frozen import Floats, Ints
-from kmtrace.engine.packing import packing
 from kmtrace.engine.points import Points
 from kmtrace.engine.trace import Json, Snapshot, Trace
 from kmtrace.methods.kmeans.conventions import USUAL, Conventions
@@ -27,7 +26,6 @@ class Tie(NamedTuple):
     centroids: tuple[int, ...]
 
 
-@packing("labels")
 @dataclass(frozen=True, eq=False, repr=False)
 class KMeansStep(Snapshot):
     """What every step has: the centroids and the labels as they stand after it."""
@@ -117,7 +115,6 @@ class Start(KMeansStep):
         }
 
 
-@packing("labels_before")
 @dataclass(frozen=True, eq=False, repr=False)
 class Assign(KMeansStep):
     kind = "assign"

@@ -1,22 +1,16 @@
 """PAM, as the rest of kmtrace sees it."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from kmtrace.explain.story import Notation
-from kmtrace.methods.in_space import METRIC, InSpace
-from kmtrace.methods.method import Worked
-from kmtrace.methods.options import Option, Role, Whole
+from kmtrace.framework.any_metric import METRIC, InSpace
+from kmtrace.framework.options import Option, Role, Whole
+from kmtrace.framework.statements import STANDARDIZE
+from kmtrace.framework.task import Rows, Task
 from kmtrace.methods.pam import steps
 from kmtrace.methods.pam.api import trace_pam
 from kmtrace.methods.pam.story import TIE, PamStory
-from kmtrace.methods.stating import STANDARDIZE
-from kmtrace.methods.task import Rows, Task
 from kmtrace.words import count
-
-if TYPE_CHECKING:
-    from kmtrace.generating.order import Maker
-    from kmtrace.marking.sheets.question import Ask, Line
 
 
 def _rules(task: Task) -> Iterator[str]:
@@ -32,7 +26,7 @@ def _rules(task: Task) -> Iterator[str]:
         yield TIE
 
 
-class Pam(InSpace):
+class Pam(InSpace[steps.PamTrace, PamStory]):
     """Trace PAM, or k-medoids: BUILD, and the change in cost of every swap.
 
     TABLE holds points, or the distances between them.
@@ -43,7 +37,10 @@ class Pam(InSpace):
       kmtrace pam cities -k 2 --plot medoids.png
     """
 
-    name, trace_type = "pam", steps.PamTrace
+    name = "pam"
+    function = staticmethod(trace_pam)
+    trace_type = steps.PamTrace
+    story_type = PamStory
     task_in_words = "Run PAM. Give the clusters, the cost and the best swap of each iteration."
     topics = ("picks", "clusters", "cost", "swap", "medoids")
     records = {"start": steps.Start, "pick": steps.Pick, "assign": steps.Assign, "swap": steps.Swap}  # noqa: RUF012
@@ -64,31 +61,9 @@ class Pam(InSpace):
         STANDARDIZE,
     )
 
-    def run(self, **arguments: Any) -> steps.PamTrace:
-        return trace_pam(**arguments)
-
-    def story(self, trace: steps.PamTrace, notation: Notation) -> PamStory:
-        return PamStory(trace, notation)
-
     def arguments_of(self, story: PamStory) -> dict[str, Any]:
         start = story.trace.start
         return start.space.arguments() | {"k": start.k, "start": start.medoids}
-
-    def walk(self, task: Task, worked: Worked, ask: "Ask") -> None:
-        from kmtrace.methods.pam.questions import walk  # with SymPy, which is slow to load
-
-        assert isinstance(worked.story, PamStory)
-        walk(task, worked.story, ask)
-
-    def blank_iterations(self, task: Task, worked: Worked) -> "Iterator[Line]":
-        from kmtrace.methods.pam.questions import blank_iterations
-
-        return blank_iterations()
-
-    def maker(self) -> "Maker":
-        from kmtrace.methods.pam.generate import MAKER
-
-        return MAKER
 
 
 METHOD = Pam()

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from kmtrace.methods.task import SecondTable, Sources, Task
+from kmtrace.framework.task import SecondTable, Sources, Task
 from kmtrace.tables import Dataset
 
 

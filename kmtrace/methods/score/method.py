@@ -1,25 +1,19 @@
 """The measures of a clustering, as the rest of kmtrace sees them."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from kmtrace.explain.document import Block, Paragraph, Table, cells
-from kmtrace.explain.story import Notation
-from kmtrace.methods.in_space import METRIC, InSpace
-from kmtrace.methods.method import Worked
-from kmtrace.methods.options import Option
+from kmtrace.framework.any_metric import METRIC, InSpace
+from kmtrace.framework.options import Option
+from kmtrace.framework.statements import MOST_ROWS, STANDARDIZE
+from kmtrace.framework.task import LabelsOrColumn, Task
 from kmtrace.methods.score import steps
 from kmtrace.methods.score.api import trace_score
 from kmtrace.methods.score.contingency import Counts, Crosstab
-from kmtrace.methods.score.story import DEFINITIONS, ScoreStory
-from kmtrace.methods.stating import MOST_ROWS, STANDARDIZE
-from kmtrace.methods.task import LabelsOrColumn, Task
-
-if TYPE_CHECKING:
-    from kmtrace.generating.order import Maker
-    from kmtrace.marking.sheets.question import Ask
+from kmtrace.methods.score.story.story import DEFINITIONS, ScoreStory
 
 
 def _given(task: Task) -> Iterator[str | Block]:
@@ -35,7 +29,7 @@ def _given(task: Task) -> Iterator[str | Block]:
     yield from (Paragraph(DEFINITIONS[step.kind]) for step in trace[1:])
 
 
-class Scoring(InSpace):
+class Scoring(InSpace[steps.ScoreTrace, ScoreStory]):
     """Work the measures of a given clustering: silhouettes, purity, Rand and more.
 
     TABLE holds points or distances. It is not needed to compare labels with classes.
@@ -48,7 +42,11 @@ class Scoring(InSpace):
       kmtrace score cities --labels "[0 0 0 1 1]" --plot silhouettes.png
     """
 
-    name, trace_type, needs_table = "score", steps.ScoreTrace, False
+    name = "score"
+    needs_table = False
+    function = staticmethod(trace_score)
+    trace_type = steps.ScoreTrace
+    story_type = ScoreStory
     task_in_words = "Work out the measures of this clustering."
     topics = (
         *("a", "b", "silhouettes", "mean silhouette", "within", "between", "pairs", "rand"),
@@ -79,12 +77,6 @@ class Scoring(InSpace):
         STANDARDIZE,
     )
 
-    def run(self, **arguments: Any) -> steps.ScoreTrace:
-        return trace_score(**arguments)
-
-    def story(self, trace: steps.ScoreTrace, notation: Notation) -> ScoreStory:
-        return ScoreStory(trace, notation)
-
     def arguments_of(self, story: ScoreStory) -> dict[str, Any]:
         start = story.trace.start
         if start.labels is None:
@@ -92,17 +84,6 @@ class Scoring(InSpace):
         lists = {"labels": np.array(start.clusters)[start.labels]}
         lists |= {} if start.kinds is None else {"classes": np.array(start.classes)[start.kinds]}
         return (start.space.arguments() if start.space else {}) | lists
-
-    def walk(self, task: Task, worked: Worked, ask: "Ask") -> None:
-        from kmtrace.methods.score.questions import walk  # with SymPy, which is slow to load
-
-        assert isinstance(worked.story, ScoreStory)
-        walk(worked.story, ask)
-
-    def maker(self) -> "Maker":
-        from kmtrace.methods.score.generate import MAKER
-
-        return MAKER
 
 
 METHOD = Scoring()

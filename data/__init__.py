@@ -1,1 +1,0 @@
-"""The bundled data sets. README.md gives the origin and licence of each."""

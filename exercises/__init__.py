@@ -1,1 +1,0 @@
-"""The bundled exercises. docs/exercises.md gives their format."""

@@ -1,0 +1,92 @@
+"""Which student of a roster is meant by an id, a name, an account or a file's path."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import dropwhile
+
+from kmtrace.classroom.handins.files import HandIn
+from kmtrace.classroom.handins.platforms import Sender, sender_in
+from kmtrace.classroom.roster import Accounts, Roster
+from kmtrace.words import folded
+
+_PLATFORMS = ("canvas", "moodle")
+
+
+class Owners:
+    def __init__(self, roster: Roster, accounts: Accounts) -> None:
+        self._roster = roster
+        self._ids: dict[str, set[str]] = defaultdict(set)  # by every other way to write a student
+        self._by_other_id: dict[str, set[str]] = defaultdict(set)
+        self._by_number: dict[tuple[str, str], str] = {}  # by a platform and its number for them
+        for id, name in roster.items():
+            words = _words(name)
+            turned = ("".join(words[i:] + words[:i]) for i in range(len(words)))  # as in leeann
+            for spelling in (_plain(id), *turned, _plain(f"{name} {id}")):
+                self._ids[spelling].add(id)
+            for kind, value in accounts.get(id, {}).items():
+                if kind in _PLATFORMS:
+                    self._by_number[kind, value] = id
+                else:
+                    self._by_other_id[_plain(value)].add(id)
+
+    def named(self, text: str) -> str | None:
+        """Return the one student whom an id or a name can mean. 7 will do for 007."""
+        return _only(self._meant_by(text))
+
+    def may_mean(self, text: str, id: str) -> bool:
+        return id in self._meant_by(text)
+
+    def senders_of(self, file: HandIn, own_folder: str) -> list[str]:
+        """Return who sent the file, by a platform's name for it or else by its own folder's.
+
+        The list is empty if neither tells, and has several students if they share a name.
+        """
+        if sender := sender_in(file.path):
+            found = self._on_platform(sender)
+            if found or sender.platform == "moodle":
+                return found
+        folders = dropwhile(lambda folder: folder != own_folder, file.path.parts[:-1])
+        return next(([owner] for folder in folders if (owner := self.named(folder))), [])
+
+    def of_path(self, file: HandIn) -> str | None:
+        """Return the one student whose id or name is in the path, whoever put it there."""
+        sender = sender_in(file.path)
+        name = sender.file_name if sender and sender.platform == "canvas" else file.path.name
+        stem = re.sub(r"(\.answers)?\.\w+$", "", name)
+        words = [word for word in re.split(r"[\s_()-]", stem) if word in self._roster]
+        names = [*file.path.parts[:-1], name, stem, *words]
+        return _only({owner for name in names if (owner := self.named(name))})
+
+    def _meant_by(self, text: str) -> set[str]:
+        if text in self._roster:
+            return {text}
+        plain = _plain(text)
+        return self._ids.get(plain) or self._by_other_id.get(plain, set()) if plain else set()
+
+    def _on_platform(self, sender: Sender) -> list[str]:
+        if id := self._by_number.get((sender.platform, sender.number)):
+            return [id]
+        # The roster does not say whose number it is, and an id could equal it by chance.
+        named = sorted(self._meant_by(sender.name))
+        id = sender.number if sender.platform == "canvas" else f"Participant {sender.number}"
+        if id in named or (id in self._roster and not named and self._resembles(id, sender.name)):
+            return [id]
+        return named
+
+    def _resembles(self, id: str, name: str) -> bool:
+        words = _words(self._roster[id])
+        return not words or any(word in _plain(name) for word in words if len(word) > 1)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", folded(text))
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"^0+(?=\d+$)", "", "".join(_words(text)))
+
+
+def _only(ids: Iterable[str]) -> str | None:
+    found = list(ids)
+    return found[0] if len(found) == 1 else None

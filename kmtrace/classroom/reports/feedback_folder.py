@@ -1,0 +1,53 @@
+"""The folder of reports to hand out. It holds one marking's reports, and nothing else."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from kmtrace.classroom.handins.files import is_hidden
+from kmtrace.errors import InputError
+from kmtrace.files import write_originals
+from kmtrace.overwriting import is_replaceable, keep_earlier
+
+LABEL = ".kmtrace-feedback"
+LABEL_TEXT = b"This file tells `kmtrace check --each` that the folder is for its feedback.\n"
+
+
+@dataclass(frozen=True)
+class FeedbackFolder:
+    path: Path
+    is_known: bool = False  # to be for feedback, even with no label: it is a class folder's own
+
+    def check(self) -> None:
+        """Refuse a folder that is in use for something else."""
+        if self._entries() and not (self.is_known or (self.path / LABEL).is_file()):
+            raise InputError(
+                f"{self.path} has files in it, which may be someone's work. "
+                "Give --feedback a new folder, or an empty one."
+            )
+
+    def clear_for(self, reports: Mapping[str, bytes]) -> None:
+        """Move the earlier feedback away, all together, unless it agrees with these reports."""
+        entries = self._entries()
+        if not all(
+            path.name in reports and path.is_file() and is_replaceable(path, reports[path.name])
+            for path in entries
+        ):
+            try:
+                keep_earlier(self.path, entries)
+            except OSError as error:
+                raise InputError(
+                    f"Cannot move the earlier feedback out of {self.path}: {error.strerror}."
+                ) from error
+
+    def write(self, reports: Mapping[str, bytes]) -> None:
+        files = reports if (self.path / LABEL).exists() else {LABEL: LABEL_TEXT, **reports}
+        write_originals({self.path / name: content for name, content in files.items()})
+
+    def _entries(self) -> list[Path]:
+        try:
+            return [path for path in self.path.iterdir() if not is_hidden(path.name)]
+        except FileNotFoundError:
+            return []
+        except OSError as error:
+            raise InputError(f"Cannot use the folder {self.path}: {error.strerror}.") from error

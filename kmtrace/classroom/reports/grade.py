@@ -1,0 +1,98 @@
+"""The grades of `grade` as a class's summary, a CSV, JSON and Gradescope's results."""
+
+import re
+from collections.abc import Iterator
+
+from kmtrace.classroom.reports.gradescope import gradescope_results, gradescope_test
+from kmtrace.classroom.reports.marks_file import csv_text
+from kmtrace.classroom.reports.statistics import Trouble, trouble_json, trouble_sections
+from kmtrace.engine.trace import Json
+from kmtrace.explain.document import Section, Table, cells
+from kmtrace.framework.catalogue import explanations_json, in_short
+from kmtrace.programs.hw1.battery import battery
+from kmtrace.programs.hw1.grader import Grade
+from kmtrace.programs.hw1.reports import (
+    findings,
+    grade_json,
+    input_in_words,
+    last_errors,
+    notes_on,
+    score_in_words,
+)
+from kmtrace.words import count
+
+
+def gradescope_json(grade: Grade) -> Json:
+    """One point a test."""
+    tests = [
+        gradescope_test(
+            f"{o.case.name}: {o.case.purpose}",
+            o.score,
+            1,
+            o.message and "\n".join([o.message, input_in_words(o), *last_errors(o)]),
+        )
+        for o in grade.outcomes
+    ]
+    summary = [score_in_words(grade), *(p.text for p in findings(grade)), *notes_on(grade)]
+    return gradescope_results(grade.score, "\n".join(summary), tests)
+
+
+def _first_fault(grade: Grade) -> str:
+    """Say why there is no mark or, if there is one, why it is not full."""
+    if grade.unscored:
+        return f"{score_in_words(grade)} {grade.unscored[0].message}"
+    if (failure := grade.first_failure) is None:
+        return ""
+    said = [line.strip() for line in failure.errors.splitlines() if line.strip()]
+    telling = [line for line in said if re.search("error|exception", line, re.IGNORECASE)]
+    quote = "".join(f" It said: {line[:160]}" for line in (telling or said[::-1])[:1])
+    test = "" if failure.status == "build-failed" else f"Test '{failure.case.name}': "
+    return f"{test}{failure.message}{quote}"
+
+
+def class_document(grades: dict[str, Grade]) -> Iterator[Section]:
+    rows = [
+        cells(
+            name,
+            "no mark" if grade.unscored else f"{grade.score}/{len(grade.outcomes)}",
+            (not grade.unscored and in_short(grade.explanations)) or _first_fault(grade),
+        )
+        for name, grade in grades.items()
+    ]
+    right = sum(grade.is_right for grade in grades.values())
+    summary = f"{right} of {count(len(grades), 'submission')} passed every test."
+    if unmarked := sum(grade.score is None for grade in grades.values()):
+        summary += f" A person must look at the {unmarked} with no mark."
+    yield Section("Marks", summary, [Table("", cells("submission", "passed", "why not"), rows)])
+    yield from trouble_sections(list(map(_trouble, grades.values())), "test")
+
+
+def class_json(grades: dict[str, Grade]) -> Json:
+    found = [explanation for grade in grades.values() for explanation in grade.explanations]
+    return {
+        "correct": all(grade.is_right for grade in grades.values()),
+        "mistakes": explanations_json(found)["mistakes"],
+        "submissions": [{"name": name, **grade_json(g, None)} for name, g in grades.items()],
+        **trouble_json(list(map(_trouble, grades.values()))),
+    }
+
+
+def marks_csv(grades: dict[str, Grade]) -> str:
+    tests = [case.name for case in battery()]
+    rows: list[list[object]] = [
+        ["submission", "passed", "total", "mistakes", "first failure", *tests]
+    ]
+    for name, grade in grades.items():
+        score = "" if grade.score is None else grade.score
+        marks = [score, len(tests), in_short(grade.explanations), _first_fault(grade)]
+        rows.append([name, *marks, *(o.status for o in grade.outcomes)])
+    return csv_text(rows)
+
+
+def _trouble(grade: Grade) -> Trouble:
+    trouble = Trouble(
+        failed=[o.case.name for o in grade.outcomes if o.score == 0 and o.status != "build-failed"],
+        left_out=[o.case.name for o in grade.outcomes if o.status == "build-failed"],
+    )
+    trouble.note_mistake(grade.explanations)
+    return trouble

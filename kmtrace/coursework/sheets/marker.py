@@ -1,0 +1,128 @@
+"""Walking through a part: with the right answers, or with a student's."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
+
+from kmtrace.coursework import Part, work
+from kmtrace.coursework.exercise import blaming
+from kmtrace.errors import InputError
+from kmtrace.framework.questions.question import Ask, Line, Mark, Question, right
+from kmtrace.framework.questions.quoting import Quoting
+from kmtrace.framework.questions.typed import TypedNumbers
+from kmtrace.framework.status import Status
+
+BLANK = Mark(Status.BLANK)
+
+_posed: "WeakKeyDictionary[Part, list[Question]]" = WeakKeyDictionary()
+
+
+def _walk(part: Part, ask: Ask) -> None:
+    """A part that follows from the student's own earlier choice must be read by a person."""
+    if not part.follows:
+        worked = work(part)
+        quoting = Quoting(part.names if part.table else ())
+        with blaming(part.place):
+            part.method.walk(part, worked, lambda question: ask(quoting.applied_to(question)))
+
+
+def posed(part: Part) -> list[Question]:
+    """All that could be asked, in order. Each marks as if all earlier answers were the key's."""
+    if part not in _posed:
+        found = []
+
+        def ask(question: Question) -> Mark:
+            found.append(question)
+            return Mark(Status.RIGHT)
+
+        _walk(part, ask)
+        _posed[part] = found
+    return _posed[part]
+
+
+def is_asked(line: Line, part: Part) -> bool:
+    if part.asks is None:
+        return not line.is_extra
+    return any(wish.covers(line.stage, line.topic) for wish in part.asks)
+
+
+def questions(part: Part) -> list[Question]:
+    """Those of the key."""
+    lines = [question.line for question in posed(part)]
+    for wish in part.asks or ():
+        if lines and not any(wish.covers(x.stage, x.topic) for x in lines):
+            raise InputError(f"{part.place}, key 'asks': this run has no '{wish}' to mark.")
+    return [q for q in posed(part) if is_asked(q.line, part) and not q.is_needless]
+
+
+@dataclass(frozen=True)
+class Marked:
+    question: Question  # as it stands after the student's earlier answers
+    typed: str
+    mark: Mark
+    original: Question | None  # on this line of the key
+    is_old_slip: bool = False  # it is wrong just as an earlier line was, to the same question
+
+
+def mark_sheet(part: Part, answers: Mapping[str, str]) -> list[Marked]:
+    """The steps of the student's own run. Each is marked against their earlier answers, so that a
+    slip costs once. Several answers to one question have line breaks between them."""
+    key = {question.key: question for question in questions(part)}
+    marked: list[Marked] = []
+    open_ties: list[str] = []
+
+    def ask(question: Question) -> Mark:
+        typed, original = answers.get(question.key, ""), key.get(question.key)
+        mark = _agreed(question, typed)
+        if not is_asked(question.line, part):  # it earns nothing, but may say how a tie went
+            mark = mark if mark.status is Status.RIGHT else BLANK
+        elif not question.is_needless or (typed and mark.status is not Status.RIGHT):
+            if mark.status not in (Status.RIGHT, Status.BLANK):
+                mark = _after_slips(question, mark, typed, original, marked)
+            if open_ties and mark.status is Status.WRONG:
+                mark = _undecided(mark, open_ties[0])
+            is_old = any(_repeats(question, mark, line) for line in marked)
+            marked.append(Marked(question, typed, mark, original, is_old))
+        if question.is_choice and mark.reading is None:
+            open_ties.append(question.key)
+        return mark
+
+    _walk(part, ask)
+    return marked
+
+
+def _agreed(question: Question, typed: str) -> Mark:
+    if not typed:
+        return BLANK
+    first, *others = map(question.mark, typed.split("\n"))
+    if any(other.status is not first.status for other in others):
+        return Mark(Status.UNREADABLE, "It has several answers, and they differ. Keep one.")
+    return first
+
+
+def _after_slips(
+    question: Question, mark: Mark, typed: str, original: Question | None, earlier: list[Marked]
+) -> Mark:
+    """After a slip, an answer that does not quite follow from the sheet may still be right."""
+    slips = [line for line in earlier if line.mark.departs]
+    if slips and original and _agreed(original, typed).status is Status.RIGHT:
+        return Mark(Status.RIGHT, reading=mark.reading, is_keys=True)  # the slip was in copying
+    sources = [x.mark for x in slips if not x.question.line.is_beside(question.line)]
+    numbers = [given for slip in sources if (given := slip.read_as(TypedNumbers))]
+    if mark.is_close and any(given.is_rounded for given in numbers):
+        return right(mark.reading)  # it may come from digits of the slip that the sheet lacks
+    return mark
+
+
+def _repeats(question: Question, mark: Mark, earlier: Marked) -> bool:
+    """As when the last iteration of k-means copies a wrong sum from the one before."""
+    now, then = mark.read_as(TypedNumbers), earlier.mark.read_as(TypedNumbers)
+    if not (now and then and mark.status is earlier.mark.status is Status.WRONG):
+        return False
+    asked = earlier.question.line.name, earlier.question.answer
+    return asked == (question.line.name, question.answer) and now.fit(then.values)
+
+
+def _undecided(mark: Mark, tie: str) -> Mark:
+    hint = f"This depends on how you broke the tie in '{tie}'. Fill that in."
+    return replace(mark, status=Status.UNDECIDED, hint=hint, explanations=())

@@ -1,0 +1,216 @@
+"""A marked sheet, as a document and as JSON."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from kmtrace.coursework import Exercise
+from kmtrace.coursework.exercise import in_figures
+from kmtrace.coursework.sheets.marker import Marked
+from kmtrace.coursework.sheets.scoring import Score, score
+from kmtrace.coursework.sheets.sheet import ForeignSheetError, Sheet, read_answers
+from kmtrace.coursework.sheets.template import UNMARKED
+from kmtrace.engine.trace import Json
+from kmtrace.explain.document import Cell, Highlight, Paragraph, Row, Section, Table, cells
+from kmtrace.framework.catalogue import explanations_json, explanations_text
+from kmtrace.framework.questions.phrases import is_none, is_same
+from kmtrace.framework.status import Status
+from kmtrace.words import count, listing, quoted
+
+_WORST_FIRST = (
+    Status.WRONG,
+    Status.UNREADABLE,
+    Status.BLANK,
+    Status.UNDECIDED,
+    Status.RIGHT,
+)
+_UNSETTLED = Status.UNREADABLE, Status.UNDECIDED
+
+
+class Report:
+    """`owner` is whose sheet it is, in words. Right values are shown only if `reveal`."""
+
+    def __init__(self, exercise: Exercise, sheet: Sheet, owner: str, reveal: bool = False) -> None:
+        self.exercise, self.owner, self._reveal = exercise, owner, reveal
+        self.answers, self._student = read_answers(sheet, exercise), sheet.student
+        if self.answers.strays and not any(self.answers.parts) and not self.answers.is_a_form:
+            raise ForeignSheetError(
+                f"{sheet.source} answers none of the questions of {quoted(exercise.title, 80)}. "
+                "Is it for another exercise?"
+            )
+        self.scores = list(map(score, exercise.parts, self.answers.parts))
+        self.lines = [line for part in self.scores for line in part.lines]
+        self.score = sum((part.marks for part in self.scores), Fraction(0))
+        self.out_of = sum((part.out_of for part in self.scores), Fraction(0))
+        self._statuses = [line.mark.status for line in self.lines]
+        self.status = min(self._statuses, key=_WORST_FIRST.index, default=Status.UNDECIDED)
+
+    @property
+    def in_words(self) -> str:
+        return _fraction(self.score, self.out_of)
+
+    @property
+    def unsettled(self) -> list[Marked]:
+        """The answers that only a person can mark."""
+        return [line for line in self.lines if line.mark.status in _UNSETTLED]
+
+    @property
+    def undecided_parts(self) -> list[int]:
+        """The indices of the parts that only a person can finish marking. They have no score.
+
+        A blank step is undecided too if the sheet has a stray line, which may be its answer.
+        """
+        has_strays = bool(self.answers.strays)
+        return [
+            index
+            for index, part in enumerate(self.scores)
+            if any(x.mark.status in _UNSETTLED or (has_strays and not x.typed) for x in part.lines)
+        ]
+
+    def document(self) -> Iterator[Section]:
+        yield self.opening()
+        yield from map(self.section, range(len(self.scores)))
+
+    def opening(self) -> Section:
+        tally = (f"{n} {status}" for status in Status if (n := self._statuses.count(status)))
+        summary = f"Of {count(len(self.lines), 'answer')}: {listing(tally) or 'none'}."
+        if self.unsettled:
+            summary += " What is unreadable or undecided is not wrong, but has no marks yet."
+        if self.undecided_parts:
+            summary += f" The rest earns {self.in_words}."
+        title = f"{self.owner}: {'no mark yet' if self.undecided_parts else self.in_words}"
+        return Section(title, summary, list(map(Paragraph, self.notes())))
+
+    def notes(self) -> list[str]:
+        if not (strays := self.answers.strays):
+            return []
+        lines = listing(f"{quoted(row.text)} (line {row.number})" for row in strays)
+        return [f"Passed over, as no answer to any question: {lines}."]
+
+    def section(self, index: int) -> Section:
+        part, scored = self.exercise.parts[index], self.scores[index]
+        rows = [_row(line, scored) for line in scored.lines]
+        table = [Table("", cells("question", "mark", "your answer"), rows)] if rows else []
+        has_marks = rows and len(self.scores) > 1 and index not in self.undecided_parts
+        title = (
+            f"{part.title}: {_fraction(scored.marks, scored.out_of)}" if has_marks else part.title
+        )
+        return Section(title, _summary(scored), [*table, *map(Paragraph, self._remarks(index))])
+
+    def _remarks(self, index: int) -> Iterator[str]:
+        scored = self.scores[index]
+        for line in scored.lines:
+            mark = line.mark
+            if mark.status is Status.RIGHT or line.is_old_slip or not (line.typed or self._reveal):
+                continue
+            said = mark.hint.splitlines()[:1]  # the rest points into the answer, shown above
+            if mark.explanations:
+                said = [p.text for p in explanations_text(list(mark.explanations), "this answer")]
+            said += [_revealed(line)] if self._reveal else []
+            yield " ".join(filter(None, [f"{line.question.key} is {mark.status}.", *said]))
+        if any(_is_unearned(line, scored) for line in scored.lines):
+            yield (
+                "'No mark' means that the answer follows from your own values, but took no work, "
+                "as with a yes or no, a copy or a forced choice. Such an answer earns its mark "
+                "only with enough right work behind it."
+            )
+        if unasked := self._unasked(index):
+            keys = listing(map(quoted, unasked))
+            yield f"Not marked, since it is not asked for or your run has no such step: {keys}."
+
+    def _unasked(self, index: int) -> list[str]:
+        asked = {line.question.key for line in self.scores[index].lines}
+        return [
+            key
+            for key, typed in self.answers.parts[index].items()
+            if not (key in asked or is_none(typed) or is_same(typed))
+        ]
+
+    def to_dict(self) -> Json:
+        found = [found for line in self.lines for found in line.mark.explanations]
+        return {
+            "student": self._student or None,
+            "score": None if self.undecided_parts else as_number(self.score),
+            "earned": as_number(self.score),
+            "out_of": as_number(self.out_of),
+            "correct": self.status is Status.RIGHT,
+            "verdict": self.status.value,
+            "right": sum(int(part.share * part.steps) for part in self.scores),
+            "total": sum(part.steps for part in self.scores),
+            "mistakes": explanations_json(found)["mistakes"],
+            "notes": self.notes(),
+            "parts": list(map(self._part_json, range(len(self.scores)))),
+        }
+
+    def _part_json(self, index: int) -> Json:
+        scored = self.scores[index]
+        return {
+            "title": self.exercise.parts[index].title,
+            "score": None if index in self.undecided_parts else as_number(scored.marks),
+            "earned": as_number(scored.marks),
+            "out_of": as_number(scored.out_of),
+            "first_wrong": (first := _first_wrong(scored)) and first.question.key,
+            "answers": [self._line_json(line, scored) for line in scored.lines],
+            "not_asked": self._unasked(index),
+        }
+
+    def _line_json(self, line: Marked, scored: Score) -> Json:
+        question, in_key = line.question, line.original and line.original.answer
+        return {
+            "key": question.key,
+            "rule": question.rule,
+            "answer": line.typed,
+            "status": line.mark.status.value,
+            "earns": question.key in scored.earning,
+            "hint": line.mark.hint,
+            **explanations_json(list(line.mark.explanations)),
+            **({"expected": question.answer, "in_key": in_key} if self._reveal else {}),
+        }
+
+
+def as_number(marks: Fraction) -> float:
+    return int(marks) if marks.denominator == 1 else float(in_figures(marks))
+
+
+def _fraction(marks: Fraction, out_of: Fraction) -> str:
+    return f"{in_figures(marks)} of {in_figures(out_of)}"
+
+
+def _is_unearned(line: Marked, scored: Score) -> bool:
+    return line.mark.status is Status.RIGHT and line.question.key not in scored.earning
+
+
+def _row(line: Marked, scored: Score) -> Row:
+    status = "no mark" if _is_unearned(line, scored) else line.mark.status.value
+    texts = line.question.key, status, line.typed.replace("\n", " | ")
+    if line.mark.status is not Status.WRONG:
+        return cells(*texts)
+    if line.question.key in scored.earning:
+        return cells(texts[0], "same slip", texts[2])
+    return [Cell(text, Highlight.WRONG) for text in (texts[0], "WRONG", texts[2])]
+
+
+def _first_wrong(scored: Score) -> Marked | None:
+    return next((line for line in scored.lines if line.mark.status is Status.WRONG), None)
+
+
+def _summary(scored: Score) -> str:
+    if not scored.lines:
+        return UNMARKED
+    if not any(line.typed for line in scored.lines):
+        return "This part is blank."
+    if (first := _first_wrong(scored)) is None:
+        is_right = all(line.mark.status is Status.RIGHT for line in scored.lines)
+        return "All right." if is_right else "Nothing is wrong, but not all could be marked."
+    text = f"The first wrong step is '{first.question.key}'."
+    if first.question.step and first is not scored.lines[-1]:
+        text += " Later steps are marked against your own values."
+    if scored.share != Fraction(len(scored.earning), scored.steps):
+        text += f" Your run has {count(len(scored.lines), 'step')}, which share the marks."
+    return text
+
+
+def _revealed(line: Marked) -> str:
+    answer = line.question.answer
+    if line.original is None or line.original.answer == answer:
+        return f"It should be {answer}."
+    return f"From your earlier answers it should be {answer}; the key has {line.original.answer}."

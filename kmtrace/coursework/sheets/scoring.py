@@ -1,0 +1,105 @@
+"""From marked answers to a score. docs/check.md gives the rules, with their reasons."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import dropwhile
+
+from kmtrace.coursework import Part
+from kmtrace.coursework.sheets.marker import Marked, mark_sheet, questions
+from kmtrace.framework.questions.asks import FINAL
+from kmtrace.framework.questions.phrases import is_same
+from kmtrace.framework.questions.question import Effort
+from kmtrace.framework.status import Status
+
+
+@dataclass(frozen=True)
+class Score:
+    """One part of one sheet."""
+
+    lines: list[Marked]
+    earning: set[str]  # the keys of the lines that earn their marks
+    steps: int  # in the key
+    share: Fraction  # of the part's marks that was earned
+    out_of: Fraction
+
+    @property
+    def marks(self) -> Fraction:
+        """To two places, but never rounded up to all of them."""
+        if self.share == 1:
+            return self.out_of
+        most = max(Fraction(0), self.out_of - Fraction(1, 100))
+        return min(round(self.share * self.out_of, 2), most)
+
+
+def out_of(part: Part) -> Fraction:
+    """The exercise alone fixes it. A part with nothing for a machine to mark has none."""
+    steps = len(questions(part))
+    return part.marks if steps and part.marks is not None else Fraction(steps)
+
+
+def score(part: Part, answers: Mapping[str, str]) -> Score:
+    """A slip can change the length of a run. One that was finished is marked out of its own
+    steps, and any other out of no fewer than the key's, so that stopping early never pays."""
+    run, steps = mark_sheet(part, answers), len(questions(part))
+    earning = _earning(run)
+    has_slipped = any(line.mark.departs for line in run)
+    lines = [line for line in run if line.typed or line.original or not has_slipped]
+    is_finished = bool(run) and run[-1].question.key in earning
+    owed = len(lines) if is_finished else max(len(lines), steps, 1)
+    return Score(lines, earning, steps, Fraction(len(earning), owed), out_of(part))
+
+
+def _earning(run: Sequence[Marked]) -> set[str]:
+    """A right answer that takes work earns its mark. One that takes little needs a mark just
+    behind it, and as much work as guessing in the whole part."""
+    right = [
+        i for i, line in enumerate(run) if line.is_old_slip or line.mark.status is Status.RIGHT
+    ]
+    efforts = {i: _effort(run[i], run[:i]) for i in right}
+    earning = {i for i in right if efforts[i] is Effort.WORK}
+    if len(earning) >= _guesses(run):
+        waiting = {i for i in right if efforts[i] in (Effort.LITTLE, Effort.VERDICT)}
+        for i in sorted(waiting):
+            behind = set(_behind(i, run, efforts[i])) - waiting
+            if behind & earning or not behind:
+                earning.add(i)
+            waiting.remove(i)
+    return {run[i].question.key for i in earning}
+
+
+def _guesses(run: Sequence[Marked]) -> int:
+    """How many wrong answers may have been made up. Those that known mistakes reproduce, before
+    anything else has gone wrong, were worked out."""
+    wrong = (line.mark for line in run if line.mark.status is Status.WRONG and not line.is_old_slip)
+    return len(list(dropwhile(lambda mark: mark.explanations, wrong)))
+
+
+def _effort(line: Marked, earlier: Sequence[Marked]) -> Effort:
+    original = line.original
+    question = original if original and line.mark.is_keys else line.question
+    if question.effort is Effort.NONE and original and original.effort is Effort.NONE:
+        return Effort.LITTLE  # the exercise made it so, and not the student
+    topics = {other.question.line.topic for other in earlier if other.typed}
+    is_copy = question.answer == question.same and question.line.topic in topics
+    is_own_end = (
+        question.line.stage in ("", FINAL) and original and original.answer != question.answer
+    )
+    is_slight = (
+        is_copy or is_own_end or line.is_old_slip or is_same(line.typed, question.line.stage)
+    )
+    if question.effort is Effort.WORK and is_slight:
+        return Effort.LITTLE
+    return question.effort
+
+
+def _behind(index: int, run: Sequence[Marked], effort: Effort) -> list[int]:
+    """The lines of its own stage and, unless it is a verdict on that stage, of the one before.
+    A line about the whole run has all the others behind it."""
+    stages = [line.question.line.stage for line in run]
+    own = stages[index]
+    before = [stage for stage in stages[:index] if stage != own][-1:]
+    near = {own} if effort is Effort.VERDICT else {own, *before}
+    return [
+        j for j, stage in enumerate(stages) if j != index and (stage in near or own in ("", FINAL))
+    ]

@@ -1,0 +1,95 @@
+"""Answers that say who is in each cluster."""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from itertools import chain, permutations
+from typing import Any
+
+import numpy as np
+
+from kmtrace.engine.frozen import Ints
+from kmtrace.errors import InputError
+from kmtrace.framework.catalogue import Suspect
+from kmtrace.framework.questions.names import Names
+from kmtrace.framework.questions.phrases import is_everything, is_none
+from kmtrace.framework.questions.question import Line, Mark, Question, right, wrong
+from kmtrace.words import listing
+
+_ABOUT_A_SET = re.compile(
+    r"^N\w*\([^()]*\) *[=:]|\(\d+ points?\)"
+    r"|\b(core|border|noise|(an )?outliers?|neighbou?rs?|medoids?)\b( points?)?",
+    re.IGNORECASE,
+)
+
+
+def set_question(
+    line: Line,
+    rule: str,
+    step: int,
+    names: Names,
+    rows: Collection[int],
+    hint: str,
+    suspects: Callable[[frozenset[int]], Sequence[Suspect[Any]]] = lambda given: (),
+    implied: Collection[int] = (),
+) -> Question:
+    """Its answer is some points, in any order. Those that are `implied` need not be written."""
+
+    def judge(text: str) -> Mark:
+        text = _ABOUT_A_SET.sub(
+            lambda word: word[0] if word[0] in names.shown else " ", text
+        ).strip()
+        is_empty = is_none(text) or re.fullmatch(r"∅|[{(\[] ?[])}]", text)
+        if is_everything(text) and text not in names.shown:
+            named = list(range(len(names.shown)))
+        elif not (named := [] if is_empty else names.points(text)) and not is_empty:
+            raise InputError("Name the points, or write none.")
+        given = frozenset([*named, *implied])
+        return right(given) if given == set(rows) else wrong(given, hint, suspects(given))
+
+    return Question(line, rule, step, names.braced([sorted(rows)]) if rows else "none", judge)
+
+
+def read_labels(text: str, names: Names, allowed: Sequence[Collection[int]], k: int) -> Ints:
+    """From groups of names, or from one cluster id for each point.
+
+    `allowed` holds each point's right clusters, which say what groups with no label stand for.
+    """
+    words = re.findall(r"[^\s,;()\[\]]+", text.lower())
+    labels = np.empty(len(allowed), dtype=int)
+    are_values = sorted(words) in (sorted(names.values), sorted(names.bare_ids))
+    if (
+        len(words) == len(allowed)
+        and not (are_values and re.search(r"[{;]|[)\]].*[(\[]", text))
+        and all(re.fullmatch(r"c?[0-9]{1,6}", word) for word in words)
+        and not set(words) <= {name.lower() for name in names.shown}
+    ):
+        labels[:] = [int(word.lstrip("c")) - names.first_id for word in words]
+        used = set(labels.tolist())
+    else:
+        groups = names.groups(text)
+        for label, rows in _numbered(groups, allowed, k).items():
+            labels[rows] = label
+        used = {label for label, _ in groups if label is not None}
+    if used in (set(range(1, k + 1)), set(range(-1, k - 1))):  # counted from 1, or from 0
+        labels -= min(used)
+    if not 0 <= labels.min() <= labels.max() < k:
+        raise InputError(f"The clusters are {listing(map(names.cluster, range(k)))}.")
+    return labels
+
+
+def _numbered(
+    groups: list[tuple[int | None, list[int]]], allowed: Sequence[Collection[int]], k: int
+) -> dict[int, list[int]]:
+    """Groups without labels go by their order, unless more points are right in another."""
+    given = [
+        (i if label is None else label, rows) for i, (label, rows) in enumerate(groups) if rows
+    ]
+    in_order, members = zip(*given, strict=True)
+    if len(set(in_order)) < len(in_order):
+        raise InputError("Put each cluster's members in one pair of braces.")
+    if any(label is not None for label, _ in groups) or max(in_order) >= k:
+        return dict(given)
+    agreeing = [[sum(j in allowed[row] for row in rows) for j in range(k)] for rows in members]
+    ways = chain([in_order], permutations(range(k), len(members)))
+    way = max(ways, key=lambda way: sum(map(list.__getitem__, agreeing, way)))
+    return dict(zip(way, members, strict=True))

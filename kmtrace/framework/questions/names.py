@@ -1,0 +1,237 @@
+"""Answers that name points and clusters."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import accumulate, chain, pairwise
+
+from kmtrace.errors import InputError
+from kmtrace.explain.numbers import given
+from kmtrace.framework.questions.entries import plain, split, unwrapped
+from kmtrace.framework.questions.quoting import in_quotes, placeholder
+from kmtrace.framework.task import Task
+from kmtrace.tables.cells import tidy
+from kmtrace.words import SUBSCRIPTS, listing, printable, quoted, set_off
+
+_OPENING, _CLOSING = tuple("{(["), tuple("})]")
+_BREAKS = "{}()[];|/"
+_FILLER = (
+    r"[\s,+&:=>→⇒∈∪.·–*'\"`$\\-]|(?:and|with|to|onto|on|in|into|is|are|has|the|new|empty|cup"
+    r"|(?:move|merge|join|form|contain|belong|point|cluster)s?|go(?:es)?|merged|joined|assigned"
+    r"|we|them|fuse|group|observations?|subjects?|items?|objects?)\b"
+)
+_CLUSTER = (
+    r"(?:(?:cluster|centroid|centre|center|group) ?[c#]?|[ckgmμ]_?)(?P<cluster>\d{1,6})\b"
+    r"|(?:(?<=[:=>→])|(?<=[:=>→] )|(?=\d+ ?[:=]))(?P<number>\d{1,6})\b(?!\.\d)"
+)
+_GAPS = (  # widest first
+    r"[;|/]",
+    r"\s(?:and|with)\s",
+    r"\s[-–+&∪]\s|-?>|→",
+    r"(?<=[])}])|(?=[\[({])",
+    r",\s",
+    r"[-–+&∪,]",
+    r"\s",
+)
+
+Token = tuple[str, int]  # "point" or "cluster" with its index, or a bracket
+
+
+class Names:
+    def __init__(self, task: Task) -> None:
+        self.first_id, size = task.notation.id(0), len(task.data.values)
+        self.id, self.cluster = task.notation.point, task.notation.cluster
+        self.shown = [_tidy(name) for name in task.names]
+        headings = (task.data.holds != "points" and task.data.columns) or ()
+        ids = map(self.id, range(size))
+        spellings = chain(enumerate(ids), enumerate(map(_tidy, headings)), enumerate(self.shown))
+        # A name that is all punctuation can be written only in quotes.
+        bare = {name: row for row, name in spellings if name.strip("{}, :")}
+        placeholders = {placeholder(row): row for row in range(size)}
+        self._rows = _short_names(self.shown) | bare | placeholders
+        self._for_key = list(map(in_quotes, task.names)) if task.data.names else self.shown
+        self.values = _values(task)
+        self.bare_ids = (
+            [] if task.data.names or task.data.width == 1 else [name[1:] for name in self.shown]
+        )
+        self._rows = {id: row for row, id in enumerate(self.bare_ids)} | self._rows
+        known = sorted({*self._rows, *self.values}, key=len, reverse=True)
+        longest_first = "|".join(map(re.escape, known))
+        letters = all(len(name) == 1 and name.isalpha() for name in self.shown)
+        run = rf"|(?-i:[{''.join(self.shown)}](?![_\da-z]))" if letters else ""  # as in "AB"
+        self._token = re.compile(
+            rf"(?P<point>(?:{longest_first})(?:(?!\w)|(?=p\d)){run})|{_CLUSTER}"
+            rf"|(?P<break>[{re.escape(_BREAKS)}])|{_FILLER}|(?P<other>\w+|.)",
+            re.IGNORECASE,
+        )
+
+    def written(self, row: int) -> str:
+        """Return a point's name for a key's answer. quoting.py drops any needless quotes."""
+        return self._for_key[row]
+
+    def named_by(self, text: str) -> int | None:
+        """Return the point whose name is the whole text, if that is a word or is in quotes."""
+        is_a_name = text[0].isalpha() and text in self._rows
+        return self._rows[text] if is_a_name else None
+
+    def braced(self, groups: Iterable[Iterable[int]]) -> str:
+        lists = (", ".join(map(self.written, rows)) for rows in groups)
+        return " ".join(f"{{{names}}}" for names in lists)
+
+    def tokens(self, text: str) -> Iterator[Token]:
+        """Each point, cluster and bracket, with its index."""
+        uses: Counter[str] = Counter()
+        text = text if "\\" not in text or "\\" in "".join(self.shown) else plain(text)
+        text = re.sub(r"\([^()]*\)|\[[^][]*\]|−[\d./]+", self._as_value, text)
+        for name, value in zip(self.shown, self.values, strict=False):
+            if value.startswith("(") and value in text:  # A(1,2) is one point
+                text = re.sub(rf"(?<!\w)({re.escape(name)}) ?{re.escape(value)}", r"\1", text)
+        text = re.sub(r"\b[cC](\d+)\b(\s*[=:]\s*[{(\[])?", self._as_cluster, text)
+        for token in self._token.finditer(_tidy(text.replace("∅", "{}"))):
+            if token["point"] in self.values:  # each mention of a value is the next point with it
+                rows = [row for row, value in enumerate(self.values) if value == token["point"]]
+                yield "point", rows[uses[token["point"]] % len(rows)]
+                uses[token["point"]] += 1
+            elif token["point"]:
+                yield "point", self._row(token["point"])
+            elif number := token["cluster"] or token["number"]:
+                yield "cluster", int(number) - self.first_id
+            elif token["break"]:
+                yield token["break"], 0
+            elif token["other"]:
+                points = listing(map(set_off, self.shown))
+                raise InputError(f"No point is named {quoted(token[0])}. The points are {points}.")
+
+    def _as_value(self, typed: re.Match[str]) -> str:
+        value = "".join(typed[0].translate(str.maketrans("−[]", "-()")).split())
+        value = re.sub(r"\.0+(?!\d)", "", value)
+        return value if value in self.values else typed[0]
+
+    def _as_cluster(self, typed: re.Match[str]) -> str:
+        """Some books have a point C1 in a cluster c1."""
+        is_label = typed[2] or (typed[0].upper() in self.shown and typed[0] not in self.shown)
+        return f"centroid{typed[0][1:]}" if is_label else typed[0]
+
+    def _row(self, name: str) -> int:
+        if name in self._rows:
+            return self._rows[name]
+        rows = {row for known, row in self._rows.items() if known.casefold() == name.casefold()}
+        if len(rows) != 1:
+            raise InputError(f"Write {quoted(name)} just as the exercise does, capitals and all.")
+        return rows.pop()
+
+    def points(self, text: str) -> list[int]:
+        return [index for kind, index in self.tokens(text) if kind == "point"]
+
+    def row_of(self, label: str) -> int | None:
+        """The one point that a label names, if it does."""
+        with suppress(InputError):
+            if len(named := self.points(label)) == 1:
+                return named[0]
+        return None
+
+    def sides(self, text: str) -> list[list[int]]:
+        """The points, divided at the widest gap: 'A, B and C' has the sides {A, B} and {C}."""
+        first, *rest = split(plain(text), "[=:]") or [""]
+        is_repeated = all(set(self.points(x)) == set(self.points(first)) for x in rest)
+        text = first if is_repeated else text  # A + B = AB
+        points = self.points(text)
+        for gap in _GAPS:
+            with suppress(InputError):  # the gap may lie inside a name
+                sizes = [len(self.points(side)) for side in split(unwrapped(text), gap)]
+                if len(sizes := [size for size in sizes if size]) > 1 and sum(sizes) == len(points):
+                    return [points[a:b] for a, b in pairwise([0, *accumulate(sizes)])]
+        return [points]
+
+    def _with_breaks(self, text: str) -> str:
+        """In 'A B, C' and 'AB C', the wider gap divides the groups."""
+        tokens = list(self.tokens(text))
+        if any(kind != "point" for kind, _ in tokens):
+            return text
+        for gap in (r",|\band\b", r"\s+"):
+            chunks = [chunk for chunk in re.split(gap, text) if chunk.strip()]
+            with suppress(InputError):  # the gap may lie inside a name
+                if 1 < len(chunks) < len(tokens) == sum(len(self.points(c)) for c in chunks):
+                    return ";".join(chunks)
+        return text
+
+    def groups(self, text: str, is_complete: bool = True) -> list[tuple[int | None, list[int]]]:
+        """'{A, B} {} {C}', 'A B; C', 'c0: A B c2: C' or 'A → c0, …': every point once."""
+        tokens = list(self.tokens(self._with_breaks(text)))
+        kinds = [kind for kind, _ in tokens if kind in ("point", "cluster")]
+        if kinds[:1] + kinds[-1:] == ["point", "cluster"]:  # each label follows its points
+            groups = _by_label(tokens[::-1])
+        elif kinds[:1] == ["cluster"] and kinds.count("cluster") > 1:
+            groups = _by_label(tokens)
+        else:
+            groups = _by_brackets(tokens)
+        listed = [row for _, rows in groups for row in rows]
+        uses = ((name, listed.count(row)) for row, name in enumerate(self.shown))
+        if odd := [name for name, times in uses if times > 1 or (is_complete and not times)]:
+            raise InputError(
+                f"List every point exactly once. Look at {listing(map(set_off, odd))}."
+            )
+        return groups
+
+
+def _by_label(tokens: list[Token]) -> list[tuple[int | None, list[int]]]:
+    """Each point goes with the last label before it."""
+    groups: dict[int | None, list[int]] = {}
+    members: list[int] = []
+    for kind, index in tokens:
+        if kind == "cluster":
+            members = groups.setdefault(index, [])
+        elif kind == "point":
+            members.append(index)
+    return list(groups.items())
+
+
+def _by_brackets(tokens: list[Token]) -> list[tuple[int | None, list[int]]]:
+    """A group ends at a semicolon or a bracket, but ((A, B), C) within a list is one group."""
+    if tokens and tokens[0][0] in _OPENING and 0 not in _depths(tokens)[:-1]:
+        return _by_brackets(tokens[1:-1] if tokens[-1][0] in _CLOSING else tokens[1:])
+    groups: list[tuple[int | None, list[int]]] = []
+    label, is_open = None, False
+    for (kind, index), before in zip(tokens, [0, *_depths(tokens)], strict=False):
+        if before == 0 and (kind in _OPENING or (kind == "point" and not is_open)):
+            groups.append((label, []))
+            label = None
+        if kind == "point":
+            groups[-1][1].append(index)
+        elif kind == "cluster":
+            label = index
+        is_open = kind == "point"
+    return groups
+
+
+def _depths(tokens: list[Token]) -> list[int]:
+    """How many brackets are open after each token."""
+    steps = ((kind in _OPENING) - (kind in _CLOSING) for kind, _ in tokens)
+    return list(accumulate(steps, lambda depth, step: max(0, depth + step), initial=0))[1:]
+
+
+def _values(task: Task) -> list[str]:
+    """What points also answer to: (1,2), or on a line 2.5 if they have no names."""
+    if task.data.holds != "points" or (task.data.names is not None and task.data.width == 1):
+        return []
+    rows = (",".join(map(given, row)) for row in task.data.values)
+    return [row if task.data.width == 1 else f"({row})" for row in rows]
+
+
+def _short_names(names: list[str]) -> dict[str, int]:
+    """'Madison (MA)' answers to either half, if no other point does."""
+    halves = [
+        (half, row)
+        for row, name in enumerate(names)
+        if (whole := re.fullmatch(r"(.+) \((.+)\)", name))
+        for half in whole.groups()
+    ]
+    uses = Counter(half for half, _ in halves)
+    return {half: row for half, row in halves if uses[half] == 1}
+
+
+def _tidy(text: str) -> str:
+    """A subscript joins its letter: x_1, x_{1} and x₁ are all x1."""
+    text = re.sub(r"(?<=[^\W\d])_(?:\{(\d+)\}|(\d))", r"\1\2", tidy(text).translate(SUBSCRIPTS))
+    return printable(text)

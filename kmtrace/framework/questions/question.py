@@ -1,0 +1,109 @@
+"""One question, and the mark for one answer to it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, TypeVar
+
+from kmtrace.errors import InputError
+from kmtrace.framework.catalogue import Explanation, Mistake, Suspect, named
+from kmtrace.framework.questions.phrases import is_same
+from kmtrace.framework.status import Status
+
+MOST_LETTERS, MOST_BRACKETS = 2000, 200  # in one answer
+
+Reading = TypeVar("Reading")
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Nothing in it gives the right answer away."""
+
+    status: Status
+    hint: str = ""
+    explanations: Sequence[Explanation] = ()  # each reproduces the answer
+    reading: object = field(default=None, repr=False)  # the answer as it was understood
+    is_keys: bool = False  # right by the key, though not by the student's own earlier answers
+    is_close: bool = False  # not right, but within a hundredth of it
+
+    @property
+    def mistakes(self) -> list[Mistake]:
+        return named(self.explanations)
+
+    @property
+    def departs(self) -> bool:
+        """Whether the answer is not the one that follows from those before it."""
+        return self.is_keys or self.status is Status.WRONG
+
+    def read_as(self, kind: type[Reading]) -> Reading | None:
+        """The answer, if it was understood as one of this kind."""
+        return self.reading if isinstance(self.reading, kind) else None
+
+
+def right(reading: object) -> Mark:
+    return Mark(Status.RIGHT, reading=reading)
+
+
+def wrong(reading: object, hint: str, suspects: Sequence[Suspect[Any]] = ()) -> Mark:
+    return Mark(Status.WRONG, hint, [suspect.mistakes for suspect in suspects], reading)
+
+
+@dataclass(frozen=True)
+class Line:
+    """A line of a blank sheet. Stored sheets hold its key, so that must never change."""
+
+    stage: str  # such as "iteration 2" or "merge 3"; empty if it is about the whole run
+    name: str
+    topic: str  # what an exercise's `asks` calls it
+    prompt: str
+    example: str  # of the answer's form
+    alias: str = ""  # a name that may stand in place of `name`, and then labels the answer
+    is_extra: bool = False  # it is marked only if `asks` names it
+
+    @property
+    def key(self) -> str:
+        return f"{self.stage} {self.name}".strip()
+
+    def is_beside(self, other: "Line") -> bool:
+        """Whether both ask one thing, as of two points, so that neither rests on the other."""
+        return (self.stage, self.topic) == (other.stage, other.topic)
+
+
+class Effort(Enum):
+    """How much of the method a right answer shows. scoring.py says what each earns."""
+
+    WORK = auto()
+    LITTLE = auto()  # it is forced, or can be copied
+    VERDICT = auto()  # a yes or a no
+    NONE = auto()  # the values that it comes from are all alike, and leave nothing to decide
+
+
+@dataclass(frozen=True)
+class Question:
+    line: Line
+    rule: str
+    step: int | None  # of the trace, that reveals it
+    answer: str  # earns full marks
+    judge: Callable[[str], Mark] = field(repr=False)
+    effort: Effort = Effort.WORK
+    same: str = ""  # the answer that "same" stands for
+    is_choice: bool = False  # other answers are right too, and lead elsewhere
+    is_used_later: bool = False  # a later step needs its answer, which no table shows
+    is_needless: bool = False  # the run has no such step, so it counts only if one is claimed
+
+    @property
+    def key(self) -> str:
+        return self.line.key
+
+    def mark(self, typed: str) -> Mark:
+        is_long = len(typed) > max(MOST_LETTERS, 2 * len(self.answer))
+        if not typed.strip() or is_long or sum(map(typed.count, "([{")) > MOST_BRACKETS:
+            return Mark(Status.UNREADABLE, f"Type an answer, such as {self.line.example}")
+        try:
+            is_repeated = self.same and is_same(typed, self.line.stage)
+            return self.judge(self.same if is_repeated else typed.strip())
+        except InputError as error:
+            return Mark(Status.UNREADABLE, str(error))
+
+
+Ask = Callable[[Question], Mark]  # a mark with no reading means: go on from the right answer

@@ -1,0 +1,81 @@
+"""Names in double quotes. Whatever such a name holds, it means that point and nothing else.
+
+Before an answer is read, each quoted name is replaced by a placeholder that no rule of the sheet's
+grammar touches. A key quotes every name, and then drops the quotes that it reads the same without.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from kmtrace.errors import InputError
+from kmtrace.framework.questions.phrases import is_blank
+from kmtrace.framework.questions.question import Mark, Question
+
+QUOTED = r'"(?:[^"\\]|\\.)*"'
+_CURLY = "“([^“”]*)”"  # as a word processor types them
+_MAY_BE_BARE = re.compile(r"\w[\w.'’()/+-]*(?: [\w.'’()/+-]+)*")
+
+
+def in_quotes(name: str) -> str:
+    """Return a name in quotes, with an escape for each character that a sheet would not keep."""
+    escaped = re.sub(r'["\\]', r"\\\g<0>", name)
+    visible = "".join(x if x.isprintable() else ascii(x)[1:-1] for x in escaped)
+    return '"' + visible.replace("  ", r" \x20") + '"'
+
+
+def placeholder(row: int) -> str:
+    """Return the word that stands for a point's quoted name while an answer is read."""
+    return f"ǂ{row}ǂ"
+
+
+class Quoting:
+    def __init__(self, names: Sequence[str]) -> None:
+        self._rows = {in_quotes(name): row for row, name in enumerate(names)}
+
+    def applied_to(self, question: Question) -> Question:
+        """Return the question, able to read quoted names, with few quotes in its own answer."""
+
+        def judge(text: str) -> Mark:
+            try:
+                return question.judge(re.sub(f"{QUOTED}|{_CURLY}", self._as_placeholder, text))
+            except InputError as error:
+                raise InputError(self._with_names(str(error))) from error
+
+        quoting = replace(question, judge=judge)
+        return replace(quoting, answer=_with_few_quotes(quoting))
+
+    def _as_placeholder(self, found: re.Match[str]) -> str:
+        row = self._rows.get(found[0] if found[1] is None else f'"{found[1]}"')
+        return found[0] if row is None else placeholder(row)
+
+    def _with_names(self, message: str) -> str:
+        for name, row in self._rows.items():
+            message = message.replace(placeholder(row), name)
+        return message
+
+
+def _with_few_quotes(question: Question) -> str:
+    """Return the question's answer without the quotes that make no difference to how it is read."""
+    names = dict.fromkeys(re.findall(QUOTED, question.answer))
+    if not (simple := [name for name in names if _MAY_BE_BARE.fullmatch(name[1:-1])]):
+        return question.answer
+    meant = question.mark(question.answer)
+
+    def written(bare: list[str]) -> str:
+        return re.sub(QUOTED, lambda x: x[0][1:-1] if x[0] in bare else x[0], question.answer)
+
+    def reads_the_same(bare: list[str]) -> bool:
+        mark = question.mark(text := written(bare))
+        is_same = mark.status is meant.status and np.array_equal(mark.reading, meant.reading)  # type: ignore[arg-type]
+        return is_same and not is_blank(text)
+
+    if reads_the_same(simple):
+        return written(simple)
+    bare: list[str] = []
+    for name in simple:
+        if reads_the_same([*bare, name]):
+            bare.append(name)
+    return written(bare)

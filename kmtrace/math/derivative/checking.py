@@ -1,0 +1,44 @@
+"""Two second opinions on a worked derivative: SymPy's `diff`, and the slope of the graph."""
+
+from fractions import Fraction
+
+import sympy
+
+from kmtrace.expressions.intervals import Interval
+from kmtrace.expressions.numeric import Point, value_at
+from kmtrace.expressions.symbolic import Symbolic, built, from_sympy, symbol, to_sympy
+from kmtrace.expressions.tree import Call, Expr, Name, Negative, Quotient, Sum, number, substituted
+
+STEP = Fraction(1, 10**40)
+TOLERANCE = 1e-15
+
+
+def sympy_derivative(function: Expr, x: str) -> Expr:
+    flat: dict[Symbolic, Symbolic] = {}  # floor and its kin are constant between their jumps
+
+    def build(e: Expr, inner: list[Symbolic]) -> Symbolic:
+        if isinstance(e, Call) and e.function in ("floor", "ceil", "sign"):
+            flat[letter := sympy.Dummy(real=True)] = built(e, inner).xreplace(flat)
+            return letter
+        return built(e, inner)
+
+    return from_sympy(sympy.diff(to_sympy(function, build), symbol(x)).xreplace(flat))
+
+
+def slopes(function: Expr, x: str, points: list[Point]) -> list[tuple[Point, Interval]]:
+    """The measured slope, at those points where it is the same from both sides."""
+    quotients = [_difference_quotient(function, Name(x), number(step)) for step in (STEP, -STEP)]
+    found = []
+    for point in points:
+        right, left = (value_at(quotient, point) for quotient in quotients)
+        if right is not None and left is not None and is_close(right, left, TOLERANCE / 100):
+            found.append((point, right))
+    return found
+
+
+def is_close(first: Interval, second: Interval, tolerance: float = TOLERANCE) -> bool:
+    return bool(abs(first - second).b <= ((abs(first) + 1) * tolerance).a)
+
+
+def _difference_quotient(function: Expr, x: Name, step: Expr) -> Expr:
+    return Quotient(Sum((substituted(function, x, Sum((x, step))), Negative(function))), step)

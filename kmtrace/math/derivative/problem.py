@@ -1,0 +1,59 @@
+"""A derivative to find."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from kmtrace.explain.formulas import Written
+from kmtrace.expressions.parsing import read_answer, read_function, read_variable
+from kmtrace.expressions.parsing.calls import check_sigma
+from kmtrace.expressions.tree import Expr, Name, variables
+from kmtrace.math.api import Problem, case_note, checked_length
+from kmtrace.math.results import Solution, Verdict
+from kmtrace.math.worker import best_within
+from kmtrace.math.writing import written
+
+
+@dataclass(frozen=True)
+class Derivative(Problem):
+    noun = "derivative"
+
+    expression: str
+    variable: str | None = None
+    function: Expr = field(init=False, repr=False)
+    x: str = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        function = read_function(self.expression)
+        x = read_variable(self.variable, self.expression, variables(function))
+        check_sigma(function, Name(x))
+        object.__setattr__(self, "function", function)
+        object.__setattr__(self, "x", x)
+
+    @property
+    def question(self) -> Written:
+        return self.d(self.function)
+
+    def solved(self, seconds: float) -> Solution | None:
+        from kmtrace.math.derivative.solving import solutions
+
+        return checked_length(self, best_within(seconds, solutions, self))
+
+    def read(self, answer: str) -> Written:
+        return written(read_answer(answer, problem=self.function))
+
+    def verdicts(self, solution: Solution, answer: str) -> Iterator[Verdict]:
+        from kmtrace.math.derivative.marking import verdicts
+
+        assert solution.value is not None
+        return verdicts(self, solution.value, answer)
+
+    def remark(self, answer: str) -> str:
+        return case_note(self.function, read_answer(answer))
+
+    def d(self, e: Expr) -> Written:
+        """d/dx [e]."""
+        inside, x = written(e), written(Name(self.x))
+        return Written(
+            f"d/d{x.text} [{inside.text}]",
+            latex=rf"\frac{{d}}{{d{x.latex}}}\left[{inside.latex}\right]",
+        )

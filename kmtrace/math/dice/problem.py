@@ -1,0 +1,103 @@
+"""A probability to find."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+from math import log10
+
+from kmtrace.errors import InputError
+from kmtrace.explain.formulas import Written
+from kmtrace.expressions.constants import read_constant
+from kmtrace.expressions.tree import MOST_DIGITS
+from kmtrace.math.api import Problem
+from kmtrace.math.dice.events import (
+    Comparison,
+    Event,
+    Joined,
+    Property,
+    described,
+    measures,
+    pieces,
+)
+from kmtrace.math.dice.reader import read_event
+from kmtrace.math.results import Solution, Verdict
+from kmtrace.math.writing import line, written
+from kmtrace.words import listing, quoted
+
+MOST_DICE = MOST_SIDES = 1000
+
+
+@dataclass(frozen=True)
+class Dice(Problem):
+    noun = "probability"
+
+    event: str
+    dice: str = "2d6"  # or d20, or 2d6+d8
+    sides: tuple[int, ...] = field(init=False, repr=False)  # of each die
+    wanted: Event = field(init=False, repr=False)
+    given: Event | None = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        sides = _read_dice(self.dice)
+        wanted, given = read_event(self.event, sides)
+        for piece in pieces(Joined("and", (wanted, given or wanted))):
+            if isinstance(piece, Comparison | Property) and not measures(piece):
+                raise InputError(f"{quoted(described(piece))} says nothing about the dice.")
+        for name, value in (("sides", sides), ("wanted", wanted), ("given", given)):
+            object.__setattr__(self, name, value)
+
+    @property
+    def roll(self) -> str:
+        """'2 fair 6-sided dice'."""
+        groups = [(len(list(same)), sides) for sides, same in groupby(self.sides)]
+        return listing(
+            f"{n} fair {sides}-sided {'die' if n == 1 else 'dice'}" for n, sides in groups
+        )
+
+    @property
+    def probability(self) -> Written:
+        return chance(self.wanted, self.given)
+
+    @property
+    def question(self) -> Written:
+        words = f" with {self.roll}"
+        return line("{}{}", self.probability, Written(words, latex=rf"\text{{{words}}}"))
+
+    def solved(self, seconds: float) -> Solution:
+        """No SymPy is needed, and the count has a bound of its own."""
+        from kmtrace.math.dice.solving import solution
+
+        return solution(self)
+
+    def read(self, answer: str) -> Written:
+        from kmtrace.math.dice.marking import plain_answer
+
+        return written(read_constant(plain_answer(answer)).expression)
+
+    def verdicts(self, solution: Solution, answer: str) -> Iterator[Verdict]:
+        from kmtrace.math.dice.marking import plain_answer, verdicts
+
+        assert solution.value is not None
+        return verdicts(self, solution.value, plain_answer(answer))
+
+
+def chance(event: Event, given: Event | None = None) -> Written:
+    if given is None:
+        return line("P({})", described(event))
+    return line("P({}{}{})", described(event), Written(" | ", latex=r" \mid "), described(given))
+
+
+def _read_dice(text: str) -> tuple[int, ...]:
+    sides: list[int] = []
+    for group in text.lower().split("+"):
+        found = re.fullmatch(r"\s*([0-9]{0,9})\s*d\s*([0-9]{1,9})\s*", group[:50])
+        if not found or len(group) > 50:
+            raise InputError(f"Write the dice as 2d6, d20 or 2d6+d8, not {quoted(text)}.")
+        number, faces = int(found[1] or 1), int(found[2])
+        if not (1 <= number <= MOST_DICE - len(sides) and 1 <= faces <= MOST_SIDES):
+            raise InputError(f"Use 1 to {MOST_DICE:,} dice, with 1 to {MOST_SIDES:,} sides each.")
+        sides += [faces] * number
+    if sum(map(log10, sides)) >= MOST_DIGITS:
+        raise InputError(f"The number of outcomes would have more than {MOST_DIGITS:,} digits.")
+    return tuple(sides)

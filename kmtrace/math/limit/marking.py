@@ -1,0 +1,126 @@
+"""Marking a limit, which may be a number, infinite, or absent."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from kmtrace.expressions.numeric import Point
+from kmtrace.expressions.parsing import read_answer
+from kmtrace.expressions.text import text
+from kmtrace.expressions.tree import INFINITIES, ONE, ZERO, Expr, negated, variables
+from kmtrace.framework.status import Status
+from kmtrace.math.limit.problem import Limit
+from kmtrace.math.limit.solving import NO_LIMIT, LimitSolution, sequence_caveat
+from kmtrace.math.limit.values import limit_of
+from kmtrace.math.marking import SIGN, compared, gives
+from kmtrace.math.results import Slip, Verdict
+from kmtrace.math.samples import parameter_values
+from kmtrace.math.writing import written
+
+_NONE = re.compile(
+    r"(the |there is |it )?(limit )?"
+    r"(does ?n[o'’]?t exist|d\.?n\.?e|none|no limit|undefined|non-?existent|∄)\.?"
+)
+ONE_SIDE = Slip(
+    "one-side", "That is the limit from one side only.", "Look at each side of the point by itself."
+)
+OTHER_SIDE = Slip(
+    "other-side", "That is the limit from the other side.", "Check which side the problem asks for."
+)
+FORM_AS_VALUE = Slip(
+    "form-as-value",
+    "An indeterminate form was taken for the answer.",
+    "The form only says that more work is needed: try a series, or L'Hôpital's rule.",
+)
+NOT_FINITE = Slip(
+    "infinite-limit",
+    "“Does not exist” is kept for sides that disagree, and for oscillation.",
+    "Say what the function does as it nears the point.",
+)
+TEMPTING = {
+    "0/0": (ZERO, ONE),
+    "∞/∞": (ONE,),
+    "0·∞": (ZERO,),
+    "∞ − ∞": (ZERO,),
+    "1^∞": (ONE,),
+    "0^0": (ZERO, ONE),
+    "∞^0": (ONE,),
+}
+
+
+def read_limit(answer: str, function: Expr | None = None) -> Expr | None:
+    """None stands for "does not exist"."""
+    words = " ".join(answer.lower().removeprefix(r"\text{").removesuffix("}").split())
+    return None if _NONE.fullmatch(words) else read_answer(answer, infinite=True, problem=function)
+
+
+def verdicts(problem: Limit, solution: LimitSolution, answer: str) -> Iterator[Verdict]:
+    given, expected = read_limit(answer), solution.value
+    x, letters = problem.approach.x.name, variables(problem.function)
+    if given and x in variables(given) and letters[1:] and not problem.variable:
+        reason = (
+            f"The limit was taken as {problem.approach.arrow}, so it cannot hold {x}. "
+            "If another letter is the variable, say which with --variable."
+        )
+        yield Verdict(Status.UNDECIDED, written(given), reason)
+        return
+    slips = _slips(problem, solution)
+    if expected and given and expected not in INFINITIES and given not in INFINITIES:
+        points: list[Point] = [*parameter_values(variables(expected, given, problem.function))]
+        finite = ((slip, value) for slip, value in slips if value not in INFINITIES)
+        yield from compared(expected, answer, "limit", points, finite)
+        return
+    verdict = Verdict(Status.RIGHT, written(given) if given else NO_LIMIT, "That is right.")
+    caveat = "" if expected else sequence_caveat(problem)
+    if given == expected:
+        yield replace(verdict, reason=verdict.reason + caveat)
+    elif caveat:
+        yield replace(verdict, status=Status.UNDECIDED, reason=f"That is not marked.{caveat}")
+    elif given is None and len(solution.sides) < len(problem.approach.sides):
+        reason = (
+            "The function has real values on one side only. Some courses then take the limit from "
+            "that side, and others say that it does not exist."
+        )
+        yield replace(verdict, status=Status.UNDECIDED, reason=reason)
+    else:
+        evidence = _evidence(solution)
+        verdict = replace(
+            verdict, status=Status.WRONG, reason="That is not right.", evidence=evidence
+        )
+        yield verdict
+        if given is None:
+            of_form = [FORM_AS_VALUE] if solution.form else []
+            named = [NOT_FINITE] if expected in INFINITIES else of_form
+        else:
+            named = [slip for slip, value in slips if _is_answer(value, given, answer)]
+        yield replace(verdict, slips=tuple(dict.fromkeys(named)))
+
+
+def _is_answer(value: Expr, given: Expr, answer: str) -> bool:
+    if value in INFINITIES or given in INFINITIES:
+        return value == given
+    return gives(value, answer, [*parameter_values(variables(value, given))])
+
+
+def _slips(problem: Limit, solution: LimitSolution) -> Iterator[tuple[Slip, Expr]]:
+    approach = problem.approach
+    if solution.value is None:
+        slips = [(ONE_SIDE, value) for _, value in solution.sides if value]
+    else:
+        slips = [(SIGN, negated(solution.value))]
+    if len(approach.sides) == 1 and not approach.is_infinite:
+        opposite = replace(approach, sides=(-approach.sides[0],))
+        if other := limit_of(problem.function, opposite):
+            slips.append((OTHER_SIDE, other))
+    yield from slips
+    tempting, explained = TEMPTING.get(solution.form or "", ()), [value for _, value in slips]
+    yield from ((FORM_AS_VALUE, value) for value in tempting if value not in explained)
+
+
+def _evidence(solution: LimitSolution) -> str:
+    if solution.value:
+        return f"The function tends to {text(solution.value)}."
+    if not all(value for _, value in solution.sides):
+        return "The function oscillates, and never settles."
+    sides = [f"{text(value)} from the {name}" for name, value in solution.sides if value]
+    return f"The function tends to {' and to '.join(sides)}."

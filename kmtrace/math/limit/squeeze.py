@@ -1,0 +1,23 @@
+"""The squeeze theorem, for a part that swings for ever but is too small to matter."""
+
+from kmtrace.expressions.tree import Expr
+from kmtrace.math.limit.problem import Approach
+from kmtrace.math.limit.values import bounded_part, limit_of, squeezing_bounds
+from kmtrace.math.results import Step, step
+from kmtrace.math.tidying import tidied
+from kmtrace.math.writing import equation, formula
+
+
+def by_squeezing(e: Expr, approach: Approach, limit: Expr) -> Step | None:
+    inequality = bounded_part(e, approach)
+    bounds = [tidied(bound) for bound in squeezing_bounds(e, approach)]
+    if not inequality or any(limit_of(bound, approach) != limit for bound in bounds):
+        return None
+    return step(
+        "squeeze",
+        "Squeeze",
+        "The function lies between two others that have the same limit, so it shares that limit.",
+        formula("{} ≤ {} ≤ {}", *inequality),
+        formula("{} lies between {} and {}", e, *bounds),
+        *(equation(approach.lim(bound), limit) for bound in bounds),
+    )

@@ -1,0 +1,4 @@
+"""Exercises on EM for coins: questions, known mistakes and fresh problems.
+
+Start at questions.py.
+"""

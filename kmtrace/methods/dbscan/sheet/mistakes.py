@@ -1,0 +1,83 @@
+"""The mistakes that people make in DBSCAN."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from kmtrace.engine.frozen import Flags, Ints
+from kmtrace.engine.metrics import SAME
+from kmtrace.framework.any_metric import another_metric
+from kmtrace.framework.catalogue import Catalogue
+from kmtrace.methods.dbscan.rules import Rules
+from kmtrace.methods.dbscan.steps import Start
+
+DBSCAN: Catalogue[Rules] = Catalogue()
+mistake = DBSCAN.add
+
+
+@mistake(
+    "radius-left-out",
+    "neighbourhood",
+    "A point at just the radius is not counted as a neighbour.",
+    "Compare with ≤, not with <.",
+)
+class Exclusive(Rules):
+    def is_near(self, distance: Fraction) -> bool:
+        return not distance or distance < self.start.radius * (1 - SAME)
+
+
+@mistake(
+    "square-against-radius",
+    "neighbourhood",
+    "The squared distance is compared with the radius.",
+    "Take the root, or square the radius too.",
+    when=lambda start: start.space.metric == "euclidean",
+)
+class Squared(Rules):
+    def distance(self, a: int, b: int) -> Fraction:
+        return super().distance(a, b) ** 2
+
+
+@another_metric(DBSCAN, "neighbourhood", when=lambda start: start.space.metric is not None)
+class OtherMetric(Rules):
+    metric: str
+
+    def __init__(self, start: Start) -> None:
+        super().__init__(replace(start, space=replace(start.space, metric=self.metric)))
+
+
+@mistake(
+    "itself-not-counted",
+    "core",
+    "A point is not counted among its own neighbours, so a core point needs one more.",
+    "Count the point itself, and ask for at least that many, not for more.",
+)
+class NotItself(Rules):
+    def are_core(self, counts: Ints) -> Flags:
+        return super().are_core(counts - 1)
+
+
+@mistake(
+    "grows-from-border",
+    "reach",
+    "A cluster goes on from its border points, and takes their neighbours too.",
+    "Only a core point passes its cluster on.",
+)
+class FromBorder(Rules):
+    def go_on(self, are_core: Flags) -> Flags:
+        return np.ones_like(are_core)
+
+
+@mistake(
+    "noise-never-revised",
+    "reach",
+    "A point that is visited before the core point that reaches it stays noise.",
+    "A point that was marked as noise becomes a border point once a cluster reaches it.",
+)
+class NeverRevised(Rules):
+    def reached(self, sources: Ints, among: Ints) -> Ints:
+        if np.isin(sources, among).any():  # a cluster begins
+            self.seed, self.is_core = sources[0], self.are_core(self.counts())
+        found = super().reached(sources, among)
+        return np.asarray(found[self.is_core[found] | (found > self.seed)])

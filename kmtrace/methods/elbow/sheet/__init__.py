@@ -1,0 +1,1 @@
+"""Exercises on choosing k: the one question of its sheet."""

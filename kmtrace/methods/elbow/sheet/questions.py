@@ -1,0 +1,25 @@
+"""The one question of an elbow."""
+
+from kmtrace.framework.questions.question import Ask, Line, Mark, Question, right, wrong
+from kmtrace.framework.questions.typed import read_whole
+from kmtrace.framework.status import Status
+from kmtrace.framework.task import Task
+from kmtrace.methods.elbow.story import ElbowStory
+
+
+def walk(task: Task, story: ElbowStory, ask: Ask) -> None:
+    """A choice of k is a judgement, so one that differs from ours is not called wrong."""
+    elbow = story.elbow
+    if (suggestion := elbow.suggestion) is None:
+        return
+
+    def judge(text: str) -> Mark:
+        k = read_whole(text)
+        if k == suggestion.k:
+            return right(k)
+        if all(trial.k != k for trial in elbow.trials):
+            return wrong(k, "That is not among the values of k that the exercise tries.")
+        return Mark(Status.UNDECIDED, "We would choose another, but your reasons may be as good.")
+
+    line = Line("", "k", "k", "Which k would you choose?", "a whole number")
+    ask(Question(line, "choosing k", None, str(suggestion.k), judge))

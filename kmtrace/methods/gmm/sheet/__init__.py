@@ -1,0 +1,4 @@
+"""Exercises on EM for Gaussians: questions, known mistakes and fresh problems.
+
+Start at questions.py.
+"""

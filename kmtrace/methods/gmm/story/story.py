@@ -1,0 +1,210 @@
+"""What to say about each kind of EM step."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from kmtrace.engine.frozen import Ints
+from kmtrace.explain import numbers
+from kmtrace.explain.document import Block, Formula, Groups, Paragraph, Section, Table, unmarked
+from kmtrace.explain.formulas import line, words
+from kmtrace.explain.pictures import Plot
+from kmtrace.explain.story import Notation, PointStory, Result, Whereabouts
+from kmtrace.methods.em.story import (
+    ending,
+    iteration_table,
+    likelihood_course,
+    likelihood_in_words,
+    stop_rule,
+    stop_test,
+)
+from kmtrace.methods.gmm.mixture import covariance_title
+from kmtrace.methods.gmm.steps import Collapse, EStep, GmmTrace, MStep
+from kmtrace.methods.gmm.story import working
+from kmtrace.methods.gmm.story.board import GmmBoard
+from kmtrace.methods.gmm.story.picture import mixture_picture
+from kmtrace.words import count, listing, set_off
+
+SMALL = {"points": 12, "components": 4, "dimensions": 3, "steps": 100}
+
+_STARTS = {
+    "responsibilities": "the given responsibilities, so an M step comes first",
+    "parameters": "the parameters below, so an E step comes first",
+    "kmeans": "the clusters of k-means++ with seed {seed}, so an M step comes first",
+}
+_ENDINGS: dict[str | None, str] = {
+    "converged": "convergence",
+    "max-iter": "the limit of steps",
+    "collapsed": "a collapse",
+    "emptied": "an empty component",
+}
+
+
+class GmmStory(PointStory):
+    title = "Gaussian mixture"
+
+    def __init__(self, trace: GmmTrace, notation: Notation) -> None:
+        super().__init__(trace.start.points, len(trace), notation)
+        self.trace = trace
+
+    @property
+    def is_small(self) -> bool:
+        sizes = len(self.points), self.trace.start.components, self.points.dimensions, len(self)
+        return all(size <= most for size, most in zip(sizes, SMALL.values(), strict=True))
+
+    def board(self, index: int) -> GmmBoard:
+        return GmmBoard(self.trace, index, self.names, self.notation)
+
+    def step(self, index: int) -> Section:
+        step, board = self.trace[index], self.board(index)
+        heading = f"Step {index} · iteration {step.iteration}"
+        match step:
+            case MStep():
+                return Section(f"{heading}: M step", *self._m(step, board))
+            case EStep():
+                heading = heading if step.iteration else f"Step {index} · the start"
+                return Section(f"{heading}: E step", *self._e(step, board))
+            case Collapse():
+                return Section(f"{heading}: collapse", *self._collapse(step, board))
+        state = working.share_table(board) if step.mixture is None else board.parameter_table()
+        return Section("Step 0 · start", self._problem(), [*working.model(board), state])
+
+    def _problem(self) -> str:
+        start, settings = self.trace.start, self.trace.start.settings
+        kind = covariance_title(settings.covariance)
+        shape = f", with {kind} covariances" if self.points.dimensions > 1 else ""
+        text = (
+            f"EM for {count(start.components, 'Gaussian')} on {count(len(self.points), 'point')} "
+            f"in {count(self.points.dimensions, 'dimension')}{shape}. "
+            f"It starts from {_STARTS[start.method].format(seed=start.seed)}. "
+            + stop_rule(settings.tol, settings.max_iter)
+        )
+        if settings.fixed:
+            text += f" The {listing(settings.fixed)} are held fixed."
+        if settings.floor:
+            text += f" No variance may fall below {numbers.given(settings.floor)}."
+        if start.rescaled:
+            text += " Shares that were typed rounded are scaled to sum to 1."
+        return text
+
+    def _m(self, step: MStep, board: GmmBoard) -> tuple[str, list[Block]]:
+        summary = (
+            "Each component is fitted to the points, counting each point by its responsibility."
+        )
+        if step.mixture.floored:
+            summary += f" The floor holds up {listing(map(board.name, step.mixture.floored))}."
+        blocks = working.m_formulas(board)
+        return summary, blocks + [
+            line for j in board.components for line in working.m_working(board, j)
+        ]
+
+    def _e(self, step: EStep, board: GmmBoard) -> tuple[str, list[Block]]:
+        summary = (
+            "Each point is shared among the components, in proportion to their weighted densities. "
+            f"The log-likelihood is {likelihood_in_words(step)}."
+        )
+        blocks: list[Block] = [working.e_formula(board)]
+        for row in range(min(len(self.points), SMALL["points"])):
+            blocks += [Paragraph(f"Point {self.names[row]}:"), *working.e_working(board, row)]
+        blocks += [working.share_table(board), working.likelihood_working(board)]
+        return summary, blocks + stop_test(step, self.trace.start.settings.tol)
+
+    def _collapse(self, step: Collapse, board: GmmBoard) -> tuple[str, list[Block]]:
+        name = board.name(step.component)
+        members = [set_off(self.names[row]) for row in step.members]
+        others = [board.name(j) for j in step.mixture.failed() if j != step.component]
+        also = f" {listing(others)} failed too." if others else ""
+        if step.stopped == "emptied":
+            return (
+                f"{name} has no share of any point, so it has no mean and no variance.{also}",
+                [
+                    Paragraph(
+                        "Start it nearer to the points or with a larger variance, or use fewer "
+                        "components. --variance-floor cannot help here."
+                    )
+                ],
+            )
+        blur, extent = step.mixture.blur, np.ptp(self.points.values[list(step.members)], axis=0)
+        is_one_place = bool((extent <= 4 * blur).all())
+        if is_one_place:
+            fate = f"at {board.position(step.members[0])}: its variance is 0"
+        else:
+            fate = "which lie flat: in some direction its variance is 0"
+        if extent[extent <= 4 * blur].any():
+            fate += ", but for rounding"
+        spread = float(self.points.values.var(axis=0).mean())
+        floor = 10 ** np.floor(np.log10(spread) - 2) if spread > blur @ blur else 0.01
+        floor = max(floor, 100 * self.trace.start.settings.floor, float(f"{2 * blur @ blur:.0e}"))
+        cure = (
+            "Its density there is infinite, so there can be no E step. This is no slip in the "
+            "arithmetic: the likelihood of a mixture has no ceiling. To go on, keep the variances "
+            f"from 0 with, say, --variance-floor {floor:g}; or start elsewhere, or use fewer "
+            "components."
+        )
+        if not is_one_place and self.trace.start.settings.covariance == "full":
+            d = self.points.dimensions
+            cure += f" A full covariance needs more than {d} points; --covariance diag needs fewer."
+        return f"{name} has collapsed onto {listing(members)}, {fate}.{also}", [Paragraph(cure)]
+
+    def table(self, index: int) -> Table:
+        step, board = self.trace[index], self.board(index)
+        if step.mixture is None or isinstance(step, EStep):
+            return working.share_table(board, self._labels_before(index))
+        return board.parameter_table(
+            partial(working.m_working, board) if isinstance(step, MStep) else None
+        )
+
+    def _labels_before(self, index: int) -> Ints | None:
+        return self.board(index - 1).labels if self.trace[index].kind == "e" else None
+
+    def groups(self, index: int) -> Groups:
+        return self.board(index).groups(self._labels_before(index))
+
+    def objective(self, index: int) -> Plot | None:
+        return likelihood_course(self.trace, index)
+
+    def events(self) -> dict[int, str]:
+        return {len(self) - 1: "collapse"} if isinstance(self.trace.end, Collapse) else {}
+
+    def locate(self, index: int, row: int) -> Whereabouts:
+        board, where = self.board(index), "has no responsibilities yet"
+        if board.shares is not None:
+            j = int(board.labels[row])
+            where = f"belongs most to {board.name(j)}, with {board.term(board.shares[row, j])}"
+        has_row = board.step.mixture is None or board.step.kind == "e"
+        return Whereabouts(
+            f"{self.names[row]} {where}.", row if has_row else None, self.projection.spot(row)
+        )
+
+    def picture(self, index: int) -> Plot:
+        return mixture_picture(self.board(index), self.projection)
+
+    def situation(self, index: int) -> list[Block]:
+        step, board = self.trace[index], self.board(index)
+        if step.mixture and not isinstance(step, EStep):
+            return [self.places(), board.parameter_table()]
+        is_held = step.mixture and self.trace.start.settings.fixed
+        return [unmarked(self.table(index)), *([board.parameter_table()] if is_held else [])]
+
+    def result(self) -> Result:
+        end = self.trace.end
+        likelihood = numbers.significant(end.log_likelihood) if isinstance(end, EStep) else "none"
+        facts = {"k": len(end.mixture), "M steps": end.iteration, "ending": _ENDINGS[end.stopped]}
+        facts["fixed"] = listing(self.trace.start.settings.fixed) or "nothing"
+        return Result({**facts, "log-likelihood": likelihood}, self.board(len(self) - 1).labels)
+
+    def overview(self) -> Sequence[Section]:
+        return [Section("Iterations", self._problem(), iteration_table(self.trace))]
+
+    def outcome(self) -> Section:
+        end, board = self.trace.end, self.board(len(self) - 1)
+        after = f"Stopped after {count(end.iteration, 'M step')}"
+        blocks: list[Block] = [board.parameter_table()]
+        if isinstance(end, Collapse):
+            what, cure = self._collapse(end, board)
+            return Section(
+                "Result", f"{after}. {what}", blocks + (cure if not self.is_small else [])
+            )
+        blocks.append(Formula(line(words("log-likelihood"), *board.equals(end.log_likelihood))))
+        return Section("Result", ending(end), blocks)

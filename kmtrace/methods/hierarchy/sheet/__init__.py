@@ -1,0 +1,4 @@
+"""Exercises on hierarchical clustering: questions, known mistakes and fresh problems.
+
+Start at questions.py.
+"""

@@ -1,0 +1,37 @@
+"""The points, with a ring round each cluster that has been formed."""
+
+import numpy as np
+
+from kmtrace.explain.pictures import CIRCLE, Plot, Series, Stroke
+from kmtrace.explain.projection import MOST_TAGS, Projection
+from kmtrace.methods.hierarchy.story.board import HierarchyBoard
+
+
+def nested_clusters(board: HierarchyBoard, step: int, view: Projection) -> Plot:
+    """A point that is still alone has no colour."""
+    colours = np.full(len(view.x), -1)
+    for cluster, rows in board.clusters(step).items():
+        if len(rows) > 1:
+            colours[rows] = board.colour(step, cluster)
+    rings = _rings(board, step, view) if len(colours) <= MOST_TAGS else []
+    return view.plot("Clusters" if step else "The points", [*rings, *view.point_series(colours)])
+
+
+def _rings(board: HierarchyBoard, step: int, view: Projection) -> list[Series]:
+    """Each is a band stretched round the members, a little wider than the rings within it."""
+    size, forest = len(view.x), board.forest
+    depths = [0] * size
+    for one, other in forest.children:
+        depths.append(1 + max(depths[one], depths[other]))
+    spans = np.array([[np.ptp(view.x)], [np.ptp(view.y)]])
+    gap = (spans if view.is_stretched else spans.max() or 1) * min(0.022, 0.12 / depths[-1])
+    spots = np.array([view.x, view.y])
+
+    rings = []
+    for made in range(1, step + 1):
+        members = spots[:, forest.leaves(size + made - 1)]
+        outermost = members[:, ((members / gap).T @ CIRCLE).argmax(axis=0)]
+        x, y = outermost + (1.2 + depths[size + made - 1]) * gap * CIRCLE
+        stroke = Stroke.LINE if made == step else Stroke.TRAIL
+        rings.append(Series(stroke, np.r_[x, x[0]], np.r_[y, y[0]], board.colours[size + made - 1]))
+    return rings

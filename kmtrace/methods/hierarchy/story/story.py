@@ -1,0 +1,241 @@
+"""What to say about each merge, and about the finished tree."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+
+from kmtrace.explain import numbers
+from kmtrace.explain.document import (
+    Block,
+    Cell,
+    Groups,
+    Highlight,
+    Paragraph,
+    Section,
+    Table,
+    cells,
+    unmarked,
+)
+from kmtrace.explain.pictures import Dendrogram, Picture, Plot, course_of
+from kmtrace.explain.projection import Projection
+from kmtrace.explain.spaces import source_in_words
+from kmtrace.explain.story import (
+    Notation,
+    PointView,
+    Result,
+    Story,
+    Whereabouts,
+    group_of,
+    some_members,
+)
+from kmtrace.methods.hierarchy.steps import MOST_TIES, HierarchyTrace, Pair
+from kmtrace.methods.hierarchy.story.board import MOST_LEAVES, HierarchyBoard
+from kmtrace.methods.hierarchy.story.picture import nested_clusters
+from kmtrace.methods.hierarchy.story.tree import cut_tree, gap_at, growing_tree
+from kmtrace.methods.hierarchy.story.working import centre_working, entry_working, general_rule
+from kmtrace.words import count, listing
+
+SMALL = 12  # points
+LAST_MERGES = 15
+MOST_WORKINGS = 30
+
+
+class HierarchyStory(Story):
+    title = "Hierarchical clustering"
+
+    def __init__(self, trace: HierarchyTrace, notation: Notation) -> None:
+        self.trace, self.notation = trace, notation
+        self.board = HierarchyBoard(trace, notation)
+        self.names = self.board.names
+
+    def __len__(self) -> int:
+        return len(self.trace)
+
+    @property
+    def is_small(self) -> bool:
+        return len(self.trace) <= SMALL
+
+    @property
+    def is_flat(self) -> bool:
+        return True  # where the points cannot be drawn, the tree can
+
+    @property
+    def cut(self) -> int:
+        return self.board.cut
+
+    def step(self, index: int) -> Section:
+        board = self.board
+        state: list[Block] = [board.groups(index), board.distance_table(index)]
+        if index == 0:
+            blocks = [*self._positions(0), *general_rule(board), *state]
+            return Section("Step 0 · start", self._problem(), blocks)
+        a = self.trace.merges[index - 1].pair[0]
+        others = [other for other in board.clusters(index) if other != a]
+        blocks = [centre_working(board, index)] if board.has_centres else []
+        for other in others[:MOST_WORKINGS]:
+            blocks += entry_working(board, index, a, other)
+        if len(others) > MOST_WORKINGS:
+            blocks.append(Paragraph(f"The other {len(others) - MOST_WORKINGS:,} arise likewise."))
+        if others and board.has_centres:
+            blocks += self._positions(index)
+        blocks += state if others else state[:1]
+        return Section(f"Step {index} · merge", self._why(index), blocks)
+
+    def _positions(self, index: int) -> list[Block]:
+        """Of the points at the start, and later of the clusters' centres."""
+        board = self.board
+        if board.start.metric is None or not self.is_small:
+            return []
+        if index == 0:
+            return [PointView(board.points, self.notation).places()]
+        rows = [
+            cells(
+                board.label(members),
+                str(len(members)),
+                board.place(index, j).value,
+            )
+            for j, members in board.clusters(index).items()
+        ]
+        return [Table("", cells("cluster", "size", "centre"), rows)]
+
+    def _problem(self) -> str:
+        start, board = self.trace.start, self.board
+        source = source_in_words(start.space, "similarities" if start.similarities else "distances")
+        if start.metric is None and board.linkage.squared:
+            source += ", taken to be Euclidean"
+        meaning = board.linkage.meaning
+        if start.similarities:
+            meaning = meaning.replace("closest two", "two most similar")
+            meaning = meaning.replace("farthest two", "two least similar")
+        return (
+            f"{start.linkage.title()} linkage on {source}. "
+            f"The {board.noun} between two clusters is {meaning}."
+        )
+
+    def _why(self, index: int) -> str:
+        board, merge = self.board, self.trace.merges[index - 1]
+
+        def pair(ids: Pair) -> str:
+            return " and ".join(board.label_at(index - 1, cluster) for cluster in ids)
+
+        entry = board.entry(index - 1, *merge.pair)
+        height = board.written(entry).value
+        text = f"{pair(merge.pair)} are the {board.closest} pair, at {height}, so they merge."
+        if board.linkage.name == "ward" and board.has_centres:
+            growth = numbers.brief(entry / 2, self.notation.fractions).value
+            text += f" The sum of squares grows by half the square of that, {growth}."
+        if merge.ties:
+            rivals = "; ".join(map(pair, merge.ties[:3]))
+            more = len(merge.ties) - 3
+            if more > 0:
+                at_least = "at least " if len(merge.ties) == MOST_TIES else ""
+                rivals += f"; and {at_least}{more} more"
+            text += f" It is a tie with {rivals}. The pair with the lowest ids goes first."
+        return text
+
+    def table(self, index: int) -> Table:
+        return self.board.distance_table(index)
+
+    def groups(self, index: int) -> Groups:
+        return self.board.groups(index)
+
+    def objective(self, index: int) -> Plot | None:
+        heights = {i: merge.height for i, merge in enumerate(self.trace.merges, 1)}
+        return course_of(
+            "similarity" if self.board.start.similarities else "merge height", heights, index
+        )
+
+    def events(self) -> dict[int, str]:
+        return {i: "tie" for i, merge in enumerate(self.trace.merges, 1) if merge.ties}
+
+    def locate(self, index: int, row: int) -> Whereabouts:
+        clusters = self.board.clusters(index).values()
+        place, members = next((i, rows) for i, rows in enumerate(clusters) if row in rows)
+        where = "is alone" if len(members) == 1 else f"is in {self.board.label(members)}"
+        return Whereabouts(f"{self.names[row]} {where}.", place, None)
+
+    def picture(self, index: int) -> Dendrogram:
+        return growing_tree(self.board, index)
+
+    def pictures(self, index: int) -> list[Picture]:
+        if self.trace.start.metric is None or self.board.points.dimensions > 2:
+            return [self.picture(index)]
+        view = Projection(self.board.points, self.names)
+        return [nested_clusters(self.board, index, view), self.picture(index)]
+
+    def filmed_steps(self) -> Sequence[int]:
+        """Of a large tree, the top."""
+        return range(len(self))[-MOST_LEAVES:]
+
+    def final_picture(self) -> Dendrogram:
+        return cut_tree(self.board)
+
+    def situation(self, index: int) -> list[Block]:
+        centres = self._positions(index) if self.board.has_centres else []
+        return [unmarked(self.table(index)), *centres]
+
+    def revealed(self, index: int) -> Section:
+        section = self.step(index)  # its table marks the next merge
+        blocks = [unmarked(b) if isinstance(b, Table) else b for b in section.blocks]
+        return replace(section, blocks=blocks)
+
+    def result(self) -> Result:
+        start = self.trace.start
+        facts = {"linkage": start.linkage, "metric": start.metric or "given", "cut": self.cut}
+        top = numbers.significant(self.trace.merges[-1].height)
+        return Result({**facts, "last height": top}, self.trace.labels(self.cut))
+
+    @property
+    def _height_word(self) -> str:
+        return "similarity" if self.trace.start.similarities else "height"
+
+    def overview(self) -> Sequence[Section]:
+        steps, rows = range(max(1, len(self) - LAST_MERGES), len(self)), []
+        merges = self.trace.merges[steps[0] - 1 :]
+        heights = numbers.column([merge.height for merge in merges])
+        for index, merge, height in zip(steps, merges, heights, strict=True):
+            sides = [self.board.label_at(index - 1, cluster) for cluster in merge.pair]
+            level = Cell(height, Highlight.TIED if merge.ties else Highlight.NONE)
+            counts = cells(f"{merge.size:,}", str(len(self) - index))
+            rows.append((*cells(str(index), *sides), level, *counts))
+        header = cells("step", "merges", "with", self._height_word, "size", "clusters left")
+        caption = (
+            f"The last {len(rows)} of {len(self) - 1:,} merges" if len(rows) < len(self) - 1 else ""
+        )
+        return [Section("Merges", self._problem(), [Table(caption, header, rows)])]
+
+    def outcome(self) -> Section:
+        tree, merges = self.final_picture(), self.trace.merges
+        summary = f"After {count(len(merges), 'merge')} all are in one cluster."
+        if tied := [i for i, merge in enumerate(merges, 1) if merge.ties]:
+            steps = f"{'steps' if len(tied) > 1 else 'step'} {listing(tied, most=6)}"
+            summary += f" A tie decided {steps}; another choice may give another tree."
+        if self.board.linkage.name in ("centroid", "median") and any(
+            later.height < earlier.height for earlier, later in pairwise(merges)
+        ):
+            summary += " Some merge is lower than the one before it, as this linkage allows."
+        return Section(
+            "Result", summary, [tree, Paragraph(self._cut_sentence(tree)), self._cut_groups()]
+        )
+
+    def _cut_sentence(self, tree: Dendrogram) -> str:
+        clusters = count(self.cut, "cluster")
+        text = f"The cut into {clusters}"
+        if (height := self.trace.start.cut_height) is not None:
+            return f"The cut at {numbers.as_constant(height)} gives {clusters}:"
+        if self.trace.start.cut is None and tree.cut is None:
+            return f"The heights have no gap to suggest a cut. Here is the cut into {clusters}:"
+        if self.trace.start.cut is None:
+            text = f"The widest gap between heights suggests {clusters}"
+        if gap := gap_at(self.trace, self.cut):
+            low, high = map(numbers.decimal, sorted(gap))
+            return f"{text}, between {low} and {high}:"
+        if self.cut > 1:
+            return f"{text}. No one height gives it, so it undoes the last merges in their order:"
+        return f"{text}:"
+
+    def _cut_groups(self) -> Groups:
+        labels, named = self.trace.labels(self.cut), partial(some_members, self.board.listed)
+        clusters = range(self.cut)
+        return Groups(tuple(group_of(named, self.notation.cluster(j), j, labels) for j in clusters))

@@ -1,0 +1,146 @@
+"""How each entry of the table arose, in letters and in numbers."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from kmtrace.explain import numbers
+from kmtrace.explain.distances import distance_working
+from kmtrace.explain.document import Block, Formula, Paragraph
+from kmtrace.explain.formulas import (
+    COMMA,
+    MOST_COORDINATES,
+    SO,
+    Term,
+    UserText,
+    Written,
+    added,
+    bars,
+    beside,
+    call,
+    equation,
+    letter,
+    line,
+    numeral,
+    square_root,
+    vector,
+    words,
+)
+from kmtrace.explain.numbers import Ending, Number
+from kmtrace.explain.story import coordinates
+
+if TYPE_CHECKING:
+    from kmtrace.methods.hierarchy.story.board import HierarchyBoard
+
+A, B, C = map(letter, "ABC")
+MERGED = beside(A, Written("+", latex="+"), B, gap="")
+
+
+def general_rule(board: "HierarchyBoard") -> list[Block]:
+    """What happens when any A and B merge."""
+    if board.has_centres:
+        centre = board.linkage.centre(call("m", A), call("m", B), bars(A), bars(B))
+        square = _scaled(board, bars(call("m", A) - call("m", B)) ** 2, bars(A), bars(B))
+        return [
+            Paragraph("Each cluster has a centre m, by which it is measured:"),
+            Formula(equation(call("m", MERGED), centre)),
+            Formula(equation(call("d", A, B) ** 2, square)),
+        ]
+    new, *old = (call(board.letter, *pair) for pair in ((MERGED, C), (A, C), (B, C), (A, B)))
+    if board.linkage.squared:
+        new, old = new**2, [distance**2 for distance in old]
+    return [
+        Paragraph(f"When A and B merge, the {board.noun} to any other cluster C becomes:"),
+        Formula(equation(new, _rule(board, old, [bars(A), bars(B), bars(C)]))),
+    ]
+
+
+def _rule(board: "HierarchyBoard", distances: Sequence[Term], sizes: Sequence[Term]) -> Term:
+    """The linkage's own rule, applied to terms in place of numbers."""
+    if board.linkage.picks:
+        takes_least = (board.linkage.name == "single") != board.start.similarities
+        return call("min" if takes_least else "max", *distances[:2])
+    term: Term = board.linkage.rule(*distances, *sizes)
+    return term
+
+
+def _scaled(board: "HierarchyBoard", square: Term, one: Term, other: Term) -> Term:
+    """The squared distance between two centres, as the linkage counts it for these sizes."""
+    is_ward = board.linkage.name == "ward"
+    return numeral("2") * one * other / (one + other) * square if is_ward else square
+
+
+def entry_working(board: "HierarchyBoard", step: int, one: int, other: int) -> list[Formula]:
+    """Of the entry for two clusters, as it stands after a step."""
+    step = max(board.made_at(step, one), board.made_at(step, other))
+    if step == 0 and not board.has_centres:
+        return [_between_points(board, one, other)]
+    if step and board.trace.merges[step - 1].pair[0] == other:
+        one, other = other, one
+    name = call(
+        board.letter, UserText(board.label_at(step, one)), UserText(board.label_at(step, other))
+    )
+    entry, colour = board.entry(step, one, other), board.colour(step, one) if step else None
+    working = (_by_centres if board.has_centres else _by_rule)(board, step, one, other)
+    if board.linkage.squared:
+        square = line(name**2, *working, *numbers.equals(entry, board.notation.fractions))
+        return [Formula(line(square, SO, letter("d"), *board.written(entry)), colour)]
+    return [Formula(line(name, *working, *board.written(entry)), colour)]
+
+
+def _by_rule(board: "HierarchyBoard", step: int, a: int, c: int) -> Ending:
+    b = board.trace.merges[step - 1].pair[1]
+    old = [_term(board, board.entry(step - 1, *pair)) for pair in ((a, c), (b, c), (a, b))]
+    used = old if board.linkage.squared else old[:2]
+    relation = "=" if all(term.relation == "=" for term in used) else "≈"
+    sizes = _sizes(board, step - 1, a, b, c)
+    return Ending(relation, _rule(board, [term.value for term in old], sizes))
+
+
+def _term(board: "HierarchyBoard", entry: Number) -> Ending:
+    square = None if board.linkage.squared else numbers.square_behind(entry)
+    if square is not None and board.notation.fractions:
+        return Ending("=", square_root(numbers.exactly(square)))
+    term = numbers.exactly(entry, board.notation.fractions)
+    return Ending(numbers.relation([entry], [term]), term if board.linkage.picks else term.held())
+
+
+def _sizes(board: "HierarchyBoard", step: int, *clusters: int) -> list[Term]:
+    return [numeral(str(len(board.clusters(step)[cluster]))) for cluster in clusters]
+
+
+def _centres(board: "HierarchyBoard", step: int, *pair: int) -> tuple[str, list[Term], list[Term]]:
+    """Two clusters' centres as they are written, after whether that is exact (=) or not (≈)."""
+    one, other = (board.centre(step, cluster) for cluster in pair)
+    spelt = partial(numbers.exactly, fractions=board.notation.fractions, digits=board.centre_digits)
+    xs, ys = list(map(spelt, one)), list(map(spelt, other))
+    return numbers.relation([*one, *other], xs + ys), xs, ys
+
+
+def _by_centres(board: "HierarchyBoard", step: int, one: int, other: int) -> Ending:
+    relation, xs, ys = _centres(board, step, one, other)
+    square = added([(x - y) ** 2 for x, y in zip(xs, ys, strict=True)], MOST_COORDINATES)
+    return Ending(relation, _scaled(board, square, *_sizes(board, step, one, other)))
+
+
+def centre_working(board: "HierarchyBoard", step: int) -> Formula:
+    """Of the cluster that a step made."""
+    a, b = board.trace.merges[step - 1].pair
+    relation, xs, ys = _centres(board, step - 1, a, b)
+    working = board.linkage.centre(vector(xs), vector(ys), *_sizes(board, step - 1, a, b))
+    ending = board.place(step, a)
+    return Formula(
+        line(call("m", UserText(board.label_at(step, a))), relation, working, *ending),
+        board.colour(step, a),
+    )
+
+
+def _between_points(board: "HierarchyBoard", one: int, other: int) -> Formula:
+    name = call(board.letter, UserText(board.short_names[one]), UserText(board.short_names[other]))
+    points, metric = board.points, board.start.metric
+    if metric is None:
+        given = numbers.as_typed(points.values[one, other])
+        return Formula(line(name, "=", given, COMMA, words("as given")))
+    xs, ys = (list(coordinates(points, row)) for row in (one, other))
+    working = distance_working(metric, points.point(one), points.point(other), xs, ys)
+    return Formula(line(name, "=", working, *board.written(board.entry(0, one, other))))

@@ -1,0 +1,59 @@
+"""The lines of a sheet on k-means, as they stand before anything is worked out."""
+
+from collections.abc import Iterator
+
+from kmtrace.framework.questions.asks import FINAL
+from kmtrace.framework.questions.numbers import example
+from kmtrace.framework.questions.question import Line
+from kmtrace.framework.task import Task
+from kmtrace.methods.kmeans.conventions import Conventions
+from kmtrace.words import listing
+
+ITERATIONS = 6  # on a blank sheet, whatever the run needs
+
+
+class Lines:
+    """Those of one iteration, or of the run's end."""
+
+    def __init__(self, task: Task, k: int, stage: str) -> None:
+        self._task, self._k, self._stage = task, k, stage
+
+    def clusters(self, repair: int = 0) -> Line:
+        ids = listing(map(self._task.notation.cluster, range(self._k)))
+        form = "{name, name} {name}" + (" {}" if self._k > 2 else "")
+        if repair:
+            prompt = f"If an orphan was repaired, assign the points again. Who is in {ids}?"
+            return self._line(f"clusters after repair {repair}", "clusters", prompt, form)
+        lead = "When the run has stopped, who" if self._stage == FINAL else "Assign the points. Who"
+        return self._line("clusters", "clusters", f"{lead} is in {ids}?", form)
+
+    def repair(self, number: int) -> Line:
+        prompt = "Is a centroid an orphan? Which one moves, and onto which point?"
+        form = f"{self._task.notation.cluster(0)} to name, or none"
+        return self._line(f"repair {number}", "repairs", prompt, form)
+
+    def centroid(self, cluster: int) -> Line:
+        name = self._task.notation.cluster(cluster)
+        prompt = f"Where does {name} {'end up' if self._stage == FINAL else 'move to'}?"
+        return self._line(f"centroid {name}", "centroids", prompt, example(self._task.data.width))
+
+    def distortion(self) -> Line:
+        squares = Conventions(self._task["metric"], self._task["centre"]).squares
+        terms = "squared distances" if squares else "distances"
+        which = "moved" if self._stage not in ("", FINAL) else "final"
+        prompt = f"What is the distortion, the sum of {terms} to the {which} centroids?"
+        return self._line("distortion", "distortion", prompt, example())
+
+    def stop(self) -> Line:
+        return self._line("stop", "stop", "Does the run stop here?", "yes or no")
+
+    def blank(self) -> Iterator[Line]:
+        """Every iteration has lines for a repair, so that none gives one away."""
+        yield self.clusters()
+        if self._task["empty"] == "repair":
+            yield from (self.repair(1), self.clusters(repair=1))
+        yield from map(self.centroid, range(self._k))
+        yield from (self.distortion(), self.stop())
+
+    def _line(self, name: str, topic: str, prompt: str, form: str) -> Line:
+        return Line(self._stage, name, topic, prompt, form, is_extra=self._stage == FINAL)

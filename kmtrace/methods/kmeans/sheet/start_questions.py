@@ -1,0 +1,50 @@
+"""The questions about a start by farthest-first or k-means++."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from kmtrace.errors import InputError
+from kmtrace.framework.questions.names import Names
+from kmtrace.framework.questions.numbers import example, number_question
+from kmtrace.framework.questions.question import Ask, Line, Mark, Question, right, wrong
+from kmtrace.framework.task import Task
+from kmtrace.methods.kmeans.placement import Placement
+from kmtrace.methods.kmeans.seeding import farthest_from
+from kmtrace.methods.kmeans.steps import Start
+from kmtrace.words import listing
+
+
+def ask_picks(task: Task, start: Start, ask: Ask) -> Start:
+    """Ask what a student can work out of a start. Returns the start that follows from the answers.
+
+    That is each pick of farthest-first, and the chances in k-means++ if it goes on from given rows.
+    """
+    names, rows = Names(task), list(start.rows)
+    chances = start.probabilities if start.given else None
+    for j in start.picks:
+        if start.method == "farthest":
+            tied = farthest_from(start.rules, rows[:j])
+            mark = ask(_pick_question(names, j, tied if task.any_tie else tied[:1]))
+            rows[j] = mark.reading if isinstance(mark.reading, int) else tied[0]
+        elif chances is not None:
+            so_far = listing(names.shown[row] for row in rows[:j])
+            prompt = f"With centroids on {so_far}, what is each point's chance to be drawn next?"
+            hint = "Square each distance to the nearest centroid, and divide by the squares' total."
+            versions = [chances[start.picks.index(j)]]
+            form = example(len(start.points))
+            line = Line("start", f"{names.cluster(j)} probabilities", "start", prompt, form)
+            ask(number_question(line, "start", 0, versions, hint, place=names.row_of))
+    return replace(start, placement=Placement.on(rows, start.points)) if start.picks else start
+
+
+def _pick_question(names: Names, cluster: int, allowed: Sequence[int]) -> Question:
+    def judge(text: str) -> Mark:
+        if len(named := names.points(text)) != 1:
+            raise InputError("Name one point.")
+        hint = "Find each point's distance to its nearest centroid so far, and take the greatest."
+        return right(named[0]) if named[0] in allowed else wrong(named[0], hint)
+
+    prompt = f"Which point does {names.cluster(cluster)} start on?"
+    answer = names.written(allowed[0])
+    line = Line("start", names.cluster(cluster), "start", prompt, "a name")
+    return Question(line, "start", 0, answer, judge, is_choice=len(allowed) > 1)

@@ -1,0 +1,261 @@
+"""What to say about each kind of measure."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from kmtrace.explain import numbers
+from kmtrace.explain.document import (
+    Block,
+    Cell,
+    Groups,
+    Lazy,
+    Paragraph,
+    Row,
+    Section,
+    Table,
+    cells,
+)
+from kmtrace.explain.pictures import Extent, Plot, Series, Stroke, Tag
+from kmtrace.explain.projection import MOST_TAGS
+from kmtrace.explain.spaces import SpaceView
+from kmtrace.explain.story import Notation, Result, Story, Whereabouts
+from kmtrace.methods.score.rules import Inside, Outside
+from kmtrace.methods.score.steps import Agreement, ScoreTrace, Silhouettes, Squares
+from kmtrace.methods.score.story.external import OutsideWorking
+from kmtrace.methods.score.story.internal import InsideWorking
+from kmtrace.tables.cells import is_number
+from kmtrace.words import count
+
+MOST_CELLS = 150  # of a contingency table that is worked in full
+
+DEFINITIONS = {
+    "silhouettes": "A point's a is its mean distance to the rest of its cluster, and b its mean "
+    "distance to the nearest other cluster. Its silhouette is (b − a) / max(a, b), or 0 if it is "
+    "alone. The mean is over all points.",
+    "squares": "Within adds up each point's squared Euclidean distance to its cluster's mean. "
+    "Between adds up, for each cluster, its size times the squared distance from its mean to the "
+    "mean of all.",
+    "pairs": "A pair of points shares a cluster and a class (TP), just a cluster (FP), just a "
+    "class (FN), or neither (TN). Rand is (TP + TN) / all pairs. Adjusted Rand is (TP − E) / "
+    "(M − E), where M is the mean of TP + FP and TP + FN, and E, the TP by chance, is their "
+    "product over all pairs. Jaccard is TP / (TP + FP + FN), and F1 is 2 TP / (2 TP + FP + FN).",
+    "information": "Purity is the share of points that are of their cluster's largest class. "
+    "Entropy is that of the classes in each cluster, in bits, weighted by the clusters' sizes. NMI "
+    "is the mutual information over the arithmetic mean of the clusters' entropy and the classes'.",
+}
+TITLES = {
+    "silhouettes": "silhouettes",
+    "squares": "sums of squares",
+    "pairs": "pairs",
+    "information": "purity and entropy",
+}
+MEASURES = {
+    "silhouette": "mean silhouette",
+    "within": "sum of squares within",
+    "between": "sum of squares between",
+    "rand": "Rand index",
+    "adjusted_rand": "adjusted Rand index",
+    "jaccard": "Jaccard index",
+    "f1": "F1 score",
+    "purity": "purity",
+    "entropy": "entropy, in bits",
+    "nmi": "NMI",
+}
+
+
+class ScoreStory(Story):
+    title = "Measures of a clustering"
+
+    def __init__(self, trace: ScoreTrace, notation: Notation) -> None:
+        self.trace, self.notation, self.start = trace, notation, trace.start
+        start = trace.start
+        self.counts = np.zeros((0, 0), int) if start.table is None else start.table
+        rows, columns = self.counts.shape
+        clusters = start.clusters or [str(notation.id(j)) for j in range(rows)]
+        classes = start.classes or [str(notation.id(j)) for j in range(columns)]
+        self.clusters = [f"c{x}" if x.isdecimal() else x for x in clusters]
+        self.classes = [f"class {x}" if is_number(x) else x for x in classes]
+        if start.labels is not None:
+            self.names = notation.row_names(
+                start.space.points.names if start.space else None, len(start.labels)
+            )
+        self.view = SpaceView(start.space, notation) if start.space else None
+
+    def __len__(self) -> int:
+        return len(self.trace)
+
+    @property
+    def is_small(self) -> bool:
+        return self.counts.size <= MOST_CELLS and (not self.view or self.view.is_small)
+
+    @property
+    def is_flat(self) -> bool:
+        return not self.view or self.view.is_flat
+
+    @property
+    def inside(self) -> InsideWorking:
+        assert self.view and self.start.labels is not None
+        return InsideWorking(self.view, Inside(self.view.space, self.start.labels), self.clusters)
+
+    @property
+    def outside(self) -> OutsideWorking:
+        return OutsideWorking(Outside(self.counts), self.clusters, self.notation.fractions)
+
+    def labels_of(self, row: int) -> list[str]:
+        """A point's cluster, and its class if it has one."""
+        lists = (self.clusters, self.start.labels), (self.classes, self.start.kinds)
+        return [names[places[row]] for names, places in lists if places is not None]
+
+    def contingency(self, has_totals: bool = True) -> Table:
+        table = self.counts
+        totals = ["all"] if has_totals else []
+
+        def row_of(j: int) -> Row:
+            counts = table[j] if j < len(table) else table.sum(axis=0)
+            name = Cell(self.clusters[j], cluster=j) if j < len(table) else Cell("all")
+            shown = [*counts, counts.sum()] if has_totals else counts
+            return name, *cells(*(f"{x:,}" for x in shown))
+
+        header = cells("cluster", *self.classes, *totals)
+        return Table("Contingency table", header, Lazy(len(table) + has_totals, row_of))
+
+    def _problem(self) -> str:
+        size = len(self.names) or self.counts.sum()
+        data = self.view.source if self.view else count(int(size), "point")
+        text = f"{count(len(self.clusters), 'cluster')} of {data}"
+        text += f", against {count(len(self.classes), 'known class')}." if self.classes else "."
+        if self.view and len(self.clusters) == 1:
+            text += " With one cluster there are no silhouettes."
+        if "-1" in self.clusters:
+            text += " The label -1 counts as a cluster like any other."
+        return text
+
+    def step(self, index: int) -> Section:
+        step = self.trace[index]
+        if index == 0:
+            return Section("Step 0 · start", self._problem(), list(self._given()))
+        if isinstance(step, Silhouettes):
+            blocks = self.inside.silhouettes(step)
+        elif isinstance(step, Squares):
+            blocks = self.inside.squares(step)
+        else:
+            blocks = (
+                self.outside.pairs() if isinstance(step, Agreement) else self.outside.information()
+            )
+        return Section(f"Step {index} · {TITLES[step.kind]}", DEFINITIONS[step.kind], list(blocks))
+
+    def _given(self) -> Iterator[Block]:
+        yield from filter(None, [self.groups(0)])
+        if self.view:
+            yield self.view.all_distances()
+        if self.classes:
+            yield self.contingency()
+
+    def table(self, index: int) -> Table:
+        step = self.trace[index]
+        if isinstance(step, Silhouettes):
+            return self.inside.silhouette_table(step)
+        if isinstance(step, Squares):
+            return self.inside.squares_table(step)
+        if index:
+            return (
+                self.outside.pair_table() if step.kind == "pairs" else self.outside.cluster_table()
+            )
+        return next(block for block in self._given() if isinstance(block, Table))
+
+    def groups(self, index: int) -> Groups | None:
+        if (labels := self.start.labels) is None or not self.view:
+            return None
+        clusters = enumerate(self.clusters[:MOST_CELLS])
+        return Groups(tuple(self.view.group(name, j, labels) for j, name in clusters))
+
+    def situation(self, index: int) -> list[Block]:
+        kind, labels = self.trace[index + 1].kind, self.start.labels
+        if kind not in ("silhouettes", "squares"):
+            return [self.contingency()]
+        assert self.view and labels is not None
+        if kind == "silhouettes":
+            return [self.view.data(), *filter(None, [self.groups(index)])]
+        return [self.view.places(cluster=[Cell(self.clusters[j], cluster=j) for j in labels])]
+
+    def locate(self, index: int, row: int) -> Whereabouts:
+        sentence = f"{self.names[row]} is in {', and of '.join(self.labels_of(row))}."
+        has_row = bool(self.view) and self.trace[index].kind in ("start", "silhouettes")
+        return Whereabouts(sentence, row if has_row else None, None)
+
+    def picture(self, index: int) -> Plot:
+        step = self.trace[index]
+        if isinstance(step, Silhouettes):
+            return self._silhouette_plot(step)
+        if self.view and step.kind in ("start", "squares"):
+            view = self.view.projection
+            return view.plot("The clusters", view.point_series(self.start.labels))
+        return self._class_plot()
+
+    def final_picture(self) -> Plot:
+        return self.picture(1)
+
+    def _silhouette_plot(self, step: Silhouettes) -> Plot:
+        """A bar for each point, the longest of each cluster on top."""
+        labels = np.array(self.start.labels)
+        order = np.lexsort((-step.silhouettes, labels))
+        heights = np.empty(len(order))
+        heights[order] = -np.arange(len(order)) - labels[order] * max(1, len(order) // 40)
+        series = [
+            Series(Stroke.BARS, step.silhouettes[labels == j], heights[labels == j], j)
+            for j in range(len(self.clusters))
+        ]
+        ends = np.array([heights.min() - 1, 1])
+        series.append(Series(Stroke.TRAIL, np.full(2, step.silhouette), ends))
+        if len(order) <= MOST_TAGS:
+            tags = list(map(Tag, step.silhouettes.clip(0).tolist(), heights.tolist(), self.names))
+        else:
+            middles = (float(np.median(heights[labels == j])) for j in range(len(self.clusters)))
+            end = max(0.0, step.silhouettes.max())
+            tags = [Tag(end, y, name) for y, name in zip(middles, self.clusters, strict=True)]
+        title = f"Silhouettes, and their mean of {numbers.decimal(step.silhouette, 2)}"
+        return _bar_plot(title, "silhouette", series, tags[:MOST_TAGS], counts=False)
+
+    def _class_plot(self) -> Plot:
+        """A bar for each cell of the contingency table."""
+        table, series, tags = self.counts[:12, :12].astype(float), [], list[Tag]()
+        for j, counts in enumerate(table):
+            kinds = np.flatnonzero(counts)
+            heights = -(len(tags) + j + np.arange(len(kinds), dtype=float))
+            series.append(Series(Stroke.BARS, counts[kinds], heights, j))
+            texts = (f"{self.clusters[j]}: {self.classes[kind]}" for kind in kinds)
+            tags += map(Tag, counts[kinds].tolist(), heights.tolist(), texts)
+        return _bar_plot("The classes in each cluster", "points", series, tags, counts=True)
+
+    def result(self) -> Result:
+        result, space = self.trace.result, self.start.space
+        facts = {"metric": (space and space.metric) or "given"} | {
+            name: "none" if result[key] is None else numbers.decimal(result[key], 6)
+            for key, name in MEASURES.items()
+        }
+        return Result(
+            dict(facts), np.zeros(1, int) if self.start.labels is None else self.start.labels
+        )
+
+    def overview(self) -> Sequence[Section]:
+        blocks: list[Block] = [Paragraph(DEFINITIONS[step.kind]) for step in self.trace[1:]]
+        if self.classes and self.counts.size <= MOST_CELLS:
+            blocks.append(self.contingency())
+        return [Section("Measures", self._problem(), blocks)]
+
+    def outcome(self) -> Section:
+        result = self.trace.result
+        found = {name: result[key] for key, name in MEASURES.items() if result[key] is not None}
+        rows = [cells(name, numbers.decimal(value)) for name, value in found.items()]
+        return Section("Result", "", [Table("", cells("measure", "value"), rows)] if rows else [])
+
+
+def _bar_plot(title: str, axis: str, series: list[Series], tags: list[Tag], counts: bool) -> Plot:
+    """With room for each bar's tag at its right."""
+    plot = Plot(title, axis, "", tuple(series), tuple(tags), counts)
+    left, right, bottom, top = plot.extent
+    longest = max(len(tag.text) for tag in tags)
+    right = max(0, right) + (max(0, right) - min(0, left)) * min(0.6, longest / 40)
+    return replace(plot, reach=Extent(0, right, bottom - 0.5, top + 0.5))

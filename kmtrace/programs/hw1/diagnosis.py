@@ -1,0 +1,183 @@
+"""The verdict on a program's output: right or not, where it first goes wrong, and why."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from kmtrace.engine.frozen import Floats
+from kmtrace.engine.trace import Json
+from kmtrace.explain.document import Paragraph, Section
+from kmtrace.explain.formulas import Term, vector
+from kmtrace.explain.story import Notation
+from kmtrace.framework.catalogue import Explanation, explanations_json, explanations_text
+from kmtrace.framework.status import Status
+from kmtrace.methods.kmeans.conventions import USUAL
+from kmtrace.methods.kmeans.sheet.mistakes import KMEANS
+from kmtrace.methods.kmeans.steps import KMeansStep, KMeansTrace, Update
+from kmtrace.methods.kmeans.story.story import KMeansStory
+from kmtrace.programs.hw1.leeway import SMALL
+from kmtrace.programs.hw1.outputs import (
+    DISTORTIONS,
+    LABELS,
+    LAST_DIGIT,
+    NOUNS,
+    ROUNDED,
+    Listing,
+    agree,
+    close,
+)
+from kmtrace.programs.hw1.printing import java_format
+from kmtrace.programs.hw1.problem import RightRun
+from kmtrace.words import count, listing
+
+
+@dataclass(frozen=True)
+class Divergence:
+    step: int  # of the right trace
+    iteration: int
+    message: str
+    is_located: bool  # False if we know only that the run ends wrongly
+
+    def to_dict(self) -> Json:
+        iteration = self.iteration if self.is_located else None
+        return {"iteration": iteration, "step": self.step, "message": self.message}
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    trace: KMeansTrace
+    verdict: Status
+    notes: list[str]
+    difference: Divergence | None = None
+    explanations: list[Explanation] = field(default_factory=list)
+
+    def to_dict(self) -> Json:
+        return {
+            "correct": self.verdict is Status.RIGHT,
+            "verdict": self.verdict,
+            **explanations_json(self.explanations),
+            "first_difference": self.difference and self.difference.to_dict(),
+            "notes": self.notes,
+        }
+
+    def findings(self) -> list[Paragraph]:
+        found = explanations_text(self.explanations, "this output")
+        return [*(found if self.verdict is Status.WRONG else []), *map(Paragraph, self.notes)]
+
+    def document(self) -> Iterator[Section]:
+        if (first := self.difference) is None:
+            yield Section("Right", "A right program prints these numbers.", self.findings())
+            return
+        title = self.verdict.capitalize()
+        if first.is_located:
+            title += f": the first difference is in iteration {first.iteration}"
+        yield Section(title, first.message, self.findings())
+        story = KMeansStory(self.trace, Notation())
+        steps = [i for i, step in enumerate(self.trace) if step.iteration == first.iteration]
+        told = [Paragraph(f"{s.title}. {s.summary}") for s in map(story.step, steps)]
+        yield Section(f"What should happen in iteration {first.iteration}", "", told)
+        if story.is_small:
+            yield story.step(first.step)
+
+
+def diagnose(trace: KMeansTrace, listings: list[Listing]) -> Diagnosis:
+    problem, notes = RightRun(trace), layout_notes(listings)
+    is_right = problem.is_right(listings)
+    if is_right:
+        if not agree(listings, problem.printed, LAST_DIGIT):
+            notes.append(
+                "They differ from the exact run only by a call that the assignment leaves open, "
+                "such as a tie that doubles decide the other way."
+            )
+        return Diagnosis(trace, Status.RIGHT, notes)
+
+    # Only a distortion ends a wrong guess early, and a thousand whole runs would take minutes.
+    is_quick = trace.start.points.values.size <= SMALL or any(
+        s.flag == DISTORTIONS for s in listings
+    )
+    suspects = KMEANS.under(USUAL).search(
+        lambda s: bool(problem.reproduce(s, listings)), in_pairs=is_quick
+    )
+    if is_right is None:  # so what looks like a mistake with ties may be only rounding
+        suspects = [s for s in suspects if not any("tie" in m.id for m in s.mistakes)]
+    is_undecided = is_right is None and not suspects
+    if is_undecided:
+        notes.append(
+            "This data has more ties that doubles may decide either way than we can try, so the "
+            "output may be right. Test the program on whole numbers, or with kmtrace grade."
+        )
+    elif len(listings) < 3:
+        notes.append("Fewer outputs are easier to fit by chance. Give all three to be surer.")
+    runs = [run.trace for suspect in suspects if (run := problem.reproduce(suspect, listings))]
+    difference = first_difference(problem, listings, runs)
+    verdict = Status.UNDECIDED if is_undecided else Status.WRONG
+    return Diagnosis(trace, verdict, notes, difference, [s.mistakes for s in suspects])
+
+
+def layout_notes(listings: list[Listing]) -> list[str]:
+    flags = sorted({seen.flag for seen in listings if not seen.is_plain})
+    note = (
+        f"The layout for flag {listing(flags)} is not HW1's: whole labels, other numbers with a "
+        "point and three places, commas between them, and no spaces."
+    )
+    return [note] if flags else []
+
+
+def first_difference(problem: RightRun, seen: list[Listing], runs: list[KMeansTrace]) -> Divergence:
+    """`runs` reproduce the output. Where they agree, they show what the output alone cannot."""
+    trace = problem.trace
+    lines = ((one, one.first_difference(problem.printed, LAST_DIGIT)) for one in seen)
+    wrong, line = max(((one, n) for one, n in lines if n is not None), key=lambda d: d[0].flag)
+    message = _in_words(wrong, line, problem.printed[wrong.flag - 1])
+    step, is_located = len(trace) - 1, wrong.flag == DISTORTIONS
+    if is_located and line < len(trace.updates):
+        ends_early = line == len(wrong.rows)
+        step = trace.steps.index(trace.updates[line - ends_early])
+    if len(partings := {_parting(trace, run) for run in runs}) == 1:
+        step, is_located = min(step, *partings), True
+    return Divergence(step, trace[step].iteration, message, is_located)
+
+
+def _parting(right: KMeansTrace, other: KMeansTrace) -> int:
+    pairs = enumerate(zip(right, other, strict=False))
+    return next((i for i, (one, two) in pairs if not _same(one, two)), len(right) - 1)
+
+
+def _same(one: KMeansStep, other: KMeansStep) -> bool:
+    if isinstance(one, Update) and isinstance(other, Update):
+        ends_alike = bool(one.stopped) == bool(other.stopped)
+        if not ends_alike or not np.isclose(one.distortion, other.distortion, 1e-9, ROUNDED):
+            return False
+    return (
+        one.kind == other.kind
+        and np.array_equal(np.asarray(one.labels), np.asarray(other.labels))
+        and np.allclose(one.centroids, other.centroids, rtol=1e-9)
+    )
+
+
+def _in_words(seen: Listing, line: int, expected: Floats) -> str:
+    noun = NOUNS[seen.flag]
+    if line == min(len(seen.rows), len(expected)):
+        return f"The output has {count(len(seen.rows), noun)}, but should have {len(expected):,}."
+    what = (
+        f"Centroid {line}",
+        f"The label of point {line}",
+        f"The distortion of iteration {line + 1}",
+    )[seen.flag - 1]
+    got, wanted = seen.rows[line], expected[line]
+    if len(got) > 3:
+        column = int(close(got, wanted, LAST_DIGIT).argmin())
+        what = f"Coordinate {column} of {what.lower()}"
+        got = got[[column]]
+        wanted = wanted[[column]]
+    got_text, wanted_text = (
+        vector(Term(_number(value, seen.flag)) for value in row.tolist()) for row in (got, wanted)
+    )
+    return f"{what} is {got_text}, but should be {wanted_text}."
+
+
+def _number(value: float, flag: int) -> str:
+    if flag == LABELS or not np.isfinite(value):
+        return f"{value:g}".replace("nan", "NaN")
+    return java_format(value)

@@ -1,0 +1,123 @@
+"""The ways in which a right program may differ from the exact run.
+
+A program works in doubles, where 0.2 is not midway between 0.1 and 0.3. Such a close call may
+go either way, and all that follows it then differs too.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import product
+
+import numpy as np
+
+from kmtrace.engine.exact import typed
+from kmtrace.engine.frozen import Floats
+from kmtrace.methods.kmeans.placement import Placement
+from kmtrace.methods.kmeans.rules import Nearest
+from kmtrace.methods.kmeans.sheet.variation import Kernels, Variation
+from kmtrace.methods.kmeans.steps import Assign, KMeansStep, Start
+
+MOST_RUNS = 200
+SMALL = 20_000  # numbers in a table that can be run hundreds of times
+
+
+class InDoubles(Variation):
+    """The plain loops of a right program, with their rounding."""
+
+    def __init__(self, kernels: Kernels, takes_root: bool, divides_first: bool) -> None:
+        super().__init__(kernels)
+        self._takes_root, self._divides_first = takes_root, divides_first
+
+    def _distances(self, centroids: Floats) -> Floats:
+        squares = np.cumsum((self.points.values - centroids) ** 2, axis=1)[:, -1]
+        return np.sqrt(squares) if self._takes_root else squares
+
+    def nearest_of_finite(self, placement: Placement) -> Nearest:
+        return np.argmin([self._distances(c) for c in placement.values], axis=0), ()
+
+    def farthest(self, orphan: int, step: Assign) -> tuple[int, ...]:
+        return (int(self._distances(step.centroids[step.labels]).argmax()),)
+
+    def moved(self, step: Assign) -> Placement:
+        clusters = (self.points.values[step.members(c)] for c in range(len(step.centroids)))
+        return Placement.at(np.array([self._mean(members) for members in clusters]))
+
+    def _mean(self, members: Floats) -> Floats:
+        first, last = (len(members), 1) if self._divides_first else (1, len(members))
+        return np.asarray(np.cumsum(members / first, axis=0)[-1] / last)
+
+
+class CloseCalls(Variation):
+    """Decides each call that doubles leave open by a script, and past its end by the rule."""
+
+    def __init__(self, kernels: Kernels, threshold: float, script: tuple[int, ...]) -> None:
+        super().__init__(kernels)
+        self._threshold, self._script = typed(threshold), script
+        self.calls: list[int] = []  # how many options each had
+
+    def _choose(self, options: int) -> int:
+        if options == 1:
+            return 0
+        self.calls.append(options)
+        return self._script[len(self.calls) - 1] if len(self.calls) <= len(self._script) else 0
+
+    def _settle(self, ids: tuple[int, ...], points: Floats, centroids: Floats) -> int:
+        """Doubles see a tie as a tie if its numbers are short in binary, or are the very same."""
+        data = self.kernels.once(lambda: _is_short(self.points.values), "short")
+        if data and _is_short(centroids) and np.abs(points - centroids).max() < 2**14:
+            return ids[0]
+        pairs = np.hstack(np.broadcast_arrays(points, centroids))
+        firsts = np.sort(np.unique(pairs, axis=0, return_index=True)[1])
+        return ids[int(firsts[self._choose(len(firsts))])]
+
+    def assign(self, iteration: int, before: KMeansStep) -> Assign:
+        step = super().assign(iteration, before)
+        labels = step.labels.copy()
+        for point, tied in step.ties:
+            rivals = step.centroids[list(tied)]
+            labels[point] = self._settle(tied, self.points.values[point], rivals)
+        return replace(step, labels=labels)
+
+    def farthest(self, orphan: int, step: Assign) -> tuple[int, ...]:
+        rows = list(tied := super().farthest(orphan, step))
+        return (self._settle(tied, self.points.values[rows], step.centroids[step.labels[rows]]),)
+
+    def change(self, before: Fraction | None, now: Fraction) -> Fraction | None:
+        change = super().change(before, now)
+        if now == 0 and before != 0 and self._choose(2):  # the assignment is silent on 0/0
+            return Fraction(0)
+        if change and abs(change - self._threshold) < self._threshold / 10**9:
+            return (self._threshold, Fraction(0))[self._choose(2)]
+        return change
+
+
+def _is_short(values: Floats) -> bool:
+    return bool((values * 256 == np.rint(values * 256)).all() and np.abs(values).max() < 2**32)
+
+
+class RightPrograms:
+    """The rules of one right program after another. Run each before asking for the next."""
+
+    def __init__(self, kernels: Kernels, start: Start) -> None:
+        self._kernels, self._threshold = kernels, start.rule.threshold or 0.0
+        self._scripts: list[tuple[int, ...]] = [()]
+
+    @property
+    def all_tried(self) -> bool:
+        return not self._scripts
+
+    def __iter__(self) -> Iterator[Variation]:
+        is_small = self._kernels.points.values.size <= SMALL
+        runs = 0
+        while self._scripts and runs < (MOST_RUNS if is_small else 10):
+            script, runs = self._scripts.pop(0), runs + 1
+            yield (rules := CloseCalls(self._kernels, self._threshold, script))
+            self._scripts += [
+                (*script, *[0] * skipped, option)
+                for skipped, options in enumerate(rules.calls[len(script) :][:MOST_RUNS])
+                for option in range(1, options)
+            ]
+        if is_small or runs > 1:
+            for takes_root, divides_first in product((True, False), (False, True)):
+                yield InDoubles(self._kernels, takes_root, divides_first)

@@ -1,0 +1,83 @@
+"""Reading what a program printed, and comparing it with what a run would print."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kmtrace.engine.frozen import Floats
+from kmtrace.errors import InputError
+from kmtrace.methods.kmeans.sheet.variation import Printed
+from kmtrace.words import count, quoted
+
+CENTROIDS, LABELS, DISTORTIONS = FLAGS = (1, 2, 3)
+NOUNS = {CENTROIDS: "centroid", LABELS: "label", DISTORTIONS: "distortion"}
+ROUNDED, LAST_DIGIT = 0.0005, 0.001  # the most that three places are off: rounded well, or anyhow
+
+# A pattern must match a run of digits in only one way, or a long run takes quadratic time.
+_NUMBER = re.compile(r"[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|nan|inf(inity)?)", re.I | re.A)
+_PLAIN = re.compile(r"-?\d+\.\d{3}|nan", re.I)
+_WITH_COMMA = re.compile(r"-?(?<!\d)\d+,\d{3}\b|NaN")
+_CELL = re.compile(r"[^,;\s]+")
+_SPELLINGS = str.maketrans({"−": "-", "∞": "inf"} | dict.fromkeys("[]()\"'", " "))
+
+
+@dataclass(frozen=True)
+class Listing:
+    """One of a program's outputs."""
+
+    flag: int
+    rows: Floats
+    is_plain: bool = True  # laid out as HW1 asks
+
+    def first_difference(self, printed: Printed, slack: float) -> int | None:
+        """The first line that differs, or that only one of the two has."""
+        expected = printed[self.flag - 1]
+        shared = min(len(expected), len(self.rows))
+        wrong = np.flatnonzero(~close(self.rows[:shared], expected[:shared], slack).all(axis=1))
+        if wrong.size:
+            return int(wrong[0])
+        return None if len(expected) == len(self.rows) else shared
+
+
+def close(seen: Floats | float, expected: Floats | float, slack: float) -> NDArray[np.bool_]:
+    """A large number has fewer than three good places, so it gets a relative allowance too."""
+    return np.isclose(seen, expected, rtol=1e-11, atol=slack + 1e-9, equal_nan=True)
+
+
+def agree(listings: list[Listing], printed: Printed, slack: float) -> bool:
+    return all(listing.first_difference(printed, slack) is None for listing in listings)
+
+
+def read_listing(text: str, flag: int, dimensions: int, source: str) -> Listing:
+    """The table reader refuses NaN and sets odd lines aside; here both are the evidence."""
+    width = dimensions if flag == CENTROIDS else 1
+    rows, is_plain = [], True
+    for number, line in enumerate(text.splitlines(), 1):
+        cells = _cells(line, width)
+        if not cells:
+            continue
+        where = f"Line {number:,} of {source}, {quoted(line.strip())},"
+        if not all(map(_NUMBER.fullmatch, cells)):
+            raise InputError(f"{where} is not just numbers. HW1 prints nothing else.")
+        if len(cells) != width:
+            raise InputError(
+                f"{where} has {count(len(cells), 'number')}. Flag {flag} prints one "
+                f"{NOUNS[flag]} a line, which is {count(width, 'number')}."
+            )
+        rows.append([float(cell) for cell in cells])
+        plain_cell = str.isdecimal if flag == LABELS else _PLAIN.fullmatch
+        is_plain = is_plain and line == ",".join(cells) and all(map(plain_cell, cells))
+    if not rows:
+        raise InputError(f"There is nothing in {source}.")
+    return Listing(flag, np.array(rows), is_plain)
+
+
+def _cells(line: str, width: int) -> list[str]:
+    """In many countries Java prints 1.5 as 1,500, and still joins the numbers with commas."""
+    line = line.translate(_SPELLINGS)
+    with_commas = _WITH_COMMA.findall(line)
+    if len(with_commas) == width and not _CELL.search(_WITH_COMMA.sub("", line)):
+        return [cell.replace(",", ".") for cell in with_commas]
+    return _CELL.findall(line)

@@ -1,0 +1,66 @@
+"""A trace, or one step of it, in Jupyter: its picture, and its tables cut short."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from kmtrace.engine.trace import Trace
+from kmtrace.explain.document import (
+    Block,
+    Cell,
+    Groups,
+    Item,
+    Paragraph,
+    Section,
+    Table,
+    no_picture,
+)
+from kmtrace.explain.pictures import Picture
+from kmtrace.methods.registry import story_of
+from kmtrace.render.page.html import html_fragment
+from kmtrace.words import count
+
+MOST_ROWS, MOST_COLUMNS, MOST_BLOCKS, MOST_NAMES = 15, 9, 60, 30
+
+
+def trace_html(trace: Trace[Any]) -> str:
+    story = story_of(trace)
+    first, *rest = sections = list(story.document(steps=()))
+    is_drawn = any(isinstance(block, Picture) for each in sections for block in each.blocks)
+    sections = [replace(first, title=story.title), *rest]
+    sections[-1] = replace(sections[-1], picture=no_picture if is_drawn else story.final_picture)
+    return html_fragment(map(_brief, sections))
+
+
+def step_html(trace: Trace[Any], index: int) -> str:
+    story = story_of(trace)
+    return html_fragment(
+        [_brief(replace(story.step(index), picture=lambda: story.pictures(index)[0]))]
+    )
+
+
+def _brief(section: Section) -> Section:
+    blocks = _ends(section.blocks, MOST_BLOCKS, Paragraph("…"))
+    return replace(section, blocks=[part for block in blocks for part in _cut_short(block)])
+
+
+def _cut_short(block: Block) -> Iterator[Block]:
+    """Only what is shown is ever worked out, so the size of the data hardly matters."""
+    if isinstance(block, Table):
+        rows = _ends(block.rows, MOST_ROWS, [Cell("…")] * len(block.header))
+        header, *body = (_ends(row, MOST_COLUMNS, Cell("…")) for row in (block.header, *rows))
+        yield Table(block.caption, header, body)
+        if len(block.rows) > MOST_ROWS:
+            yield Paragraph(f"{count(len(block.rows), 'row')} in all.")
+    elif isinstance(block, Groups):
+        yield Groups(block.groups[:MOST_ROWS]).shortened(MOST_NAMES)
+        if len(block.groups) > MOST_ROWS:
+            yield Paragraph(f"… and {count(len(block.groups) - MOST_ROWS, 'more cluster')}.")
+    else:
+        yield block
+
+
+def _ends(items: Sequence[Item], most: int, gap: Item) -> Sequence[Item]:
+    """The first few and the last few."""
+    last = most // 3
+    return items if len(items) <= most else [*items[: most - last - 1], gap, *items[-last:]]

@@ -1,0 +1,143 @@
+"""Home: the ways to a problem of one's own, and the exercises with what each teaches."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.widgets import Footer, OptionList
+from textual.widgets.option_list import Option
+
+from kmtrace.coursework import Exercise, bundled_exercises, load_exercise
+from kmtrace.coursework.loading import lesson_of
+from kmtrace.coursework.statement import question_sheet
+from kmtrace.explain.document import Section
+from kmtrace.render.terminal import document_lines
+from kmtrace.tui.hosting import HostedScreen, banner
+from kmtrace.tui.screens import fresh, opening
+from kmtrace.tui.screens.form import Field, Filled, FormScreen
+from kmtrace.tui.screens.page import PageScreen
+from kmtrace.tui.widgets.lines import Lines
+
+ACTIONS = {
+    "own": Section("Your own problem…", "Type or paste points, then replay or practise"),
+    "open": Section("Open a file…", "A table, a saved trace or an exercise"),
+    "fresh": Section("A fresh exercise…", "Practise on new numbers"),
+}
+
+
+class HomeScreen(HostedScreen):
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
+    DEFAULT_CSS = """
+    HomeScreen OptionList {
+        width: 1fr; height: 1fr; padding: 0 1; border: round $foreground 30%;
+        text-wrap: nowrap; text-overflow: ellipsis;
+    }
+    HomeScreen OptionList:focus, HomeScreen Lines:focus { border: round $border; }
+    HomeScreen Lines { padding: 0 1; border: round $foreground 30%; background: $surface; }
+    HomeScreen.-wide OptionList { width: 78; }
+    HomeScreen.-narrow Lines { display: none; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "choose", "replay", tooltip="Replay the chosen exercise", priority=True),
+        Binding("t", "practise", "try it", tooltip="Predict each step of the chosen exercise"),
+        Binding("i", "question", "question", tooltip="Read the chosen exercise's question"),
+        Binding("p", "own", "own problem", tooltip="Type or paste a problem of your own"),
+        Binding("o", "open", "open", tooltip="Open a table, a saved trace or an exercise"),
+        Binding("n", "fresh", "fresh", tooltip="Practise on a new exercise"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._paths, self._seed = bundled_exercises(), 1
+
+    def compose(self) -> ComposeResult:
+        yield banner("kmtrace · clustering, one step at a time")
+        actions = [_option(name, about.title, about.summary) for name, about in ACTIONS.items()]
+        exercises = [_option(name, name, lesson_of(path)) for name, path in self._paths.items()]
+        with Horizontal():
+            yield OptionList(*exercises, None, *actions)
+            yield Lines()
+        yield Footer(compact=True, show_command_palette=False)
+
+    def on_mount(self) -> None:
+        self.query_one(OptionList).border_title = "Exercises, and what each teaches"
+
+    def _exercise(self, name: str) -> Exercise:
+        return load_exercise(str(self._paths[name]))
+
+    @property
+    def _chosen(self) -> str:
+        option = self.query_one(OptionList).highlighted_option
+        return str(option.id if option else next(iter(self._paths)))
+
+    def _question(self, name: str) -> list[Section]:
+        return [ACTIONS[name]] if name in ACTIONS else question_sheet(self._exercise(name))
+
+    def on_option_list_option_highlighted(self) -> None:
+        name = self._chosen
+        self.query_one(Lines).show(lambda width, _: [*document_lines(self._question(name), width)])
+        self.refresh_bindings()
+
+    def why_not(self, action: str, parameters: tuple[Any, ...]) -> str | None:
+        if action in ("practise", "question") and self._chosen in ACTIONS:
+            return "That is for an exercise. Move to one with ↑ and ↓, or press Enter for this."
+        return None
+
+    async def on_option_list_option_selected(self) -> None:
+        await self.action_choose()
+
+    async def action_choose(self) -> None:
+        if self._chosen in ACTIONS:
+            await self.run_action(self._chosen)
+        else:
+            self.host.open_part(self._exercise(self._chosen), 0)
+
+    def action_practise(self) -> None:
+        self.host.practise(partial(self._exercise, self._chosen))
+
+    def action_question(self) -> None:
+        self.app.push_screen(PageScreen(self._question(self._chosen)))
+
+    def action_fresh(self) -> None:
+        title = "A fresh exercise"
+        draft = self.host.draft(title)
+
+        def submit(answers: Filled, close: Callable[[], object]) -> None:
+            def begin() -> None:
+                del draft["seed"]  # so that the form offers a new one next time
+                self._seed += 1
+                close()
+
+            self.host.practise(partial(fresh.exercise_for, answers), then=begin)
+
+        fields = fresh.fields(self._seed)
+        self.app.push_screen(FormScreen(title, fresh.ABOUT, fields, submit, draft))
+
+    def action_own(self) -> None:
+        self._ask("Your own problem", opening.ABOUT_POINTS, opening.typing_fields())
+
+    def action_open(self) -> None:
+        self._ask("Open", opening.ABOUT_FILES, opening.file_fields())
+
+    def _ask(self, title: str, about: str, fields: list[Field]) -> None:
+        """The form stays underneath, so that going back loses no typing."""
+
+        def submit(answers: Filled, close: Callable[[], object]) -> None:
+            def show(exercise: Exercise) -> None:
+                if answers.button == "Practise":
+                    self.host.practise(lambda: exercise)
+                else:
+                    self.host.open_part(exercise, 0)
+
+            self.host.in_background(partial(opening.exercise_for, answers), show)
+
+        draft, buttons = self.host.draft(title), ("Replay", "Practise")
+        self.app.push_screen(FormScreen(title, about, fields, submit, draft, buttons))
+
+
+def _option(id: str, name: str, about: str) -> Option:
+    return Option(Text.assemble((f"{name:20}", "bold"), about), id)

@@ -1,0 +1,95 @@
+"""The forms for a user's own points and files, and the exercise that their answers lead to."""
+
+from pathlib import Path
+
+from kmtrace.coursework import Exercise, load_exercise, work
+from kmtrace.coursework.keys import READING
+from kmtrace.coursework.runs import exercise_of, exercise_of_run
+from kmtrace.errors import InputError
+from kmtrace.framework.method import Progress
+from kmtrace.framework.options import Choice, Option, Role
+from kmtrace.framework.task import Sources, Task, check_settings, pose
+from kmtrace.methods.registry import ON_DATA, method_named
+from kmtrace.tables import ReadOptions
+from kmtrace.tables.questions import Answer, Question
+from kmtrace.tables.sources import bundled
+from kmtrace.tables.table import CHOICES
+from kmtrace.traces.saved import is_saved_trace, load_run
+from kmtrace.tui.screens.form import Field, Filled, field_for
+
+ABOUT_POINTS = "Type or paste the points, or a table of distances. Pick a method and one start."
+ABOUT_FILES = (
+    "A table, a saved trace or an exercise. The last fields are the reader's options, for when a "
+    "message asks for one."
+)
+_AS = Option("as", Choice(CHOICES["taken_as"]), "")
+_READING = [Option(name, kind, "") for name, kind in READING.items()]
+
+
+def typing_fields() -> list[Field]:
+    hint = "A(1,1) B(2,1) C(4,3), or 1 2 9, or a row on each line"
+    return [Field("points", hint=hint, lines=4), *_problem_fields(is_suggested=False)]
+
+
+def file_fields() -> list[Field]:
+    nearby = sorted(path.name for path in Path().iterdir())
+    hint = "a path, or a bundled name such as penguins"
+    file = Field("file", hint=hint, suggestions=[*nearby, *bundled()])
+    return [file, *_problem_fields(is_suggested=True)]
+
+
+def _problem_fields(is_suggested: bool) -> list[Field]:
+    return [
+        Field("method", ON_DATA[0], ON_DATA),
+        *(
+            field_for(option, option.suggested if is_suggested else None, [method])
+            for method in ON_DATA
+            for option in _options(method)
+        ),
+        *map(field_for, [*_READING, _AS]),
+    ]
+
+
+def _options(method: str) -> list[Option]:
+    """The replay has keys for the reports."""
+    return [option for option in method_named(method).options if option.role is not Role.REPORT]
+
+
+def exercise_for(answers: Filled, progress: Progress) -> Exercise:
+    """With its first part worked."""
+    if "-" in answers.values():
+        raise InputError("A lone - means standard input, which the screen is using.")
+    if "points" in answers:
+        return _problem(answers["points"], "", answers, progress)
+    name = answers["file"]
+    name = str(Path(name).expanduser()) if name.startswith("~/") else name
+    if is_saved_trace(name):
+        return exercise_of_run(load_run(name), title=name)
+    if not name.lower().endswith(".toml"):
+        return _problem(name, name, answers, progress)
+    exercise = load_exercise(name)
+    work(exercise.parts[0], progress)
+    return exercise
+
+
+def _problem(table: str, title: str, answers: Filled, progress: Progress) -> Exercise:
+    method = method_named(answers["method"])
+    if method.needs_table and not table:
+        raise InputError("Type the name of a file." if "file" in answers else "Type some points.")
+    task = Task(method, answers.settings(_options(method.name)))
+    check_settings(task, lambda option: option.label)
+    reading = ReadOptions(**answers.settings(_READING), taken_as=answers.settings([_AS]).get("as"))
+    try:
+        task = pose(task, table or None, reading, Sources())
+    except Question as question:
+        raise InputError(question.message(_as_fields)) from question
+    return exercise_of(task, method.work(task, progress), title)
+
+
+def _as_fields(answer: Answer) -> str:
+    """Spell the reader's options as the form's fields and what to put in them."""
+    options = {option.name: option for option in _READING} | {"taken_as": _AS}
+    pairs = (
+        f"{options[name].label}: {options[name].kind.written(x)}" for name, x in answer.items()
+    )
+    return " and ".join(pairs)

@@ -1,0 +1,320 @@
+"""The replay: one screen for every kind of story."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.geometry import clamp
+from textual.reactive import var
+from textual.widgets import Footer, Static
+
+from kmtrace.coursework import Exercise, work
+from kmtrace.coursework.statement import introduction, statement
+from kmtrace.engine.trace import Trace
+from kmtrace.explain.comparison import comparison
+from kmtrace.explain.document import Section
+from kmtrace.explain.reading import reading_sections
+from kmtrace.explain.story import Story
+from kmtrace.methods.registry import method_of, story_of
+from kmtrace.tui.hosting import HostedScreen, banner
+from kmtrace.tui.screens.form import Draft, Field, Filled, FormScreen, field_for
+from kmtrace.tui.screens.page import PageScreen
+from kmtrace.tui.widgets.contents import Contents
+from kmtrace.tui.widgets.panels import PANELS, Panels
+from kmtrace.tui.widgets.table_view import TableView
+from kmtrace.tui.widgets.timeline import Timeline
+from kmtrace.words import printable
+
+SECONDS_A_STEP = 1.2
+TOO_LARGE = "This run has too many points, clusters or steps to practise by hand."
+
+
+def _key(keys: str, action: str, tooltip: str, label: str = "", **options: Any) -> Binding:
+    """With a label, it is shown in the footer."""
+    return Binding(keys, action, label, show=bool(label), tooltip=tooltip, priority=True, **options)
+
+
+def _offered(story: Story) -> list[str]:
+    """The panels that have something to show by the end."""
+    last = len(story) - 1
+    found: dict[str, Callable[[int], object]] = {
+        "table": story.table,
+        "members": story.groups,
+        "picture": story.picture,
+    }
+    found |= {"working": lambda _: True, "objective": story.objective}
+    return [name for name in PANELS if found[name](last)]
+
+
+class ReplayScreen(HostedScreen):
+    DEFAULT_CSS = """
+    ReplayScreen #sentence { height: auto; min-height: 3; max-height: 8; padding: 0 1; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        _key("left", "step(-1)", ""),
+        _key("right", "step(1)", "Go a step on, or back", "step", key_display="←→"),
+        _key("home", "jump(0)", "Go to the start"),
+        _key("end", "jump(-1)", "Go to the end"),
+        _key("space", "play", "Play or pause", "play"),
+        _key("e", "event(1)", "Go to the next tie, orphan or collapse"),
+        _key("E", "event(-1)", "Go to the one before"),
+        _key("tab", "cycle(1)", "Go to the next panel; or press its number", "panel"),
+        _key("shift+tab", "cycle(-1)", ""),
+        *(_key(str(i + 1), f"panel({i})", "") for i in range(len(PANELS))),
+        _key("f", "fractions", "Switch between fractions and decimals"),
+        _key("slash", "find", "Find a point and follow it"),
+        _key("i", "question", "Read the question"),
+        _key("r", "result", "Read the result, and what was read from the table"),
+        _key("p", "profile", "Describe the clusters, and the followed point"),
+        _key("w", "what_if", "What if: change something and run again", "what if"),
+        _key("t", "practise", "Try it yourself: predict each step", "try"),
+        _key("c", "compare", "Compare with the run before the what-if", "compare"),
+        _key("o", "open_run", "Replay the run for this k", "open run"),
+        _key("right_square_bracket", "part(1)", "Go to the next part", "part"),
+        _key("left_square_bracket", "part(-1)", "Go to the part before"),
+        _key("escape", "back", "Go back, or home"),
+    ]
+
+    position = var(0, init=False)
+
+    def __init__(
+        self,
+        exercise: Exercise,
+        part: int,
+        position: int = 0,
+        note: str = "",
+        before: Story | None = None,
+    ) -> None:
+        """`note` is shown at the opening `position`. `before` is the run that this one varies."""
+        super().__init__()
+        self.exercise, self.part, self._notes = exercise, part, {position: note} if note else {}
+        self.worked = work(exercise.parts[part])
+        self.story, self.before = self.worked.story, before
+        if unusual := next((x for x in exercise.readings if not x.is_plain), None):
+            warning = f"Read {unusual.size}, with something set aside or in doubt. Press r to see."
+            self._notes = dict.fromkeys((0, len(self.story) - 1), warning) | self._notes
+        self.followed: int | None = None
+        self.set_reactive(ReplayScreen.position, position)
+        title = exercise.title
+        if len(exercise.parts) > 1:
+            title = f"{part + 1}/{len(exercise.parts)} {exercise.parts[part].title} · {title}"
+        self._title, self._is_due = title, False
+        self._offered, self._events = _offered(self.story), self.story.events()
+
+    def compose(self) -> ComposeResult:
+        yield banner(self._title)
+        yield Timeline(len(self.story), self._events, is_counted=not self.story.runs)
+        yield Static(id="sentence")
+        yield Panels(self._offered)
+        yield Footer(compact=True, show_command_palette=False)
+
+    def on_mount(self) -> None:
+        self._player = self.set_interval(SECONDS_A_STEP, self._play_on, pause=True)
+        self.redraw()
+
+    def on_screen_suspend(self) -> None:
+        self._set_playing(False)
+
+    def watch_position(self) -> None:
+        """While a key is held, the steps in between are never drawn."""
+        if not self._is_due:
+            self._is_due = True
+            self.call_next(self.redraw)
+
+    def redraw(self) -> None:
+        self._is_due = False
+        try:
+            self._draw(self.story, self.position)
+        except Exception as error:  # a notification, never a crash
+            self.host.complain(error)
+
+    def _draw(self, story: Story, index: int) -> None:
+        section = story.step(index)
+        where = None if self.followed is None else story.locate(index, self.followed)
+        followed = (
+            (story.names[self.followed], where) if where and self.followed is not None else None
+        )
+        extras = [self._notes.get(index, ""), where.sentence if where else ""]
+        self.query_one(Timeline).position = index
+        self.query_one("#sentence", Static).update(
+            Text.assemble(
+                (printable(section.title), "bold"),
+                f"\n{printable(section.summary)}",
+                *((f"\n{printable(extra)}", "italic") for extra in extras if extra),
+            )
+        )
+        row = index if self.story.runs else where.table_row if where else None
+        self.query_one(Panels).show(Contents(story, index, section, followed), row)
+
+    def why_not(self, action: str, parameters: tuple[Any, ...]) -> str | None:
+        story, parts = self.story, len(self.exercise.parts)
+        if action == "panel":
+            name = PANELS[parameters[0]]
+            return None if name in self._offered else f"This has no {name} panel."
+        if action == "part":
+            lack = "This has just one part." if parts == 1 else "There is no part that way."
+            return None if 0 <= self.part + parameters[0] < parts else lack
+        no_run = "Press o to open one k's run first." if story.runs else "This is no run on data."
+        needs: dict[str, tuple[object, str]] = {
+            "event": (self._events, "This run has no tie, orphan or collapse to go to."),
+            "cycle": (self._offered[1:], "This has just one panel."),
+            "find": (story.names, "This has no points to follow."),
+            "fractions": (self.worked.trace, no_run),
+            "what_if": (self.worked.trace, no_run),
+            "practise": (story.is_small, no_run if story.runs else TOO_LARGE),
+            "profile": (story.has_profile, "Only k-means has profiles. Press r for the result."),
+            "compare": (self.before, "There is nothing to compare yet. Press w for a what-if."),
+            "open_run": (story.runs, "That opens one k's run in an elbow. Files open from home."),
+        }
+        has, lack = needs.get(action, (True, ""))
+        return None if has else lack
+
+    # Moving.
+
+    def validate_position(self, position: int) -> int:
+        return clamp(position, 0, len(self.story) - 1)
+
+    def action_step(self, steps: int) -> None:
+        if not 0 <= self.position + steps < len(self.story):
+            self.app.clear_notifications()
+            end = "last step. Press r for the result" if steps > 0 else "first step"
+            self.notify(f"This is the {end}.", timeout=2)
+        self.position += steps
+
+    def action_jump(self, index: int) -> None:
+        self.position = index % len(self.story)
+
+    def on_timeline_picked(self, message: Timeline.Picked) -> None:
+        self.position = message.step
+
+    def action_event(self, way: int) -> None:
+        """Past the last one, round to the first."""
+        self.position = min(
+            self._events,
+            key=lambda step: (way * (step - self.position) - 1) % len(self.story),
+        )
+
+    def action_play(self) -> None:
+        is_playing = self.query_one(Timeline).is_playing
+        if not is_playing and self.position == len(self.story) - 1:
+            self.position = 0
+        self._set_playing(not is_playing)
+
+    def _set_playing(self, is_playing: bool) -> None:
+        for timeline in self.query(Timeline):
+            timeline.is_playing = is_playing
+            (self._player.reset if is_playing else self._player.pause)()
+
+    def _play_on(self) -> None:
+        self.position += 1
+        if self.position == len(self.story) - 1:
+            self._set_playing(False)
+
+    def action_panel(self, index: int) -> None:
+        self.query_one(Panels).select(PANELS[index])
+
+    def action_cycle(self, way: int) -> None:
+        panels, offered = self.query_one(Panels), self._offered
+        panels.select(offered[(offered.index(panels.current) + way) % len(offered)])
+
+    def action_part(self, way: int) -> None:
+        self.host.open_part(self.exercise, self.part + way, replacing=True)
+
+    def action_back(self) -> None:
+        self.host.go_back()
+
+    # Looking closer.
+
+    def _read(self, *sections: Section) -> None:
+        self.app.push_screen(PageScreen(sections))
+
+    def on_table_view_chosen(self, message: TableView.Chosen) -> None:
+        if self.story.runs:
+            self.position = message.row
+            self.query_one(Panels).select("members")
+        elif message.cell.working:
+            self._read(Section("Arithmetic", "", message.cell.working()))
+        else:
+            self.notify("This cell has no arithmetic. Move along the row with shift+← and shift+→.")
+
+    def action_fractions(self) -> None:
+        assert self.worked.trace is not None
+        notation = replace(self.story.notation, fractions=not self.story.notation.fractions)
+        self.story = story_of(self.worked.trace, notation)
+        self.redraw()
+
+    def action_find(self) -> None:
+        draft = self._draft("Find")
+
+        def follow(answers: Filled, close: Callable[[], object]) -> None:
+            name, names = answers["point"], self.story.names
+            self.followed = self.story.notation.find_row(name, names, len(names)) if name else None
+            draft.clear()  # the next search is for another point
+            close()
+            self.redraw()
+
+        field = Field(
+            "point",
+            hint="a name or an id",
+            suggestions=[n for n in self.story.names if n.isprintable()],
+            completes=True,
+        )
+        about = "Leave it empty to follow none."
+        self.app.push_screen(FormScreen("Find", about, [field], follow, draft))
+
+    def _draft(self, form: str) -> Draft:
+        """Return what was last typed into a form about this run, even on an earlier visit."""
+        trace = self.worked.trace
+        return self.host.draft(form, subject=trace[0] if trace else self.story.names)
+
+    def action_question(self) -> None:
+        self._read(*introduction(self.exercise), statement(self.exercise, self.part))
+
+    def action_result(self) -> None:
+        readings = reading_sections(self.exercise.readings)
+        self._read(self.story.outcome(), *self.worked.more, *readings)
+
+    def action_profile(self) -> None:
+        story, index, row = self.story, self.position, self.followed
+        self.host.in_background(
+            lambda _: story.profile(index, row), lambda sections: self._read(*sections)
+        )
+
+    # Running again.
+
+    def action_practise(self) -> None:
+        alone = replace(self.exercise, parts=self.exercise.parts[self.part : self.part + 1])
+        self.host.practise(lambda: alone)
+
+    def action_open_run(self) -> None:
+        self.host.replay_trace(self.story.runs[self.position], self.story.notation)
+
+    def action_what_if(self) -> None:
+        assert self.worked.trace is not None
+        method = method_of(self.worked.trace)
+        options, now = method.what_if_options(self.story), method.arguments_of(self.story)
+
+        def submit(answers: Filled, close: Callable[[], object]) -> None:
+            def show(trace: Trace[Any]) -> None:
+                close()
+                note = (
+                    "This is the what-if run. Press c to compare the outcomes, or Esc to go back."
+                )
+                title = f"What if · {self._title.removeprefix('What if · ')}"
+                self.host.replay_trace(
+                    trace, self.story.notation, title, before=self.story, note=note
+                )
+
+            arguments = method.varied(self.story, self.position, answers.changes(options, now))
+            self.host.in_background(lambda progress: method.follow(arguments, progress), show)
+
+        about = "Change anything, and it runs again. It keeps its start unless you change that."
+        fields = [field_for(option, now.get(option.name)) for option in options]
+        self.app.push_screen(FormScreen("What if", about, fields, submit, self._draft("What if")))
+
+    def action_compare(self) -> None:
+        assert self.before is not None
+        self._read(comparison(self.before, self.story))

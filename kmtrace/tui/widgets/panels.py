@@ -1,0 +1,126 @@
+"""The panels of a replay: all at once where there is room, and else behind tabs."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.geometry import Size
+from textual.widgets import Tab, Tabs
+
+from kmtrace.tui.widgets.contents import Contents
+from kmtrace.tui.widgets.layout import PanelNeed, one_above_another, side_by_side
+from kmtrace.tui.widgets.lines import Lines
+from kmtrace.tui.widgets.table_view import TableView
+from kmtrace.words import printable
+
+PANELS = ("table", "members", "working", "picture", "objective")
+WIDE = Size(120, 30)  # the least terminal that shows them all
+FRAME = Size(3, 2)  # what a panel's border and scrollbar take
+
+
+class Panels(Container):
+    DEFAULT_CSS = """
+    Panels { height: 1fr; }
+    Panels Tabs { height: 1; }
+    Panels Tabs Underline { display: none; }
+    Panels Tabs #tabs-list { min-height: 1; }
+    Panels .panel {
+        position: absolute; background: $surface;
+        border: round $foreground 30%; border-title-color: $text;
+    }
+    Panels .panel:focus { border: round $border; border-title-style: bold; }
+    Panels Tab.-active { text-style: bold reverse; }
+    """
+
+    def __init__(self, offered: Sequence[str]) -> None:
+        super().__init__()
+        self.offered, self.current = offered, offered[0]
+        self._contents: Contents | None = None
+        self._is_picked = False  # until the user picks a panel, each step shows its own
+
+    def compose(self) -> ComposeResult:
+        numbers = {name: PANELS.index(name) + 1 for name in self.offered}
+        yield Tabs(*(Tab(f"{i} {name}", id=f"tab-{name}") for name, i in numbers.items()))
+        for name in self.offered:
+            panel = TableView(name) if name == "table" else Lines(id=name)
+            panel.border_title = name.capitalize()
+            yield panel.add_class("panel")
+
+    def on_mount(self) -> None:
+        self.query_one(Tabs).can_focus = False
+
+    def on_resize(self) -> None:
+        self._arrange()
+
+    def on_tabs_tab_activated(self, event: Tabs.TabActivated) -> None:
+        if event.tabs.active == event.tab.id != f"tab-{self.current}":
+            self.select(event.tabs.active.removeprefix("tab-"))
+
+    def on_table_view_moved(self) -> None:
+        self._is_picked = True
+        if self._contents and not self._contents.has_working:
+            self._contents.follow_cursor(self.query_one(TableView).working())
+            self.query_one("#working", Lines).redraw()
+            self._arrange()
+
+    def on_descendant_focus(self) -> None:
+        if self.app.focused and self.app.focused.id in self.offered and self._is_wide:
+            self.current = str(self.app.focused.id)
+
+    @property
+    def _is_wide(self) -> bool:
+        return self.app.size.width >= WIDE.width and self.app.size.height >= WIDE.height
+
+    def select(self, name: str) -> None:
+        self.current, self._is_picked = name, True
+        self._arrange()
+
+    def show(self, contents: Contents, row: int | None) -> None:
+        """The table's cursor goes to `row`."""
+        self._contents = contents
+        if contents.table:
+            grid = self.query_one(TableView)
+            grid.border_title = Text(printable(contents.table.caption or "Table"))
+            grid.show(contents.table, row)
+            contents.follow_cursor(grid.working())
+        for panel in self.query(Lines):
+            name = str(panel.id)
+            panel.show(contents.drawing(name), from_top=name == "working")
+        self._arrange()
+
+    def _arrange(self) -> None:
+        if (contents := self._contents) is None:
+            return
+        if not self._is_picked:
+            self.current = self.offered[0] if self._is_wide else contents.order[0]
+        tabs = self.query_one(Tabs)
+        tabs.display = not self._is_wide and len(self.offered) > 1
+        tabs.active = f"tab-{self.current}"
+
+        names = (name for name in contents.order if name in self.offered)
+        needs = {
+            name: self._need(name, contents)
+            for name in names
+            if name == self.current or contents.has(name)
+        }
+        room = Size(self.size.width, max(1, self.size.height - tabs.display))
+        if self._is_wide:
+            places = side_by_side(room, needs)
+        else:
+            places = one_above_another(room, needs, self.current)
+        for panel in self.query(".panel"):
+            panel.display = panel.id in places
+            if place := places.get(str(panel.id)):
+                panel.styles.offset = place.x, place.y + tabs.display
+                panel.styles.width, panel.styles.height = place.size
+                if title := contents.title(str(panel.id)):
+                    panel.border_title = Text(printable(title))
+        self.screen.set_focus(self.query_one(f"#{self.current}"))
+
+    def _need(self, name: str, contents: Contents) -> PanelNeed:
+        if name == "table":
+            grid = self.query_one(TableView)
+            rows = len(grid.table.rows) + 1 + FRAME.height
+            return PanelNeed(lambda width: rows, grid.whole_width(False) + FRAME.width)
+        return PanelNeed(lambda width: contents.height(name, width - FRAME.width) + FRAME.height)

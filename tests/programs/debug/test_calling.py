@@ -1,0 +1,195 @@
+"""Finding the code in a file, calling it, and what is said when it will not run."""
+
+import json
+import sys
+from pathlib import Path
+
+import pytest
+import student_programs as programs
+from student_programs import changed
+from sweeps import long, sampled
+
+pytestmark = sampled
+
+KMEANS, HAC = programs.KMEANS_FUNCTION, programs.LINKAGE_MATRIX
+TRUNCATING = changed(KMEANS, ".astype(float)", "")
+
+
+def notebook(*cells):
+    code = [{"cell_type": "code", "source": cell.splitlines(keepends=True)} for cell in cells]
+    return json.dumps({"cells": [{"cell_type": "markdown", "source": ["# k-means"]}, *code]})
+
+
+def line_of(text, result):
+    return text.splitlines()[result["findings"][0]["line"] - 1].strip()
+
+
+def test_a_notebooks_place_is_its_cell_and_the_line_in_it(debug):
+    head, body = TRUNCATING.split("def kmeans")
+    cells = (
+        "%matplotlib inline\n!pip install numpy" + head,
+        "this is ( no code",
+        "def kmeans" + body,
+    )
+    result = debug(notebook(*cells), name="hw.ipynb")
+    (finding,) = result["findings"]
+    assert (result["explanations"], finding["cell"], finding["line"]) == ([["integer-means"]], 3, 7)
+    assert "Left out, as not valid Python: code cell 2." in result["notes"]
+
+
+@pytest.mark.parametrize("text", [KMEANS, programs.KMEANS_SCRIPT])
+def test_the_rest_of_the_top_level_is_not_run(debug, tmp_path, text):
+    trace = tmp_path / "ran"
+    assert debug(changed(text, '"ran-the-top-level"', repr(str(trace))))["verdict"] == "right"
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["mine.py"]
+
+
+def test_a_module_beside_it_is_imported_and_watched(debug, write):
+    write(
+        "def mean(rows):\n    centre = rows.sum(axis=0) // len(rows)\n    return centre\n", "a.py"
+    )
+    text = "from a import mean\n" + changed(
+        KMEANS, "X[labels == j].mean(axis=0)", "mean(X[labels == j])"
+    )
+    assert debug(text)["explanations"] == [["integer-means"]]
+
+
+def test_the_entry_can_be_named(debug):
+    text = KMEANS + changed(TRUNCATING, "def kmeans", "def second_try")
+    assert debug(text)["verdict"] == "right"
+    assert debug(text, entry=":second_try")["explanations"] == [["integer-means"]]
+
+
+@long
+def test_the_smallest_input_shows_the_fault_when_the_student_runs_it(debug):
+    text = changed(HAC, "if i < j:", "if i < j and clusters[i] != clusters[j]:")
+    points = debug(text)["findings"][0]["input"]["points"]
+    exec(text, names := {})
+    assert len(points) <= 5
+    assert len(set(map(tuple, points))) < len(points)
+    assert names["hac"](points)[0][2] > 0
+
+
+def test_ones_own_table_is_the_input_if_it_shows_the_fault(debug):
+    text = changed(TRUNCATING, "np.random.choice(len(X), k, replace=False)", "list(range(k))")
+    result = debug(text, "--data", "[0 0; 9 1; 1 0; 8 0; 1 1; 7 2]", "-k", "2")
+    (finding,) = result["findings"]
+    assert finding["input"]["points"][:2] == [[0, 0], [9, 1]]
+    assert finding["values"][1][1:] == ["(0, 0)", "(0.66667, 0.33333)"]
+
+
+@long
+def test_a_linkage_is_wrong_only_if_another_was_asked_for(debug):
+    text = changed(HAC, "return min(", "return max(")
+    assert debug(text, "--linkage", "complete")["verdict"] == "right"
+    assert debug(text, "--linkage", "single")["explanations"] == [["complete-linkage"]]
+
+
+def test_a_crash_is_a_finding_with_its_line(debug):
+    result = debug(text := changed(KMEANS, "old = centroids.copy()", "old = centriods.copy()"))
+    assert (result["verdict"], line_of(text, result)) == ("wrong", "old = centriods.copy()")
+    assert "NameError" in result["findings"][0]["message"]
+
+
+def test_a_hang_is_a_finding_with_its_loop(debug):
+    text = changed(programs.KMEANS_LISTS, "< 0.01", "< 0")
+    result = debug(text, "--timeout", "0.3")
+    assert (result["verdict"], line_of(text, result)) == ("wrong", "while True:")
+
+
+def test_a_syntax_error_has_its_line(debug):
+    result = debug(text := changed(KMEANS, "range(k):", "range(k)"))
+    assert (result["verdict"], line_of(text, result)) == ("undecided", "for j in range(k)")
+
+
+ODD_BUT_RIGHT = {
+    "coordinates in two lists": changed(
+        programs.KMEANS_LISTS,
+        "def cluster(points, n):",
+        "def cluster(xs, ys, n):\n    points = [(xs[i], ys[i]) for i in range(len(xs))]",
+    ),
+    "a word for the start": changed(
+        KMEANS,
+        "k, max_iter=100):\n    centroids =",
+        'k, starting, max_iter=100):\n    if starting == "random":\n        centroids =',
+    ),
+    "a k that is written in": changed(
+        programs.EM_FUNCTION,
+        "    for _ in range(n_iter):",
+        "    k = 2\n    for _ in range(n_iter):",
+    ),
+    "the clusters themselves as the result": changed(
+        programs.LINKAGE_CLASS, "return labels", "return [X[rows] for rows in groups]"
+    ),
+}
+
+
+@pytest.mark.parametrize("name", ODD_BUT_RIGHT)
+def test_an_odd_signature_is_called(debug, name):
+    assert debug(ODD_BUT_RIGHT[name])["verdict"] == "right"
+
+
+ONE_LOOP = """
+import math, sys
+data = read("points.csv")
+method = ""
+if sys.argv[1] == "s":
+    method = "single"
+clusters = [[tuple(point)] for point in data]
+while len(clusters) > 1:
+    closest = math.inf, 0, 1
+    for b in range(len(clusters)):
+        for a in range(b):
+            if method == "single":
+                d = min(math.dist(p, q) for p in clusters[a] for q in clusters[b])
+                closest = min(closest, (d, a, b))
+    merged = clusters.pop(closest[2])
+    clusters[closest[1]] = clusters[closest[1]] + merged
+"""
+
+
+@long
+def test_a_script_that_lacks_its_command_line_is_not_accused(debug):
+    assert debug(ONE_LOOP, name="linkage.py")["verdict"] == "undecided"
+    given = changed(ONE_LOOP, 'sys.argv[1] == "s"', "True")
+    assert debug(given, name="linkage.py")["verdict"] == "right"
+
+
+@pytest.mark.parametrize(
+    ("text", "entry", "call", "algorithm"),
+    [
+        (KMEANS, "kmeans(X, k,", "kmeans({'rows': X, 'count': k})", "kmeans"),
+        (HAC, "hac(dataset", "hac({'rows': X.tolist(), 'count': k})", "hierarchy"),
+        (programs.EM_FUNCTION, "em(X, k,", "em({'rows': X, 'count': k})", "gmm"),
+    ],
+    ids=["kmeans", "hierarchy", "gmm"],
+)
+def test_the_adapter_that_is_printed_works(debug, text, entry, call, algorithm):
+    name = entry.partition("(")[0]
+    head = next(line for line in text.splitlines() if line.startswith(f"def {entry}"))
+    body = "    X = dataset = job['rows']\n    k, max_iter, n_iter = job['count'], 20, 20"
+    text = changed(text, head, f"def {name}(job):\n{body}")
+    result = debug(text)
+    assert (result["verdict"], result["algorithm"]) == ("undecided", algorithm)
+    text += "\n" + changed(result["adapter"], f"{name}(X)", call)
+    assert debug(text, "--algorithm", algorithm, entry=":adapter")["verdict"] == "right"
+
+
+def test_the_python_is_the_one_on_the_path(cli, write, monkeypatch, tmp_path):
+    program = write(KMEANS, "mine.py")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert "Name one with --python" in cli("debug", program, status=2).stderr
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent))
+    assert cli("debug", program).stdout.startswith("Right")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("hw.ipynb", "import numpy", "not a notebook"),
+        ("mine.py:kmean", KMEANS, "kmeans"),
+    ],
+)
+def test_bad_input_has_its_cause(cli, write, name, text, cause):
+    file, colon, entry = name.partition(":")
+    assert cause in cli("debug", write(text, file) + colon + entry, status=2).stderr
