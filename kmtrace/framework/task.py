@@ -193,7 +193,9 @@ def pose(
         if name in settings and isinstance(kind, SecondTable):
             with sources.blaming(name):
                 source = _with_roots_worked_out(sources.locate(settings[name]))
-                settings[name] = second = _second_table(source, reading, "start" in kinds)
+                settings[name] = second = _second_table(
+                    source, reading, "start" in kinds, table is None
+                )
             widths = range(second.width, second.width + 1) if kind.is_centres else widths
 
     if table is not None:
@@ -219,7 +221,10 @@ def pose(
     return replace(task, table=kept, settings=settings, notes=tuple(notes), readings=readings)
 
 
-def _second_table(source: str, reading: ReadOptions, takes_rows: bool) -> Dataset:
+def _second_table(source: str, reading: ReadOptions, takes_rows: bool, is_alone: bool) -> Dataset:
+    """Read an option's table. If the task has no other table, the reader's options are for it."""
+    if is_alone:
+        return read_table(source, reading, Need(trusting=True))
     try:
         return read_beside(source, reading)
     except InputError as error:

@@ -146,10 +146,8 @@ class _Columns:
         kinds, is_at_edge = len(np.unique(values)), j in (rest[0], rest[-1])
         is_sorted = np.count_nonzero(np.diff(values)) < kinds
         beside = self._sample[:, rest[1] if j == rest[0] else rest[-2]]
-        if not is_sorted and set(finite(beside)) == set(
-            values
-        ):  # one of several yes-and-no columns
-            return None
+        if not is_sorted and set(finite(beside)) == set(values):
+            return None  # one of several columns of yes and no, or of scores
         is_grouped = is_sorted and is_at_edge and len(values) >= 20
         stands_out = is_grouped or self._stands_out(j, rest, are_small_counts)
         if stands_out and (is_sorted or is_at_edge):
@@ -161,9 +159,10 @@ class _Columns:
         return patterns.sums_up(self._sample[:30], j, parts, may_be_rounded)
 
     def _stands_out(self, j: int, rest: list[int], is_alike: patterns.Test) -> bool:
-        """Whether most other columns are unlike this one, as they are not in a table of scores."""
+        """Whether many of the other columns are unlike this one, as they are not among scores."""
         columns = (finite(self._sample[:, i]) for i in rest if i != j)
-        return 2 * sum(are_whole(column) and is_alike(column) for column in columns) < len(rest)
+        unlike = sum(not (are_whole(column) and is_alike(column)) for column in columns)
+        return unlike >= (len(rest) - 1) / 2 or (unlike >= 3 and j == rest[-1] and len(rest) < 50)
 
 
 def _numbers_in_text(roles: Roles) -> dict[int, str]:

@@ -41,6 +41,11 @@ class Numbers:
     def regions(self) -> Regions:
         return self.roles.regions
 
+    @property
+    def coordinates(self) -> Floats:
+        """The values without the columns that have been set aside."""
+        return self.only(self.roles.coordinates).values
+
     def keeping(self, kept: NDArray[np.bool_], *notes: str) -> "Numbers":
         """Without the rows that are not `kept`."""
         rows = [row for row, is_kept in zip(self.rows, kept, strict=True) if is_kept]

@@ -38,8 +38,9 @@ def number_the_rows(wholes: Floats, is_first: bool, least_rows: int = 4) -> bool
         return bool(rows >= 10 or (is_first and (wholes[0] in (0, 1) or rows > least_rows)))
     if not is_first or rows < least_rows + 2 or len(np.unique(wholes)) < rows:
         return False
-    is_dense, is_rising = np.ptp(wholes) < 1.5 * rows, (steps > 0).all()
-    return bool(is_dense and (is_rising or rows >= 10))
+    span = np.ptp(wholes)
+    has_few_gaps = (steps > 0).all() and span < 1.5 * rows
+    return bool(has_few_gaps or rows**2 > 8 * span)  # measurements would have 4 repeats by chance
 
 
 def are_serials(table: Floats, j: int, has_heading: bool) -> bool:

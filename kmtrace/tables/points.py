@@ -44,7 +44,7 @@ def as_points(numbers: Numbers, options: ReadOptions, need: Need) -> Dataset:
         numbers.values,
         names=None if (names := roles.names) is None else texts(names),
         columns=headings if regions.headings else None,
-        layout=tuple(roles.layout()),
+        layout=tuple(roles.layout(numbers.rows)),
         notes=(*regions.notes, *numbers.notes),
         is_typed=regions.grid.is_typed,
         dropped=frozenset(np.flatnonzero(has_gap).tolist()),
@@ -73,7 +73,8 @@ def _summed_up(table: Dataset, options: ReadOptions, need: Need) -> Dataset:
         summary += f", starting with {table.first_point}"
         is_triangular = rows > 2 and (8 * rows + 1) ** 0.5 % 1 == 0
         may_be_pairs = table.width == 1 and is_triangular and (table.values >= 0).all()
-        if need.matrix and may_be_pairs and not options.taken_as:
+        is_alone = all(column.role != "set aside" for column in table.layout)
+        if need.matrix and may_be_pairs and is_alone and not options.taken_as:
             table = table.noting("If these are the distances of all pairs, add --as distances.")
     return replace(table, summary=summary)
 

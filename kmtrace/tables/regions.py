@@ -115,8 +115,8 @@ def _is_comment(row: Row, grid: Grid, shape: Shape) -> bool:
     first, *rest = row.cells
     if not first.strip("#%/"):  # a heading, or what a spreadsheet shows in a narrow column
         return grid.delimiter == "space" or not (first.startswith("#") and any(rest))
-    is_name = 0 in shape.text and " " not in first and shape.fits(row.cells)  # '#1', '#winter'
-    return not is_name
+    is_name = 0 in shape.text and not first.lstrip("#%/").startswith(" ")  # '#1', '#winter'
+    return not (is_name and shape.fits(row.cells))
 
 
 def _narrow_header(

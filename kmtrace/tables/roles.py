@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from kmtrace.explain.reading import Column
 from kmtrace.tables.cells import hides_numbers, is_date, is_gap, is_number, tidy
-from kmtrace.tables.grid import Reason, sample
+from kmtrace.tables.grid import Reason, Row, sample
 from kmtrace.tables.picking import find_column, pick_columns
 from kmtrace.tables.regions import Regions
 from kmtrace.tables.table import Need, ReadOptions
@@ -52,10 +52,10 @@ class Roles:
         is_headed = bool(NAME_HEADING.fullmatch(self.regions.heading(column)))
         return are_distinct, is_headed, column in self.regions.shape.text, -column
 
-    def layout(self) -> Iterator[Column]:
+    def layout(self, rows: list[Row]) -> Iterator[Column]:
         """Describe each column for the user, except those with no heading and no cells."""
         regions, names = self.regions, self.names
-        first_rows = [row.cells for row in regions.body[:3]]
+        first_rows = [row.cells for row in rows[:3]]
         for column in range(regions.shape.width):
             heading, reason = tidy(regions.heading(column)), self.asides.get(column)
             values = [_shortened(row[column]) for row in first_rows if column < len(row)]

@@ -73,7 +73,10 @@ class Dataset:
     @property
     def first_point(self) -> str:
         """The first row as a sentence shows it, such as 'Oslo at (1.5, 2, 7, …)'."""
-        numbers = [f"{x:.10g}" for x in self.values[0, :3]] + ["…"] * (self.width > 3)
+        texts = (f"{x:.15g}" for x in self.values[0, :3])
+        numbers = [text if len(text) <= 14 else f"about {float(text):.6g}" for text in texts]
+        if self.width > 3:
+            numbers.append("…")
         place = f"({', '.join(numbers)})" if self.width > 1 else "".join(numbers)
         return f"{self.names[0]} at {place}" if self.names and self.names[0] else place
 

@@ -38,6 +38,7 @@ def find_top(
     below = rows[first_data:]
     above = [header.headings_of(row, shape, below) for row in rows[:first_data]]
     wordy = [i for i, cells in enumerate(above) if _may_head(cells, grid, shape, below)]
+    wordy = [i for i in wordy if not _is_caption(rows, i, shape)]
     top = next((i for i in range(first_data) if not _is_title(rows, i, grid, shape)), first_data)
     if first_data and header.is_numeric_header(below, shape):
         top = first_data  # titles with a number in them, over a header of years

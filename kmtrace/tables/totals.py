@@ -32,7 +32,7 @@ def without_totals(numbers: Numbers, wanted: str | None) -> Numbers:
     dropped = {row for row in agreeing if _name(row) not in classes}
     if wanted == "drop":
         dropped.update(named)
-    elif not np.isinf(numbers.values).any():  # nothing can add up until a bad cell is mended
+    elif not np.isinf(numbers.coordinates).any():  # nothing can add up until a bad cell is mended
         _ask_about_named(numbers, named, dropped)
     if dropped:
         note = grid.aside([row for row in suspects if row in dropped], Reason.TOTALS)
@@ -58,7 +58,7 @@ def _agreeing(numbers: Numbers) -> Iterator[Row]:
     """Yield the suspects that hold a statistic of all the data, or of the rows just above them."""
     suspects = set(numbers.regions.summaries)
     places = [i for i, row in enumerate(numbers.rows) if row in suspects]
-    values = np.ma.masked_invalid(numbers.only(numbers.roles.coordinates).values)
+    values = np.ma.masked_invalid(numbers.coordinates)
     data = values[[row not in suspects for row in numbers.rows]]
     for before, place in zip([-1, *places], places[:100], strict=False):
         row, shown = numbers.rows[place], values[place].filled(np.nan)
@@ -99,7 +99,7 @@ def _ask_about_named(numbers: Numbers, named: list[Row], agreeing: set[Row]) -> 
 
 def _unlabelled_totals(numbers: Numbers) -> list[Row]:
     """Return the last row or two, if each is the sum or the mean of those above them."""
-    values = numbers.only(numbers.roles.coordinates).values
+    values = numbers.coordinates
     for size in (2, 1):
         rest, last = values[:-size], values[-size:]
         if len(rest) > 2 and np.isfinite(last).all():

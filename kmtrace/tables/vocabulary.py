@@ -39,7 +39,7 @@ _STATISTICS = "all|overall|median|m(?:in|ax)(?:imum)?|lowest|highest|sd|std|stdd
 TOTAL = _words(rf"(grand ?|sub[ -])?({_SUMS}|{_MEANS})( ?\(.*\))? ?[:.]?")
 SUMMARY = _words(rf"(?<![^\W_])(?:{_SUMS}|{_MEANS}|{_STATISTICS}|deviation|count)(?![^\W_])")
 
-AS_NUMBERS = "If values are words such as yes and no, write them as 1 and 0."
+AS_NUMBERS = "Write yes and no as 1 and 0, and dates or times as numbers of days or seconds."
 
 
 def names_rows(heading: str) -> bool:

@@ -163,3 +163,22 @@ def test_json_with_a_list_for_each_column_gets_a_question(write):
 def test_a_list_from_a_slide(write, text):
     table = read_table(write(text))
     assert (table.values.tolist(), table.names) == ([[2, 3], [4, 1]], ("Point 1", "Point 2"))
+
+
+def test_a_total_that_does_not_add_up_is_asked_about_under_numbered_rows():
+    with pytest.raises(Question, match="totals or data"):
+        read_table("id,q1,q2\n1,4,1\n2,1,3\n3,0,2\n4,7,7\nTotal,12,14\n")
+
+
+def test_a_name_may_start_with_a_hash_and_have_spaces():
+    assert read_table("A,1,2\n#1 fan,9,7\nB,3,4\n").names == ("A", "#1 fan", "B")
+
+
+def test_scattered_ids_and_a_last_class_among_flags_are_asked_about():
+    draw = np.random.default_rng(0)
+    ids, flags = draw.permutation(4000)[:400] + 35_000, draw.integers(0, 2, (6, 400))
+    columns = [ids, *draw.normal(size=(3, 400)).round(2), *flags, draw.integers(1, 3, 400)]
+    rows = [[f"站{j}" for j in range(11)], *zip(*columns, strict=True)]
+    with pytest.raises(Question) as asked:
+        read_table("\n".join(",".join(map(str, row)) for row in rows))
+    assert asked.value.offers[0].answer == {"columns": "2-10"}

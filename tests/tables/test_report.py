@@ -100,3 +100,27 @@ def test_a_contingency_table_keeps_its_headings_and_loses_its_totals(cli, write,
     shown = cli("score", "--contingency", path, "--save", saved).stdout
     for text in (shown, cli("solve", saved, "--questions").stdout):
         assert ["cluster", "Sport", "Money"] in [line.split()[:3] for line in text.splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("Cluster,A,B\n1,4,1\n2,1,3\n3,0,2\nTotal,5,7\n", ["--totals", "drop"]),
+        ("Cluster,A,B,Total\n1,4,1,5\n2,1,3,5\n3,0,2,2\nTotal,5,6,11\n", ["--columns", "A,B"]),
+        ("Cluster,A,B,Purity\n1,4,1,0.8\n2,1,3,0.75\n3,0,2,1\n", ["--columns", "2-3"]),
+    ],
+)
+def test_a_contingency_table_with_a_slip_or_an_extra_column_needs_an_option(
+    cli, write, text, options
+):
+    command = "score", "--contingency", write(text), "--format", "json"
+    cli(*command, status=2)
+    assert json.loads(cli(*command, *options).stdout)["result"]["purity"] == pytest.approx(9 / 11)
+
+
+def test_the_first_point_keeps_all_the_digits_of_a_timestamp(cli, write):
+    assert "with 1700000000.1." in cli("kmeans", write("t\n1700000000.1\n5\n"), "-k", 1).stderr
+
+
+def test_a_bare_triangle_of_fractions_could_be_similarities(cli, write):
+    assert "--as similarities" in cli("hierarchy", write(".9\n.2 .3\n")).stderr

@@ -5,8 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from kmtrace.errors import InputError
 from kmtrace.framework.task import SecondTable, Sources, Task
 from kmtrace.tables import Dataset
+from kmtrace.tables.vocabulary import TOTAL
+from kmtrace.words import quoted
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,11 @@ class Counts(SecondTable):
 
     def fitted(self, table: Dataset, task: Task) -> Dataset:
         """Leave out a last row and a last column that both add up the others."""
+        if heading := next(filter(TOTAL.fullmatch, table.columns or ()), None):
+            raise InputError(
+                f"{table.source}: the column {quoted(heading)} does not add up the others. "
+                "Correct the counts, or pick the classes with --columns."
+            )
         values, inner = table.values, table.values[:-1, :-1]
         if min(inner.shape) < 2 or (values[:-1].sum(axis=0) != values[-1]).any():
             return table

@@ -14,7 +14,7 @@ _PAIR = re.compile(r"(?:(?:d|dist)?\()?(\w+)(?: ?[-–,/] ?| to )(\w+)\)?|([A-Za
 
 def condensed(numbers: Numbers) -> tuple[Floats, list[str]] | None:
     """Return the square table and no names, if one row or column lists the pairs 01, 02, …"""
-    values = numbers.only(numbers.roles.coordinates).values
+    values = numbers.coordinates
     size = (1 + math.isqrt(1 + 8 * values.size)) // 2
     if numbers.regions.shape.text or 1 not in values.shape or size * (size - 1) != 2 * values.size:
         return None

@@ -73,7 +73,7 @@ def _from_block(numbers: Numbers, block: Block, told: str | None) -> Dataset:
     titles = dict.fromkeys(block.above, Reason.TITLE)
     notes += regions.grid.asides(titles | dict.fromkeys(block.below, Reason.FOOTNOTE))
     table = _table(numbers, values, names, form, told)
-    layout = [x for x in numbers.roles.layout() if x.position - 1 not in block.columns]
+    layout = [x for x in numbers.roles.layout(block.rows) if x.position - 1 not in block.columns]
     asides = tuple(column for column in layout if column.role == "set aside")
     columns = tuple(headings) or None
     return replace(table, columns=columns, layout=asides, notes=(*table.notes, *notes))
@@ -151,8 +151,11 @@ def _table(
         noun = "similarity" if are_alike else "distance"
         one, other = (quoted(names[i]) if names else f"item {i + 1}" for i in gap)
         raise regions.error(f"the {noun} between {one} and {other} is missing.")
-    may_be_points = not told and np.isfinite(numbers.values).all()
-    summary = f", as {form.format(holds)}" + " (for points, add --as points)" * bool(may_be_points)
+    summary = f", as {form.format(holds)}"
+    if not (told or are_alike) and is_fractions and "triangle" in form:
+        summary += " (for similarities, add --as similarities)"
+    elif not told and np.isfinite(numbers.values).all():
+        summary += " (for points, add --as points)"
     grid, notes = regions.grid, (*regions.notes, *numbers.notes)
     table = Dataset(grid.source, values, tuple(names) or None, None, holds, summary, notes=notes)
     return replace(table, is_typed=grid.is_typed)
