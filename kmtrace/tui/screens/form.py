@@ -80,6 +80,7 @@ class FormScreen(ModalScreen[None]):
         width: 78; max-width: 100%; height: auto; max-height: 100%; padding: 0 1;
         border: round $border; background: $surface; border-subtitle-color: $text-muted;
     }
+    FormScreen #fields { height: auto; max-height: 100%; }
     FormScreen Horizontal { height: auto; }
     FormScreen Label { width: 17; }
     FormScreen Input, FormScreen Select, FormScreen TextArea { width: 1fr; }
@@ -120,22 +121,35 @@ class FormScreen(ModalScreen[None]):
         self._fields = [replace(f, default=draft.get(_id(f), f.default)) for f in fields]
 
     def compose(self) -> ComposeResult:
-        with VerticalScroll(can_focus=False, id="box") as box:
+        with Vertical(id="box") as box:
             box.border_title = self._title
             box.border_subtitle = "Tab next · Space opens a list · Esc closes"
-            yield Static(self._about, id="about", markup=False)
             method = next((str(f.default) for f in self._fields if f.key == "method"), None)
-            yield from map(_row, self._shown(method))
+            with VerticalScroll(can_focus=False, id="fields"):  # the foot stays out of it
+                yield Static(self._about, id="about", markup=False)
+                yield from map(_row, self._shown(method))
             keys = zip(self._buttons, ("Enter", "Ctrl+T"), strict=False)
             buttons = [Button(f"{x} ({key})", "primary", name=x, compact=True) for x, key in keys]
             hint = Static(id="hint", markup=False)
             yield Vertical(hint, Horizontal(*buttons, id="buttons"), id="foot")
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        """A field shows only the start of its hint, and only while it is empty."""
+        """Scroll to the focused field, and show its whole hint at the foot of the form.
+
+        The field itself shows only the start of its hint, and only while it is empty.
+        """
         hints = {_id(field): field.hint for field in self._fields}
         if event.widget.id in hints:
             self.query_one("#hint", Static).update(hints[event.widget.id])
+            self._scroll_to_focus()
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._scroll_to_focus)
+
+    def _scroll_to_focus(self) -> None:
+        """Bring the focused field into sight at once, scrolling no farther than is needed."""
+        if isinstance(self.focused, Input | Select | TextArea):
+            self.focused.scroll_visible(animate=False, immediate=True)
 
     def _value(self, field: Field) -> str:
         widget = self.query_one(f"#{_id(field)}")
@@ -161,7 +175,7 @@ class FormScreen(ModalScreen[None]):
         for field in self._fields:
             row = rows.get(f"row-{_id(field)}")
             if row is None and field in shown:
-                await self.query_one("#box").mount(row := _row(field), after=last)
+                await self.query_one("#fields").mount(row := _row(field), after=last)
             if row is not None:
                 row.display, last = field in shown, row
 

@@ -82,8 +82,17 @@ def _problem(table: str, title: str, answers: Filled, progress: Progress) -> Exe
     try:
         task = pose(task, table or None, reading, Sources())
     except Question as question:
-        raise InputError(question.message(_as_fields)) from question
+        raise InputError(_as_notification(question)) from question
     return exercise_of(task, method.work(task, progress), title)
+
+
+def _as_notification(question: Question) -> str:
+    """Word the table reader's question for a narrow box, where aligned columns would wrap.
+
+    Each offer gets a bullet and a line for the fields to set. What it would read follows below.
+    """
+    message = question.message(lambda answer: f"• {_as_fields(answer)}\n")
+    return "\n".join(line.strip() for line in message.split("\n"))
 
 
 def _as_fields(answer: Answer) -> str:
