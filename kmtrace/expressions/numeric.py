@@ -1,7 +1,7 @@
-"""The real value of an expression, as an interval that is certain to hold it.
+"""Evaluating an expression as an interval that is certain to contain its real value.
 
-Nothing here uses SymPy, so it is a second opinion on all that SymPy says. Two intervals that do
-not meet prove that two values differ: rounding cannot have done it.
+Nothing here uses SymPy, so it is an independent check on SymPy's results. Two intervals that do not
+overlap prove that two values differ: rounding cannot have caused it.
 """
 
 from collections.abc import Mapping
@@ -26,7 +26,7 @@ from kmtrace.expressions.intervals import (
 from kmtrace.expressions.tree import (
     INFINITY,
     PI,
-    SWING,
+    UNIT_RANGE,
     Call,
     E,
     Expr,
@@ -49,25 +49,32 @@ BITS = 400
 def evaluate(
     e: Expr, point: Point | None = None, bits: int = BITS, done: dict[int, Interval] | None = None
 ) -> Interval:
-    """`done` keeps the value of each part, by its id, for a caller who evaluates them all."""
+    """Return an interval that contains the value of e, with its variables set as in `point`.
+
+    Raise UndefinedError if there is no real value, and UnsureError if that cannot be told. `done`
+    caches the value of each subexpression by its id, for a caller that evaluates them all.
+    """
 
     def at_point(part: Expr) -> Interval:
+        """Return the value of a subexpression at the point, from the cache if it is there."""
         if isinstance(part, Name) and point and part.name in point:
             return at_point(point[part.name])
         if id(part) not in values:
-            values[id(part)] = _combined(part, [*map(at_point, parts(part))], _arithmetic(bits))
+            inner = [at_point(child) for child in parts(part)]
+            values[id(part)] = _evaluate_node(part, inner, _interval_context(bits))
         return values[id(part)]
 
     values = {} if done is None else done
     return at_point(e)
 
 
-def _combined(e: Expr, inner: list[Interval], arithmetic: Any) -> Interval:
+def _evaluate_node(e: Expr, inner: list[Interval], context: Any) -> Interval:
+    """Return the value of the top node of e, given the values of its children in `inner`."""
     match e:
         case Number(value):
-            return arithmetic.mpf(value.numerator) / value.denominator
+            return context.mpf(value.numerator) / value.denominator
         case Name():
-            return _constant(e, arithmetic)
+            return _constant(e, context)
         case Negative():
             return -inner[0]
         case Sum():
@@ -83,16 +90,20 @@ def _combined(e: Expr, inner: list[Interval], arithmetic: Any) -> Interval:
 
 
 def value_at(e: Expr, point: Point | None = None, bits: int = BITS) -> Interval | None:
-    """The value, if there is one and it is known to 30 digits or 30 places."""
+    """Return the value of e at the point as a narrow interval, or None if that fails.
+
+    It fails where e has no real value, or is known to neither 30 digits nor 30 decimal places.
+    """
     try:
         value = evaluate(e, point, bits)
     except (UndefinedError, UnsureError):
         return None
-    return value if (value.delta * 10**30).b <= max(abs(value).a, 1) else None
+    is_precise = (value.delta * 10**30).b <= max(abs(value).a, 1)
+    return value if is_precise else None
 
 
-def whole_bounds(e: Expr) -> tuple[int, int] | None:
-    """Whole numbers that a constant certainly lies between."""
+def integer_bounds(e: Expr) -> tuple[int, int] | None:
+    """Return integers that a constant certainly lies between, or None if it cannot be evaluated."""
     try:
         value = evaluate(e)
     except (UndefinedError, UnsureError):
@@ -101,6 +112,7 @@ def whole_bounds(e: Expr) -> tuple[int, int] | None:
 
 
 def is_undefined(e: Expr, point: Point | None = None, bits: int = BITS) -> bool:
+    """Return whether e certainly has no real value at the point."""
     try:
         evaluate(e, point, bits)
     except (UndefinedError, UnsureError) as error:
@@ -109,15 +121,20 @@ def is_undefined(e: Expr, point: Point | None = None, bits: int = BITS) -> bool:
 
 
 def differ(first: Interval, second: Interval) -> bool:
+    """Return whether two intervals do not overlap, which proves that their values differ."""
     return sign_of(first - second) != 0
 
 
 def as_float(value: Interval) -> float:
+    """Return the float nearest to the interval's midpoint."""
     return float(libmp.to_float(value.mid._mpi_[0], rnd=libmp.round_nearest))
 
 
 def shown(value: Interval, digits: int = 6) -> str:
-    """As a decimal, for a reader."""
+    """Format the interval's midpoint as a decimal with this many significant digits.
+
+    An interval that contains zero is written as 0.
+    """
     if not sign_of(value):
         return "0"
     middle = value.mid._mpi_[0]
@@ -129,13 +146,16 @@ def shown(value: Interval, digits: int = 6) -> str:
 
 
 @cache
-def _arithmetic(bits: int) -> Any:
+def _interval_context(bits: int) -> Any:
+    """Return an mpmath context for interval arithmetic with this many bits of precision."""
     context = MPIntervalContext()  # our own, so that no other thread changes its precision
     context.prec = bits
     return context
 
 
-def _constant(name: Name, arithmetic: Any) -> Interval:
+def _constant(name: Name, context: Any) -> Interval:
+    """Return the interval for a named constant, such as e or π. Raise UndefinedError for ∞."""
     if name == INFINITY:
         raise UndefinedError
-    return +{E: arithmetic.e, PI: arithmetic.pi, SWING: arithmetic.mpf([-1, 1])}[name]
+    constants = {E: context.e, PI: context.pi, UNIT_RANGE: context.mpf([-1, 1])}
+    return +constants[name]  # the plus makes mpmath compute a constant at the context's precision

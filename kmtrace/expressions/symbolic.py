@@ -1,4 +1,4 @@
-"""From our tree to SymPy's, and back."""
+"""Converting between kmtrace's expression tree and SymPy's."""
 
 from collections.abc import Callable
 from fractions import Fraction
@@ -39,23 +39,29 @@ Symbolic = Any  # a SymPy expression
 
 
 class NotRealError(ValueError):
-    """SymPy gave something that is not a real expression of ours."""
+    """A SymPy result cannot be converted to a real-valued kmtrace expression."""
 
 
 class RealAbs(sympy.Function):  # type: ignore[misc]
-    """|u| for a real u. SymPy's own allows for a complex u, and so speaks of re(u) and im(u)."""
+    """The absolute value |u| of a real u, as a SymPy function.
+
+    SymPy's own Abs allows for a complex u, and so gives results with re(u) and im(u) in them.
+    """
 
     @classmethod
     def eval(cls, u: Symbolic) -> Symbolic:
+        """Simplify |u| if the sign of u is known or it has a numeric factor. None leaves it be."""
         coefficient, rest = u.as_coeff_Mul()
         if u.is_nonnegative or u.is_nonpositive:
             return sympy.Abs(u)
         return None if coefficient == 1 else abs(coefficient) * cls(rest)
 
     def fdiff(self, argindex: int = 1) -> Symbolic:
+        """Return the derivative of |u| with respect to u, which is u/|u|."""
         return self.args[0] / self
 
     def _eval_power(self, exponent: Symbolic) -> Symbolic:
+        """Simplify |u|^n to u^n for an even n. None tells SymPy to leave the power as it is."""
         return self.args[0] ** exponent if exponent.is_even else None
 
 
@@ -74,11 +80,15 @@ _CONSTANTS = {E: sympy.E, PI: sympy.pi, INFINITY: sympy.oo}
 
 
 def symbol(name: str) -> Symbolic:
+    """Return the real-valued SymPy symbol with this name."""
     return sympy.Symbol(name, real=True)
 
 
 def attempt(operation: Callable[..., Any], *arguments: Any) -> Any:
-    """None where SymPy gives up, which it does with exceptions of every kind."""
+    """Return `operation(*arguments)`, or None if it raises.
+
+    SymPy gives up with exceptions of every kind, so all are caught.
+    """
     try:
         return operation(*arguments)
     except Exception:
@@ -86,11 +96,17 @@ def attempt(operation: Callable[..., Any], *arguments: Any) -> Any:
 
 
 def to_sympy(e: Expr, build: Callable[[Expr, list[Symbolic]], Symbolic] | None = None) -> Symbolic:
-    """`build` makes each node from its finished parts, and can give some a meaning of its own."""
-    return (build or built)(e, [to_sympy(part, build) for part in parts(e)])
+    """Convert an expression tree to a SymPy expression.
+
+    `build` converts one node, given its converted children. Pass one in place of `build_node` to
+    give some nodes another meaning.
+    """
+    build = build or build_node
+    return build(e, [to_sympy(part, build) for part in parts(e)])
 
 
-def built(e: Expr, inner: list[Symbolic]) -> Symbolic:
+def build_node(e: Expr, inner: list[Symbolic]) -> Symbolic:
+    """Convert the top node of e to SymPy, given its converted children in `inner`."""
     match e:
         case Number(value):
             return sympy.Rational(value)
@@ -99,7 +115,8 @@ def built(e: Expr, inner: list[Symbolic]) -> Symbolic:
         case Negative():
             return -inner[0]
         case Sum() | Product():
-            return (sympy.Add if isinstance(e, Sum) else sympy.Mul)(*inner)
+            combine = sympy.Add if isinstance(e, Sum) else sympy.Mul
+            return combine(*inner)
         case Quotient():
             return inner[0] / inner[1]
         case Power(base) if is_odd_root(e) and _is_negative(base):
@@ -112,23 +129,28 @@ def built(e: Expr, inner: list[Symbolic]) -> Symbolic:
             return _FUNCTIONS[function](inner[0])
 
 
-def keeping_sigmoid(e: Expr, inner: list[Symbolic]) -> Symbolic:
-    """Builds σ(u) by its name, for a form that will be shown."""
-    return _SIGMOID(*inner) if is_sigmoid(e) else built(e, inner)
+def build_keeping_sigmoid(e: Expr, inner: list[Symbolic]) -> Symbolic:
+    """Convert one node to SymPy like `build_node`, but keep σ(u) by name, for display."""
+    return _SIGMOID(*inner) if is_sigmoid(e) else build_node(e, inner)
 
 
 def is_odd_root(e: Expr) -> bool:
+    """Return whether e is a power whose exponent is a fraction with an odd denominator, as 2/3."""
     exponent = rational(e.exponent) if isinstance(e, Power) else None
     return exponent is not None and exponent.denominator > 1 and exponent.denominator % 2 == 1
 
 
 def _is_negative(e: Expr) -> bool:
+    """Return whether e is a constant that is certainly negative."""
     value = None if variables(e) else value_at(e)
     return value is not None and sign_of(value) < 0
 
 
 def from_sympy(s: Symbolic) -> Expr:
-    """With its terms and factors in the order that a teacher would write them."""
+    """Convert a SymPy expression to a tree, with its terms and factors in textbook order.
+
+    Raise NotRealError if it contains something that the tree cannot express.
+    """
     for name, constant in _CONSTANTS.items():
         if s == constant:
             return name
@@ -137,41 +159,49 @@ def from_sympy(s: Symbolic) -> Expr:
     if s.is_Symbol:
         return Name(s.name)
     if s.is_Add:
-        return _sum(s)
+        return _sum_from_sympy(s)
     if s == -sympy.oo:
         return Negative(INFINITY)
     if s.is_Mul or s.is_Pow or s.func == sympy.exp:
-        return _product(s)
+        return _product_from_sympy(s)
     if s.func in _NAMES:
         return Call(_NAMES[s.func], from_sympy(s.args[0]))
     raise NotRealError(str(s.func))
 
 
-def _sum(s: Symbolic) -> Expr:
+def _sum_from_sympy(s: Symbolic) -> Expr:
+    """Convert a SymPy sum to a tree, writing b − a in place of −a + b."""
     terms = [from_sympy(term) for term in s.as_ordered_terms()]
     if len(terms) == 2 and isinstance(terms[0], Negative) and not isinstance(terms[1], Negative):
         terms.reverse()
     return added(terms)
 
 
-def _product(s: Symbolic) -> Expr:
+def _product_from_sympy(s: Symbolic) -> Expr:
+    """Convert a SymPy product or power to a tree, with negative powers in a denominator."""
     coefficient, rest = s.as_coeff_Mul(rational=True)
-    top, bottom = ([number(n)] if n != 1 else [] for n in (abs(coefficient.p), coefficient.q))
+    numerator, denominator = abs(coefficient.p), coefficient.q
+    top = [number(numerator)] if numerator != 1 else []
+    bottom = [number(denominator)] if denominator != 1 else []
     for factor in sympy.Mul.make_args(rest):
         base, exponent = factor.args if factor.is_Pow else (factor, sympy.S.One)
         if factor.func == sympy.exp:
             base, exponent = sympy.E, factor.args[0]
         is_below = exponent.is_Rational and exponent < 0
-        size = from_sympy(-exponent if is_below else exponent)
-        written = from_sympy(base) if size == ONE else Power(from_sympy(base), size)
-        (bottom if is_below else top).append(written)
-    above, below = (multiplied(sorted(row, key=_place)) for row in (top, bottom))
+        power = from_sympy(-exponent if is_below else exponent)
+        written = from_sympy(base) if power == ONE else Power(from_sympy(base), power)
+        if is_below:
+            bottom.append(written)
+        else:
+            top.append(written)
+    above = multiplied(sorted(top, key=_factor_order))
+    below = multiplied(sorted(bottom, key=_factor_order))
     result = Quotient(above, below) if bottom else above
     return negated(result) if coefficient < 0 else result
 
 
-def _place(factor: Expr) -> tuple[int, int]:
-    """As in 2π x² (x + 1) e^x sin x cos x."""
+def _factor_order(factor: Expr) -> tuple[int, int]:
+    """Return a sort key that puts factors in textbook order: 2π x² (x + 1) e^x sin x cos x."""
     base = factor.base if isinstance(factor, Power) else factor
     if is_sigmoid(base):
         return 2, 2
@@ -184,28 +214,31 @@ def _place(factor: Expr) -> tuple[int, int]:
     if isinstance(factor, Power) and variables(factor.exponent) and not variables(base):
         return 4, 0
     is_root = isinstance(factor, Power) and isinstance(factor.exponent, Quotient)
-    return (2 if isinstance(base, Name) else 5 if is_root else 3), is_root
+    if isinstance(base, Name):
+        return 2, (1 if is_root else 0)
+    return (5, 1) if is_root else (3, 0)
 
 
 def constant_to_sympy(e: Expr) -> Symbolic:
-    """Return a constant as a SymPy number. One that SymPy might labour over stays unevaluated."""
+    """Return a constant as a SymPy number, unevaluated if SymPy might be slow to simplify it."""
     if (exact := rational(e)) is not None:
         return sympy.Rational(exact)
-    if size(e) <= 40 and all(map(_is_light, walk(e))):
+    if size(e) <= 40 and all(map(_is_cheap, walk(e))):
         return to_sympy(e)
-    return to_sympy(e, _unevaluated)
+    return to_sympy(e, _build_unevaluated)
 
 
-def _is_light(e: Expr) -> bool:
-    """Arithmetic, and the square root of a short fraction."""
+def _is_cheap(e: Expr) -> bool:
+    """Return whether SymPy evaluates this node quickly: arithmetic, or √ of a short fraction."""
     if isinstance(e, Power) and root_index(e) == 2:
         base = rational(e.base)
         return base is not None and digits(base) < 30
     return not isinstance(e, Power | Call) or rational(e) is not None
 
 
-def _unevaluated(e: Expr, inner: list[Symbolic]) -> Symbolic:
+def _build_unevaluated(e: Expr, inner: list[Symbolic]) -> Symbolic:
+    """Convert one node to SymPy without simplifying it, unless its value is a plain fraction."""
     if (exact := rational(e)) is not None:
         return sympy.Rational(exact)
     with sympy.evaluate(False):
-        return built(e, inner)
+        return build_node(e, inner)

@@ -12,7 +12,7 @@ import sympy
 from sympy.functions.elementary.hyperbolic import HyperbolicFunction
 from sympy.functions.elementary.trigonometric import TrigonometricFunction
 
-from kmtrace.expressions.symbolic import Symbolic, attempt, built, is_odd_root, to_sympy
+from kmtrace.expressions.symbolic import Symbolic, attempt, build_node, is_odd_root, to_sympy
 from kmtrace.expressions.tree import Call, E, Expr, Power, rational, walk
 from kmtrace.math.samples import between_roots, is_polynomial
 
@@ -51,7 +51,7 @@ def _same_in_letters(expected: Expr, other: Expr) -> bool:
     """A short cut with no cases: the two agree even if each root and bar is just a letter."""
     letters = {part: sympy.Dummy() for part in _sign_sensitive(expected)}
     left, right = (
-        to_sympy(e, lambda part, inner: letters.get(part) or built(part, inner))
+        to_sympy(e, lambda part, inner: letters.get(part) or build_node(part, inner))
         for e in (expected, other)
     )
     return bool(left == right)
@@ -92,7 +92,7 @@ def _built_with(signs: Signs, e: Expr, inner: list[Symbolic]) -> Symbolic:
                 raise _OutsideDomainError
             size = sympy.Mul(*(factor ** (times * inner[1]) for factor, times in factors))
             return -size if sign < 0 and inner[1].p % 2 else size
-    return built(e, inner)
+    return build_node(e, inner)
 
 
 def _factored(s: Symbolic, signs: Signs) -> tuple[int, list[tuple[Symbolic, Symbolic]]]:

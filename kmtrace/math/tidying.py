@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from kmtrace.expressions.symbolic import Symbolic, from_sympy, keeping_sigmoid, to_sympy
+from kmtrace.expressions.symbolic import Symbolic, build_keeping_sigmoid, from_sympy, to_sympy
 from kmtrace.expressions.tree import (
     PI,
     ZERO,
@@ -28,7 +28,7 @@ def tidied(e: Expr) -> Expr:
     result = e
     for root, letter in kept.items():  # or 1/√(2π) would become √2/(2√π)
         result = substituted(result, root, letter)
-    result = from_sympy(to_sympy(result, keeping_sigmoid))
+    result = from_sympy(to_sympy(result, build_keeping_sigmoid))
     for root, letter in kept.items():
         result = substituted(result, letter, root)
     return ordered_like(result, e)
@@ -38,7 +38,7 @@ def collected(terms: Iterable[Expr]) -> Expr:
     """The sum of tidy terms, with like terms added up where the first of them stood."""
     alike: dict[Symbolic, list[Expr]] = {}
     for term in terms:
-        _, without_number = to_sympy(term, keeping_sigmoid).as_coeff_Mul()
+        _, without_number = to_sympy(term, build_keeping_sigmoid).as_coeff_Mul()
         alike.setdefault(without_number, []).append(term)
     totals = (tidied(added(group)) if len(group) > 1 else group[0] for group in alike.values())
     return added(total for total in totals if total != ZERO)

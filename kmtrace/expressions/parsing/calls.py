@@ -1,4 +1,4 @@
-"""A letter before a bracket: p(1 − p) is a product, but p(x) may be a function."""
+"""Refusing an ambiguous letter before a bracket: p(1 − p) is a product, but p(x) may be a call."""
 
 from collections.abc import Container, Iterator
 
@@ -23,23 +23,30 @@ COEFFICIENTS = "abcdekmnrstvwxyzABCKαβεθλμπτω"  # letters that seldom n
 
 
 def check_not_a_call(text: str, item: Piece, following: Piece, numbers: Container[str]) -> None:
-    """`numbers` are the letters that are known to stand for numbers."""
+    """Raise InputError if two adjacent factors, such as p and (x), might be a function call.
+
+    `numbers` are the letters that are known to stand for numbers.
+    """
     if following.kind != "brackets":
         return
     inside = (following.base or following).expr
     # No product needs the brackets of a(2x), but a(x + 1), a(x/2) and a(2x)² do need theirs.
     is_needed = isinstance(inside, Sum | Quotient) or following.exponent is not None
     looks_like_call = item.end == following.start and not is_needed
-    for letter, is_coefficient in _letters(item):
+    for letter, is_coefficient in _possible_function_names(item):
         if letter in numbers or letter in variables(inside):
             continue
         is_lone = isinstance(inside, Name | Number)  # x(t), w[0]
         if is_lone or not is_coefficient or (looks_like_call and letter not in "xeπ"):
-            raise _function_or_product(text, letter, item, following)
+            raise _function_or_product_error(text, letter, item, following)
 
 
-def _letters(item: Piece) -> Iterator[tuple[str, bool]]:
-    """The p of p(x), p²(x) and e^p(x), and whether it is a letter that is usual in that place."""
+def _possible_function_names(item: Piece) -> Iterator[tuple[str, bool]]:
+    """Yield each letter of a factor that might name a function if a bracket follows it.
+
+    That is the p of p(x), p²(x) and e^p(x). Each comes with whether it is a letter that usually
+    stands for a number in that place.
+    """
     base = (item.base or item).expr
     exponent = item.exponent.expr if item.exponent else ONE
     is_exponential = item.exponent and (base == E or variables(exponent))
@@ -51,18 +58,22 @@ def _letters(item: Piece) -> Iterator[tuple[str, bool]]:
                 yield name, name not in "fgE"
 
 
-def _function_or_product(text: str, letter: str, item: Piece, brackets: Piece) -> InputError:
+def _function_or_product_error(text: str, letter: str, item: Piece, brackets: Piece) -> InputError:
+    """Return the error that asks whether a letter before brackets is a function or a number."""
     typed = text[item.start : brackets.end]
     product = f"{text[item.start : item.end]}*{text[brackets.start : brackets.end]}"
-    cure = "write sigmoid(…)" if letter == "σ" else "write out its formula"
+    advice = "write sigmoid(…)" if letter == "σ" else "write out its formula"
     return InputError(
-        f"{quoted(typed, 70)} can be read in two ways. If {letter} is a function, {cure}. "
+        f"{quoted(typed, 70)} can be read in two ways. If {letter} is a function, {advice}. "
         f"If it is a number, write {quoted(product, 70)}."
     )
 
 
 def check_sigma(*expressions: Expr) -> None:
-    """Beside a number σ, σ(x + 1) may well be a product."""
+    """Raise InputError if σ is both a variable and the logistic function in these expressions.
+
+    Beside a number σ, σ(x + 1) may well be a product.
+    """
     calls = {part.function for e in expressions for part in walk(e) if isinstance(part, Call)}
     if "sigmoid" in calls and "σ" in variables(*expressions):
         raise InputError(

@@ -1,13 +1,13 @@
-"""What the readers say about text that they cannot take."""
+"""The errors that the parsers of expressions and dice events give for text that they refuse."""
 
 from kmtrace.errors import InputError
 from kmtrace.words import printable, quoted
 
-CONTEXT = 35  # characters shown on each side of a fault
+CONTEXT = 35  # characters shown on each side of the place of an error
 
 
-def fault(text: str, position: int, message: str) -> InputError:
-    """The message, above the text with a caret under the place."""
+def error_at(text: str, position: int, message: str) -> InputError:
+    """Return an error that shows the message, then the text with a caret under `position`."""
     flat = "".join(" " if letter.isspace() else letter for letter in text)
     start, end = max(0, position - CONTEXT), position + CONTEXT
     before = printable(("…" if start > 0 else "") + flat[start:position])
@@ -15,7 +15,8 @@ def fault(text: str, position: int, message: str) -> InputError:
     return InputError(f"{message}\n  {before}{after}\n  {' ' * len(before)}^")
 
 
-def two_readings(typed: str, first: str, second: str) -> InputError:
+def ambiguity_error(typed: str, first: str, second: str) -> InputError:
+    """Return the error for ambiguous text, which offers two bracketed ways to write it."""
     return InputError(
         f"{quoted(typed, 70)} can be read in two ways. "
         f"Add brackets: {quoted(first, 70)} or {quoted(second, 70)}."
@@ -23,6 +24,7 @@ def two_readings(typed: str, first: str, second: str) -> InputError:
 
 
 def check_length(text: str, most: int, noun: str) -> None:
+    """Raise InputError if the text is blank or longer than `most`. `noun` names it in the error."""
     if not text.strip():
         raise InputError(f"The {noun} is empty.")
     if len(text) > most:

@@ -1,8 +1,7 @@
-"""Reading a problem or an answer, within limits that keep every later step quick."""
+"""Parsing a problem or an answer, within limits on size that keep every later step quick."""
 
 from collections.abc import Container
 from functools import lru_cache
-from itertools import accumulate
 
 from kmtrace.errors import InputError
 from kmtrace.expressions.intervals import Interval, UndefinedError, UnsureError, sign_of
@@ -33,41 +32,53 @@ LONGEST_ANSWER, DEEPEST_ANSWER = 5000, 50
 
 
 class _EveryLetter:
+    """A container that says it holds every letter, so that all are taken for numbers."""
+
     def __contains__(self, letter: object) -> bool:
         return True
 
 
 def read_expression(text: str, noun: str = "expression", infinite: bool = False) -> Expr:
-    """A label in front, such as `f(x) =`, is passed over."""
+    """Parse typed text into an expression tree, skipping a label such as `f(x) =`.
+
+    `noun` names the text in an error. With `infinite`, the whole expression may be ∞ or −∞.
+    """
     check_length(text, LONGEST_PROBLEM, noun)
-    return _read(text, _start(text), DEEPEST_PROBLEM, infinite, numbers=())
+    return _parse_and_validate(text, _expression_start(text), DEEPEST_PROBLEM, infinite, numbers=())
 
 
 def read_function(text: str) -> Expr:
-    """An expression to differentiate, which may have `d/dx` in front."""
+    """Parse an expression to differentiate, which may have `d/dx` in front."""
     check_length(text, LONGEST_PROBLEM, "expression")
-    return _read(text, label_of(text).end, DEEPEST_PROBLEM, infinite=False, numbers=())
+    return _parse_and_validate(
+        text, label_of(text).end, DEEPEST_PROBLEM, infinite=False, numbers=()
+    )
 
 
 @lru_cache(maxsize=256)
 def read_answer(text: str, infinite: bool = False, problem: Expr | None = None) -> Expr:
-    """The problem's letters are numbers, so `p(2x)` is a product in an answer to `p x²`.
+    """Parse a student's answer into an expression tree. With `infinite`, it may be ∞ or −∞.
 
-    An answer is checked against its problem once. Without one, every letter is taken for a number.
+    The letters of `problem` stand for numbers, so `p(2x)` is a product in an answer to `p x²`. An
+    answer is checked against its problem once. Without one, every letter is taken for a number.
     """
     check_length(text, LONGEST_ANSWER, "answer")
     numbers = variables(problem) if problem else _EveryLetter()
-    answer = _read(text, _start(text), DEEPEST_ANSWER, infinite, numbers)
+    answer = _parse_and_validate(text, _expression_start(text), DEEPEST_ANSWER, infinite, numbers)
     check_sigma(answer, problem or answer)
     return answer
 
 
 def read_variable(given: str | None, text: str, letters: list[str], prefer_x: bool = True) -> str:
-    """The variable that was given, or that the text's label names, or x, or the only letter."""
+    """Return the name of a problem's variable, or raise InputError if it is unclear.
+
+    In order of preference, it is the one `given`, the one that the text's label names, x (with
+    `prefer_x`), or the only one of the expression's `letters`.
+    """
     label = label_of(text)
-    named = [_letter(typed) for typed in label.variables]
+    named = [_parse_variable(typed) for typed in label.variables]
     if given is not None:
-        variable = _letter(given)
+        variable = _parse_variable(given)
         if label.is_operator and variable not in named:
             raise InputError("The text names one variable, and --variable another. Give only one.")
         return variable
@@ -81,20 +92,31 @@ def read_variable(given: str | None, text: str, letters: list[str], prefer_x: bo
     return letters[0]
 
 
-def _letter(typed: str) -> str:
+def _parse_variable(typed: str) -> str:
+    """Parse the name of a variable. Raise InputError unless it is one letter, and not e or π."""
     name = read_expression(typed, "variable")
     if not (isinstance(name, Name) and variables(name)):
         raise InputError(f"The variable must be one letter, and not e or π: not {quoted(typed)}.")
     return name.name
 
 
-def _start(text: str) -> int:
-    """`d/dx` changes what follows it, so it is never passed over as a mere label."""
+def _expression_start(text: str) -> int:
+    """Return the index at which the expression starts, after a label such as `f(x) =`.
+
+    `d/dx` changes what follows it, so it is never skipped as a mere label.
+    """
     label = label_of(text)
     return 0 if label.is_operator else label.end
 
 
-def _read(text: str, start: int, deepest: int, infinite: bool, numbers: Container[str]) -> Expr:
+def _parse_and_validate(
+    text: str, start: int, deepest: int, infinite: bool, numbers: Container[str]
+) -> Expr:
+    """Parse the text from `start`, and check its depth and that its constants have real values.
+
+    `deepest` is the most levels of nesting, `infinite` allows a lone ∞ or −∞, and `numbers` are the
+    letters that are known to stand for numbers.
+    """
     e = parse(text, start, numbers)
     if max(_depth(e), _bracket_depth(text)) > deepest:
         raise InputError(f"This is nested too deeply: the most is {deepest} levels.")
@@ -111,18 +133,35 @@ def _read(text: str, start: int, deepest: int, infinite: bool, numbers: Containe
 
 
 def _depth(e: Expr) -> int:
-    """Counted without recursion, since it is what makes recursion safe."""
-    depth, level = 0, parts(e)
+    """Return the number of levels below the root of an expression tree.
+
+    This uses no recursion, since it is the check that makes recursion safe.
+    """
+    depth = 0
+    level = parts(e)
     while level:
-        depth, level = depth + 1, tuple(inner for part in level for inner in parts(part))
+        depth += 1
+        level = tuple(inner for part in level for inner in parts(part))
     return depth
 
 
 def _bracket_depth(text: str) -> int:
-    return max(accumulate((letter in "([{") - (letter in ")]}") for letter in text))
+    """Return the greatest number of brackets that are open at once in the text."""
+    depth = deepest = 0
+    for character in text:
+        if character in "([{":
+            depth += 1
+            deepest = max(deepest, depth)
+        elif character in ")]}":
+            depth -= 1
+    return deepest
 
 
 def _check_constant(e: Expr, done: dict[int, Interval]) -> None:
+    """Raise InputError if a constant has no real value, or is too large or too small to handle.
+
+    `done` caches the values of subexpressions between calls.
+    """
     if rational(e) is not None:
         return
     try:

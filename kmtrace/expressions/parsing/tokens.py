@@ -1,4 +1,4 @@
-"""Text to tokens. Plain typing, Unicode and LaTeX all end as the same few."""
+"""Cutting a typed expression into tokens. Plain typing, Unicode and LaTeX all give the same few."""
 
 import re
 import unicodedata
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from lark import Token
 
 from kmtrace.expressions.latex import GREEK
-from kmtrace.expressions.parsing.complaints import fault
+from kmtrace.expressions.parsing.complaints import error_at
 from kmtrace.expressions.parsing.unsupported import VECTORS
 from kmtrace.expressions.parsing.words import WORDS, Meaning, split
 from kmtrace.words import quoted
@@ -64,24 +64,28 @@ _BRACKET = re.compile(r"(\s*\\(left|[bB]igg?l?))?\(")
 
 
 def tokens(text: str, start: int = 0) -> Iterator[Token]:
-    """With every bracket matched, and every bar known to open or to close."""
+    """Yield the tokens of an expression, with each bar | marked as opening or closing.
+
+    Raise InputError if the brackets do not match.
+    """
     opened: list[Token] = []
     ends_operand = False
-    for token in _scanned(text, start):
+    for token in _scan(text, start):
         if token.type == "BAR":
             closes = ends_operand and opened and opened[-1] == "abs"
             token = token.update("CLOSE" if closes else "OPEN")
         if token.type in ("OPEN", "RAISED"):
             opened.append(token)
         elif token.type == "CLOSE" and (not opened or opened.pop() != token):
-            raise fault(text, token.start_pos or 0, "This bracket closes none of its kind.")
+            raise error_at(text, token.start_pos or 0, "This bracket closes none of its kind.")
         ends_operand = token.type in ("NUMBER", "LETTER", "CLOSE")
         yield token
     if opened:
-        raise fault(text, opened[-1].start_pos or 0, "This bracket is never closed.")
+        raise error_at(text, opened[-1].start_pos or 0, "This bracket is never closed.")
 
 
-def _scanned(text: str, position: int) -> Iterator[Token]:
+def _scan(text: str, position: int) -> Iterator[Token]:
+    """Yield the tokens of the text from `position`, without yet matching brackets or bars."""
     while found := _PATTERN.match(text, position):
         start, position = found.span()
         if found.lastgroup == "space":
@@ -100,12 +104,16 @@ def _scanned(text: str, position: int) -> Iterator[Token]:
 
 
 def _subscripted(letter: str, typed: str) -> str:
-    """One name however it was typed: x_1, x_12, v_C, w_{ij}."""
+    """Return the standard name of a letter with a typed subscript: x_1, x_12, v_C or w_{ij}."""
     index = unicodedata.normalize("NFKC", typed).strip("_{}")
     return f"{letter}_{index}" if index.isdigit() or len(index) == 1 else f"{letter}_{{{index}}}"
 
 
 def _meanings(found: re.Match[str]) -> list[Meaning]:
+    """Return the type and value of each token that a matched stretch of text stands for.
+
+    One match can give several tokens, as ½ does. Raise InputError for an unknown symbol.
+    """
     typed = found[found.lastgroup or 0]
     plain = unicodedata.normalize("NFKC", typed)
     match found.lastgroup:
@@ -116,7 +124,7 @@ def _meanings(found: re.Match[str]) -> list[Meaning]:
         case "based":
             return [("FUNCTION", "log"), ("BELOW", "_"), ("NUMBER", plain[3:])]
         case "raised":
-            inside = [(token.type, token.value) for token in _scanned(plain, 0)]
+            inside = [(token.type, token.value) for token in _scan(plain, 0)]
             return [("RAISED", "()"), *inside, ("CLOSE", "()")]
         case "vulgar" | "short":
             top, bottom = plain.split("⁄") if "⁄" in plain else (plain[0], plain[-1])
@@ -125,7 +133,7 @@ def _meanings(found: re.Match[str]) -> list[Meaning]:
         return [meaning]
     style = unicodedata.name(typed[0], "")
     if "BOLD" in style and plain.isalpha():
-        raise fault(found.string, found.start(), VECTORS)
+        raise error_at(found.string, found.start(), VECTORS)
     is_off_the_line = unicodedata.decomposition(typed[0]).startswith(("<super>", "<sub>"))
     if re.fullmatch(LETTER, plain) and not is_off_the_line:  # such as the italics of a PDF
         return [("LETTER", plain)]
@@ -133,4 +141,4 @@ def _meanings(found: re.Match[str]) -> list[Meaning]:
         ",": " Write decimals with a point, and logarithms as log_2(x).",
         **dict.fromkeys("=≈", " Give one expression, without the working."),
     }.get(typed, "")
-    raise fault(found.string, found.start(), f"{quoted(typed)} has no meaning here.{advice}")
+    raise error_at(found.string, found.start(), f"{quoted(typed)} has no meaning here.{advice}")

@@ -1,9 +1,9 @@
-"""Notation that kmtrace does not work with, and that might otherwise pass for plain algebra."""
+"""Refusing notation that kmtrace does not support, and that might pass for plain algebra."""
 
 import re
 from collections.abc import Container
 
-from kmtrace.expressions.parsing.complaints import fault
+from kmtrace.expressions.parsing.complaints import error_at
 
 VECTORS = "Vectors are not supported: write out the components, as in w_1 x_1 + w_2 x_2."
 SUMS = "Sums, products and expectations are not supported: write out the terms."
@@ -31,13 +31,16 @@ _VECTOR = re.compile(r"[\s*]*(?!\(1|e|sin|cos|tan|ln|log)[A-Za-zα-ω(]")
 
 
 def check_supported(text: str, start: int, numbers: Container[str]) -> None:
-    """`numbers` are the letters that are known to stand for numbers."""
+    """Raise InputError if the text from `start` uses vectors, sums, primes or the like.
+
+    `numbers` are the letters that are known to stand for numbers: if T is one, x^T is a power.
+    """
     for pattern, message in _REFUSED:
         if found := re.compile(pattern).search(text, start):
-            raise fault(text, found.start(), message)
+            raise error_at(text, found.start(), message)
     for found in _TRANSPOSE.finditer(text, start):
         letter = found["letter"]
         is_transpose = letter == "T" or _VECTOR.match(text, found.end())
         if is_transpose and letter not in numbers:
             message = f"^{letter} is a transpose. {VECTORS} For a power, use another letter."
-            raise fault(text, found.start("caret"), message)
+            raise error_at(text, found.start("caret"), message)

@@ -1,4 +1,4 @@
-"""A run of letters, cut into names and single letters: 'xsinx' is x, sin, x.
+"""Splitting a run of letters into known names and single letters: 'xsinx' is x, sin, x.
 
 A cut is made only where the pieces are plainly factors. 'logit' is not log(i·t).
 """
@@ -10,7 +10,7 @@ from lark import Token
 
 from kmtrace.expressions.intervals import FUNCTIONS
 from kmtrace.expressions.latex import GREEK
-from kmtrace.expressions.parsing.complaints import fault
+from kmtrace.expressions.parsing.complaints import error_at
 from kmtrace.expressions.text import SHORT_WORDS
 from kmtrace.words import quoted
 
@@ -46,14 +46,18 @@ _ARGUMENT = re.compile(
 
 
 def split(text: str, start: int, end: int) -> Iterator[Token]:
+    """Yield a token for each function, named constant or letter in the word `text[start:end]`.
+
+    Raise InputError if the word may be the name of a function that kmtrace does not know.
+    """
     pieces = list(_WORD_OR_LETTER.finditer(text, start, end))
     # The run with ƒ for each function and a space for each other name: 'xƒx'.
-    shape = "".join(_mark(piece[0]) for piece in pieces)
+    shape = "".join(_shape_character(piece[0]) for piece in pieces)
     if "In" in shape:
         message = "For the logarithm write ln, with a small L. For a product, write I*n."
-        raise fault(text, pieces[shape.index("In")].start(), message)
+        raise error_at(text, pieces[shape.index("In")].start(), message)
     if _LOOKALIKE.match(text, start) or not _is_product(shape, text[end:]):
-        raise fault(
+        raise error_at(
             text,
             start,
             f"{quoted(text[start:end])} is not a function or a constant that kmtrace knows. "
@@ -64,14 +68,22 @@ def split(text: str, start: int, end: int) -> Iterator[Token]:
         yield Token(kind, value, piece.start(), end_pos=piece.end())
 
 
-def _mark(piece: str) -> str:
+def _shape_character(piece: str) -> str:
+    """Return one character for a piece of a word: a letter itself, ƒ for a function, or a space.
+
+    The space stands for any other name, such as pi.
+    """
     if len(piece) == 1:
         return piece
     return "ƒ" if WORDS[piece.lower()][0] == "FUNCTION" else " "
 
 
 def _is_product(shape: str, rest: str) -> bool:
-    """`rest` is the text after the run."""
+    """Return whether a run of letters is plainly a product, and not an unknown word.
+
+    `shape` is the run with ƒ for each known function and a space for each other known name. `rest`
+    is the text after the run.
+    """
     if shape.endswith("e") and re.match(r"\^\D", rest):  # the e of axe^x is no part of a word
         shape, rest = shape[:-1], ""
     beside_function = re.findall(r"(?<=ƒ)[A-Za-z]+|[A-Za-z]+(?=ƒ)", shape)
@@ -83,7 +95,11 @@ def _is_product(shape: str, rest: str) -> bool:
 
 
 def _may_be_function(shape: str, following: str, rest: str) -> bool:
-    """For a run with something after it that could be its argument."""
+    """Return whether a run of letters may be an unknown function with an argument after it.
+
+    `shape` is the run with ƒ for each known function, `rest` is the text after the run, and
+    `following` is the start of the possible argument.
+    """
     if shape in SHORT_WORDS or re.search("[A-Za-z]{3}", shape):
         return True
     if re.search("ƒ[^xyzt ƒ]$", shape):  # loga x, but not sina cosx or lna e^x

@@ -6,7 +6,7 @@ import sympy
 
 from kmtrace.expressions.intervals import Interval
 from kmtrace.expressions.numeric import Point, value_at
-from kmtrace.expressions.symbolic import Symbolic, built, from_sympy, symbol, to_sympy
+from kmtrace.expressions.symbolic import Symbolic, build_node, from_sympy, symbol, to_sympy
 from kmtrace.expressions.tree import Call, Expr, Name, Negative, Quotient, Sum, number, substituted
 
 STEP = Fraction(1, 10**40)
@@ -18,9 +18,9 @@ def sympy_derivative(function: Expr, x: str) -> Expr:
 
     def build(e: Expr, inner: list[Symbolic]) -> Symbolic:
         if isinstance(e, Call) and e.function in ("floor", "ceil", "sign"):
-            flat[letter := sympy.Dummy(real=True)] = built(e, inner).xreplace(flat)
+            flat[letter := sympy.Dummy(real=True)] = build_node(e, inner).xreplace(flat)
             return letter
-        return built(e, inner)
+        return build_node(e, inner)
 
     return from_sympy(sympy.diff(to_sympy(function, build), symbol(x)).xreplace(flat))
 

@@ -12,8 +12,8 @@ from kmtrace.expressions.symbolic import (
     RealAbs,
     Symbolic,
     attempt,
+    build_keeping_sigmoid,
     from_sympy,
-    keeping_sigmoid,
     to_sympy,
 )
 from kmtrace.expressions.text import text
@@ -67,7 +67,7 @@ def solutions(problem: Derivative) -> Iterator[Solution]:
 
 def _simpler_forms(result: Expr, points: list[Point]) -> Iterator[Expr]:
     """Each is worth another line: it collects like terms, or is much shorter than the last."""
-    symbolic = to_sympy(result, keeping_sigmoid)
+    symbolic = to_sympy(result, build_keeping_sigmoid)
     is_small = size(result) <= LARGEST_TO_SIMPLIFY and has_small_powers(symbolic)
     ways = (_bars_on_top, _multiplied_out, sympy.factor, sympy.simplify) if is_small else ()
     best = result
@@ -89,7 +89,7 @@ def _simpler_forms(result: Expr, points: list[Point]) -> Iterator[Expr]:
 
 def _hides_like_terms(e: Expr) -> bool:
     """As x² + 2x(x + 1) does, until its brackets are multiplied out."""
-    for total in to_sympy(e, keeping_sigmoid).atoms(sympy.Add):
+    for total in to_sympy(e, build_keeping_sigmoid).atoms(sympy.Add):
         opened = [sympy.expand_mul(term, deep=False) for term in total.args]
         terms = [term for part in opened for term in sympy.Add.make_args(part)]
         if len(sympy.Add.make_args(sympy.Add(*terms))) < len(terms):

@@ -8,7 +8,7 @@ from lark import Lark, Token, Tree, UnexpectedEOF, UnexpectedInput
 from lark.lexer import Lexer
 
 from kmtrace.errors import InputError
-from kmtrace.expressions.parsing.complaints import check_length, fault
+from kmtrace.expressions.parsing.complaints import check_length, error_at
 from kmtrace.math.dice.vocabulary import EXAMPLES, tokens
 
 LONGEST_EVENT, DEEPEST_EVENT = 300, 10
@@ -71,7 +71,7 @@ def parse(text: str) -> Tree[Token]:
         position = getattr(getattr(error, "token", None), "start_pos", 0)
         is_end = isinstance(error, UnexpectedEOF)
         message = "The event stops short." if is_end else "This does not fit here."
-        raise fault(text, len(text) if is_end else position, f"{message} {EXAMPLES}") from None
+        raise error_at(text, len(text) if is_end else position, f"{message} {EXAMPLES}") from None
 
 
 class _Lexer(Lexer):

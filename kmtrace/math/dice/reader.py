@@ -7,7 +7,7 @@ from lark import Token, Transformer, v_args
 from lark.exceptions import VisitError
 
 from kmtrace.errors import InputError
-from kmtrace.expressions.parsing.complaints import two_readings
+from kmtrace.expressions.parsing.complaints import ambiguity_error
 from kmtrace.math.dice.events import (
     DISTINCT,
     MAX,
@@ -60,7 +60,7 @@ class _Builder(Transformer[Token, tuple[Event, Event | None]]):
         turn = next(i for i, word in enumerate(words) if word != words[0])
         a, b, c = map(described, events[turn - 1 : turn + 2])
         one, other = words[turn - 1 : turn + 1]
-        raise two_readings(
+        raise ambiguity_error(
             f"{a} {one} {b} {other} {c}",
             f"({a} {one} {b}) {other} {c}",
             f"{a} {one} ({b} {other} {c})",

@@ -6,7 +6,7 @@ from functools import cache
 
 from lark import Token
 
-from kmtrace.expressions.parsing.complaints import fault
+from kmtrace.expressions.parsing.complaints import error_at
 from kmtrace.words import quoted
 
 EXAMPLES = "Events look like 'sum < 11', 'at least one 6' or 'max = 4 given first is even'."
@@ -84,7 +84,7 @@ def tokens(text: str) -> Iterator[Token]:
         else:
             word = text[position:].split()[0]
             advice = "Write it with signs: 'first + second = 7'." if word == "of" else EXAMPLES
-            raise fault(text, position, f"{quoted(word)} has no meaning here. {advice}")
+            raise error_at(text, position, f"{quoted(word)} has no meaning here. {advice}")
 
 
 @cache

@@ -5,7 +5,7 @@ from functools import lru_cache
 import sympy
 
 from kmtrace.expressions.intervals import sign_of
-from kmtrace.expressions.numeric import value_at, whole_bounds
+from kmtrace.expressions.numeric import integer_bounds, value_at
 from kmtrace.expressions.symbolic import (
     RealAbs,
     Symbolic,
@@ -19,7 +19,7 @@ from kmtrace.expressions.tree import (
     INFINITIES,
     INFINITY,
     ONE,
-    SWING,
+    UNIT_RANGE,
     ZERO,
     Call,
     Expr,
@@ -83,8 +83,8 @@ def _enveloped(e: Expr, side: Approach) -> Expr:
     if limit_of(e.argument, side) not in (None, *INFINITIES):
         return inner
     if e.function in ("floor", "ceil"):
-        return Sum((inner.argument, SWING))
-    return SWING if e.function in ("sin", "cos") else Quotient(ONE, SWING)
+        return Sum((inner.argument, UNIT_RANGE))
+    return UNIT_RANGE if e.function in ("sin", "cos") else Quotient(ONE, UNIT_RANGE)
 
 
 def for_sympy(e: Expr, approach: Approach) -> tuple[Symbolic, Symbolic, Symbolic]:
@@ -145,7 +145,7 @@ def bounded_part(e: Expr, approach: Approach) -> tuple[Expr, Expr, Expr] | None:
                 u, is_floor = part.argument, part.function == "floor"
                 return (Sum((u, Negative(ONE))), part, u) if is_floor else (u, part, Sum((u, ONE)))
             envelope = _enveloped(part, approach)
-            if not variables(envelope) and (ends := whole_bounds(envelope)):
+            if not variables(envelope) and (ends := integer_bounds(envelope)):
                 return number(ends[0]), part, number(ends[1])
     return None
 
