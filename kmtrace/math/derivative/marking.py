@@ -46,6 +46,7 @@ NO_LOG = Slip(
     "An exponential was treated as if its base were e.",
     "Another base brings its logarithm as a factor.",
 )
+SLIPS = (CHAIN, FACTORS, TOP_AND_BOTTOM, UNSQUARED, NOT_LOWERED, AS_POWER, NO_LOG, SIGN)
 
 WRONG_RULES = [
     (FACTORS, rules.PRODUCT, "U V"),

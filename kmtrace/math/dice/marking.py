@@ -58,6 +58,8 @@ JOINT = Slip(
 REVERSED = Slip(
     "condition-reversed", "That swaps the event and the condition.", "Check which one is given."
 )
+SLIPS = (BOUNDARY, COMPLEMENT, UNORDERED, EQUAL_SUMS, OVERLAP, IGNORED, JOINT, REVERSED)
+
 LOOSENED = {"<": "≤", "≤": "<", ">": "≥", "≥": ">"}
 
 

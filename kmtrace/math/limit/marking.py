@@ -37,6 +37,8 @@ NOT_FINITE = Slip(
     "“Does not exist” is kept for sides that disagree, and for oscillation.",
     "Say what the function does as it nears the point.",
 )
+SLIPS = (ONE_SIDE, OTHER_SIDE, FORM_AS_VALUE, NOT_FINITE, SIGN)
+
 TEMPTING = {
     "0/0": (ZERO, ONE),
     "∞/∞": (ONE,),
