@@ -10,13 +10,14 @@ from kmtrace.methods.hierarchy.steps import MOST_TIES, Merge, Start
 
 
 def agglomerate(start: Start, rules: Rules) -> Iterator[Start | Merge]:
+    """Merge the closest clusters until one is left, yielding the start and then each merge."""
     # Every point begins as a cluster of its own.
     yield start
 
     for _ in range(len(start.points) - 1):
         # 1. Find the closest pair. In a tie, the lowest pair merges.
-        height, (pair, *rivals) = rules.closest()
+        height, (pair, *ties) = rules.closest()
 
         # 2. Merge it. The linkage gives the new cluster's distance to each of the others.
         size = rules.merge(*pair)
-        yield Merge(pair, height, size, tuple(rivals[:MOST_TIES]))
+        yield Merge(pair, height, size, tuple(ties[:MOST_TIES]))

@@ -1,4 +1,4 @@
-"""`trace_hierarchy`: from a caller's arguments to a finished trace."""
+"""`trace_hierarchy`, which checks a caller's arguments and runs hierarchical clustering."""
 
 from collections.abc import Callable, Iterable
 
@@ -56,8 +56,10 @@ def trace_hierarchy(
         )
     if cut is not None and cut_height is not None:
         raise InputError("Cut into a number of clusters or at a height, not both.")
-    if cut is not None and (cut := whole_number(cut, "The cut", least=1)) > len(data):
-        raise InputError(f"{count(len(data), 'point')} cannot be cut into {cut:,} clusters.")
+    if cut is not None:
+        cut = whole_number(cut, "The cut", least=1)
+        if cut > len(data):
+            raise InputError(f"{count(len(data), 'point')} cannot be cut into {cut:,} clusters.")
     if cut_height is not None:
         check = not_negative if similarities is None else finite
         cut_height = check(cut_height, "The height of the cut")
@@ -66,6 +68,7 @@ def trace_hierarchy(
 
 
 def _check_linkage(linkage: str, metric: str | None, holds: str) -> None:
+    """Check that a linkage based on cluster centres is used only with Euclidean distances."""
     if not LINKAGES[linkage].squared:
         return
     if holds == "similarities":

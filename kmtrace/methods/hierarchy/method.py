@@ -1,4 +1,4 @@
-"""Hierarchical clustering, as the rest of kmtrace sees it."""
+"""The `Method` through which commands, exercises and the TUI use hierarchical clustering."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -33,6 +33,7 @@ class Hierarchy(InSpace[HierarchyTrace, HierarchyStory]):
     matrices = ("distances", "similarities")
 
     def steps_expected(self, arguments: Mapping[str, Any]) -> int:
+        """Return how many steps the trace will have, which is the number of points."""
         return next(
             len(arguments[key])
             for key in ("points", "distances", "similarities")
@@ -40,6 +41,7 @@ class Hierarchy(InSpace[HierarchyTrace, HierarchyStory]):
         )
 
     def arguments_of(self, story: HierarchyStory) -> dict[str, Any]:
+        """Return the keyword arguments of `trace_hierarchy` that reproduce this story's trace."""
         start = story.trace.start
         arguments = start.space.arguments()
         if start.similarities:
@@ -50,7 +52,11 @@ class Hierarchy(InSpace[HierarchyTrace, HierarchyStory]):
     def varied(
         self, story: HierarchyStory, step: int, changes: Mapping[str, Any]
     ) -> dict[str, Any]:
-        """A new way to cut takes the place of the old. A suggested cut is kept, to compare."""
+        """Return the arguments for running the same problem again with some options changed.
+
+        A new way to cut the tree replaces the old one. If the cut was only suggested, the new run
+        is cut into as many clusters, so that the two can be compared.
+        """
         cut: dict[str, Any] = {"cut": story.cut} if story.trace.cut is None else {}
         if any(changes.get(name) is not None for name in ("cut", "cut_height")):
             cut = {"cut": None, "cut_height": None}

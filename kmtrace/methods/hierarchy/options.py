@@ -12,7 +12,8 @@ from kmtrace.methods.hierarchy.linkages import DEFAULT_LINKAGE, LINKAGES
 from kmtrace.words import count
 
 
-def _distance(task: Task) -> Iterator[str]:
+def _state_distance(task: Task) -> Iterator[str]:
+    """Yield the sentences of a question sheet that state the linkage and the metric."""
     linkage, metric = f"Use {task['linkage']} linkage", task["metric"]
     if task.data.holds == "points":
         yield f"{linkage} and {metric_in_words(metric)}."
@@ -20,12 +21,14 @@ def _distance(task: Task) -> Iterator[str]:
         yield f"{linkage}. The most similar pair merges, and heights are similarities."
     else:
         yield f"{linkage}."
-    if not (rule := LINKAGES[task["linkage"]]).picks:
+    rule = LINKAGES[task["linkage"]]
+    if not rule.picks:
         noun = "similarity" if task.data.holds == "similarities" else "distance"
         yield f"The {noun} between two clusters is {rule.meaning}."
 
 
-def _cut(task: Task) -> Iterator[str]:
+def _state_cut(task: Task) -> Iterator[str]:
+    """Yield the sentences of a question sheet that state the cut and how ties are broken."""
     if task["cut"] is not None:
         yield f"Cut the tree into {count(task['cut'], 'cluster')}."
     if task["cut_height"] is not None:
@@ -36,17 +39,17 @@ def _cut(task: Task) -> Iterator[str]:
 
 
 LINKAGE = Option(
-    "linkage", Choice(LINKAGES), "The distance between clusters.", DEFAULT_LINKAGE, _distance
+    "linkage", Choice(LINKAGES), "The distance between clusters.", DEFAULT_LINKAGE, _state_distance
 )
 OPTIONS = (
     LINKAGE,
-    replace(METRIC, states=_distance),
-    Option("cut", Whole(1), "Cut the tree into K clusters.", states=_cut, metavar="K"),
+    replace(METRIC, states=_state_distance),
+    Option("cut", Whole(1), "Cut the tree into K clusters.", states=_state_cut, metavar="K"),
     Option(
         "cut_height",
         Amount(is_signed=True),
         "Cut the tree at this distance, or similarity.",
-        states=_cut,
+        states=_state_cut,
         metavar="H",
     ),
     STANDARDIZE,

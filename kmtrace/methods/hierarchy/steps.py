@@ -17,11 +17,13 @@ from kmtrace.methods.hierarchy.linkages import LINKAGES
 
 Pair = tuple[int, int]  # two clusters, the smaller id first
 
-MOST_TIES = 10  # that a merge lists; there can be n² of them
+MOST_TIES = 10  # a merge lists at most this many tied pairs, though there can be n² of them
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Start(Snapshot):
+    """The first snapshot of a hierarchical clustering: the data and the settings of the run."""
+
     algorithm, kind = "hierarchy", "start"
 
     points: Points  # with no metric, their values are the n × n distances or similarities
@@ -33,14 +35,16 @@ class Start(Snapshot):
 
     @property
     def sign(self) -> int:
-        """A height times this is less for a closer pair."""
+        """1 for distances and −1 for similarities, so that sign × height is least if closest."""
         return -1 if self.similarities else 1
 
     @property
     def space(self) -> Space:
+        """The points together with their metric."""
         return Space(self.points, self.metric)
 
     def measure(self) -> Measure:
+        """Return the object that computes distances between points, or negated similarities."""
         return Similarities(self.points) if self.similarities else self.space.measure
 
     def details(self) -> Json:
@@ -50,7 +54,7 @@ class Start(Snapshot):
 
 @dataclass(frozen=True, eq=False)
 class Merge(Snapshot):
-    """Two clusters became one. A cluster goes by its smallest member."""
+    """The snapshot of one merge of two clusters. A cluster's id is its smallest member."""
 
     algorithm, kind = "hierarchy", "merge"
 
@@ -68,7 +72,10 @@ class Merge(Snapshot):
 
 
 class HierarchyTrace(Trace[Start | Merge]):
-    """Step i is the state after i merges. Its tables are worked out from the merges on demand."""
+    """A whole run of hierarchical clustering. Step i is the state after i merges.
+
+    The tables of distances are not stored. They are worked out from the merges on demand.
+    """
 
     algorithm = "hierarchy"
 
@@ -82,30 +89,36 @@ class HierarchyTrace(Trace[Start | Merge]):
 
     @property
     def cut(self) -> int | None:
-        """How many clusters were asked for. A cut at a height keeps the merges before the first
-        that passes it."""
+        """The number of clusters that the user asked to cut the tree into, or None.
+
+        A cut at a height keeps the merges before the first one that passes that height.
+        """
         start = self.start
         if start.cut_height is None:
             return start.cut
-        passes = [
-            start.sign * merge.height > start.sign * start.cut_height for merge in self.merges
-        ]
-        return len(self) - [*passes, True].index(True)
+        for merges_kept, merge in enumerate(self.merges):
+            if start.sign * merge.height > start.sign * start.cut_height:
+                return len(self) - merges_kept
+        return 1
 
     def _merges_until(self, step: int) -> tuple[Merge, ...]:
+        """Return the merges up to and including a step. A negative step counts from the end."""
         if not -len(self) <= step < len(self):
             raise InputError(f"There is no step {step}: they run from 0 to {len(self) - 1}.")
         return self.merges[: step % len(self)]
 
     def clusters(self, step: int) -> dict[int, list[int]]:
-        """The members of each cluster, by its smallest member."""
+        """Return the members of each cluster after a step, keyed by its smallest member."""
         members = {row: [row] for row in range(len(self))}
         for merge in self._merges_until(step):
             members[merge.pair[0]] += members.pop(merge.pair[1])
         return {cluster: sorted(rows) for cluster, rows in members.items()}
 
     def labels(self, clusters: int) -> Ints:
-        """The cut into this many clusters, numbered in the order of their smallest members."""
+        """Return each point's label when the tree is cut into this many clusters.
+
+        The clusters are numbered in the order of their smallest members.
+        """
         if not 1 <= clusters <= len(self):
             raise InputError(f"A cut has 1 to {len(self)} clusters, not {clusters}.")
         labels = np.empty(len(self), dtype=np.int32)
@@ -114,7 +127,10 @@ class HierarchyTrace(Trace[Start | Merge]):
         return labels
 
     def distances(self, step: int) -> Floats:
-        """Or the similarities, between the clusters of a step in the order of `clusters(step)`."""
+        """Return the table of distances, or similarities, between the clusters after a step.
+
+        Its rows and columns are in the order of `clusters(step)`.
+        """
         measure = self.start.measure()
         table = DistanceTable(measure, LINKAGES[self.start.linkage])
         for merge in self._merges_until(step):
@@ -126,6 +142,7 @@ class HierarchyTrace(Trace[Start | Merge]):
         return (np.sqrt(entries) if table.linkage.squared else entries) / measure.unit.denominator
 
     def forest(self) -> Forest:
+        """Return the tree of all the merges."""
         forest = Forest(len(self))
         for merge in self.merges:
             forest.merge(*merge.pair)
@@ -133,11 +150,14 @@ class HierarchyTrace(Trace[Start | Merge]):
 
     @property
     def result(self) -> Json:
-        members, pairs = {row: [row] for row in range(len(self))}, []
+        """The heights, the merged clusters, SciPy's linkage matrix, and the labels of any cut."""
+        members = {row: [row] for row in range(len(self))}
+        pairs = []
         for merge in self.merges:
             a, b = merge.pair
-            pairs.append([members[a], members.pop(b)])
-            members[a] = sorted(pairs[-1][0] + pairs[-1][1])
+            first, second = members[a], members.pop(b)
+            pairs.append([first, second])
+            members[a] = sorted(first + second)
         result: Json = {
             "heights": [merge.height for merge in self.merges],
             "merges": pairs,

@@ -1,1 +1,5 @@
-"""The same rules as in ../rules.py, made quick for large tables."""
+"""Hierarchical clustering for large tables: the answers of ../rules.py, found sooner.
+
+Distances are kept in doubles, and near ties are decided exactly. Start at rules.py, and then read
+closest.py.
+"""

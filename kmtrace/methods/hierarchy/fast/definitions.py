@@ -1,6 +1,7 @@
-"""The distance between two clusters, straight from the linkage's definition and the typed numbers.
+"""The distance between two clusters, from the linkage's definition and the numbers as typed.
 
-It is in the user's units, squared if the linkage is, and needs the PRECISE context for its digits.
+Near ties are decided by these distances, which are in the user's units, and squared if the linkage
+works on squares. Compute them in the PRECISE decimal context, or they lose digits.
 """
 
 from abc import ABC, abstractmethod
@@ -15,150 +16,181 @@ import numpy as np
 from kmtrace.engine.exact import ROOT_DIGITS
 from kmtrace.engine.frozen import Ints
 from kmtrace.engine.measures import Key, Measure, OfCoordinates, Whole
-from kmtrace.methods.hierarchy.fast.doubt import Doubt
+from kmtrace.methods.hierarchy.fast.error_bound import ErrorBound
 from kmtrace.methods.hierarchy.fast.table import DistanceTable
 
 PRECISE = Context(prec=ROOT_DIGITS)
-FEW_PAIRS = 8  # so many are quicker to measure exactly than to sift first
+FEW_PAIRS = 8  # up to this many, measuring all pairs exactly beats filtering them in doubles first
 
 
 class Members(NamedTuple):
+    """A summary of a cluster as its points, each with a whole-number weight."""
+
     rows: Ints  # copies of a point are listed once
-    shares: Whole  # how much each row counts, out of `total`
+    weights: Whole  # how much each row counts, out of `total`
     total: int
     spread: Decimal = Decimal(0)  # the mean squared distance to the centre, where that is needed
 
 
 class Centre(NamedTuple):
+    """A summary of a cluster as its exact centre: whole coordinates over one denominator."""
+
     numerators: Whole
     denominator: int
 
 
 class Definition(ABC):
-    """Keeps a summary of each cluster that it is asked about, made from those of its halves."""
+    """Computes the distance between two clusters precisely, from a linkage's definition.
 
-    def __init__(self, measure: Measure, table: DistanceTable, doubt: Doubt) -> None:
-        self._measure, self._table, self._doubt = measure, table, doubt
+    It caches a summary of each cluster that it is asked about, such as its members or its centre,
+    built from the summaries of the two clusters that merged to form it.
+    """
+
+    def __init__(self, measure: Measure, table: DistanceTable, error_bound: ErrorBound) -> None:
+        self._measure, self._table, self._error_bound = measure, table, error_bound
         self._summaries: dict[int, tuple[Any, int]] = {}  # by node, with the cluster's size
         self.between_points = cache(partial(_between_points, measure, table.linkage.squared))
 
     def distance(self, one: int, other: int) -> Decimal:
-        """Between two clusters, by their ids."""
+        """Return the linkage's precise distance between two clusters, given by their ids."""
         (first, a), (second, b) = self._summary(one), self._summary(other)
         distance = self._between(first, second)
         return distance * (2 * a * b) / (a + b) if self._table.linkage.name == "ward" else distance
 
     @abstractmethod
-    def _of_point(self, row: int) -> Any:
-        """The summary of a single point."""
+    def _point_summary(self, row: int) -> Any:
+        """Return the summary of a cluster that holds a single point."""
 
     @abstractmethod
-    def _joined(self, one: Any, other: Any, a: int, b: int) -> Any:
-        """The summary of two clusters together, which count in the proportion a : b."""
+    def _merged_summary(self, one: Any, other: Any, a: int, b: int) -> Any:
+        """Return the summary of two clusters merged, weighted in the proportion a : b."""
 
     @abstractmethod
     def _between(self, one: Any, other: Any) -> Decimal:
-        """The distance between two summaries."""
+        """Return the distance between two clusters, given their summaries."""
 
     def _summary(self, cluster: int) -> tuple[Any, int]:
+        """Return a cluster's summary and its size, building on the summaries already cached."""
         forest, known = self._table.forest, self._summaries
-        for node in forest.under(forest.node[cluster], known):
+        for node in forest.subtree(forest.node[cluster], known):
             if node < forest.points:
-                known[node] = self._of_point(node), 1
+                known[node] = self._point_summary(node), 1
             else:
                 (one, a), (other, b) = map(known.pop, forest.children[node - forest.points])
                 proportion = (1, 1) if self._table.linkage.halves else (a, b)
-                known[node] = self._joined(one, other, *proportion), a + b
+                known[node] = self._merged_summary(one, other, *proportion), a + b
         return known[forest.node[cluster]]
 
 
 class MeanDistance(Definition):
-    """Average and weighted linkage."""
+    """Average and weighted linkage: a weighted mean of the distances between members."""
 
-    def _of_point(self, row: int) -> Members:
+    def _point_summary(self, row: int) -> Members:
         return Members(self._measure.originals[row : row + 1], np.ones(1, dtype=int), 1)
 
-    def _joined(self, one: Members, other: Members, a: int, b: int) -> Members:
+    def _merged_summary(self, one: Members, other: Members, a: int, b: int) -> Members:
+        """Return the members of both clusters, reweighted so that the two count as a : b."""
         if len(one.rows) == len(other.rows) == 1 and one.rows[0] == other.rows[0]:
             return one
-        own, theirs, total = _mixed(one.total, other.total, a, b)
-        kind = int if total < 2**31 else object  # so that a product of two shares fits
-        shares = one.shares.astype(kind) * own, other.shares.astype(kind) * theirs
-        return Members(np.concatenate([one.rows, other.rows]), np.concatenate(shares), total)
+        own, theirs, total = _mean_coefficients(one.total, other.total, a, b)
+        dtype = int if total < 2**31 else object  # so that a product of two weights fits
+        weights = one.weights.astype(dtype) * own, other.weights.astype(dtype) * theirs
+        return Members(np.concatenate([one.rows, other.rows]), np.concatenate(weights), total)
 
     def _between(self, one: Members, other: Members) -> Decimal:
+        """Return the weighted mean distance from the members of one cluster to the other's."""
         keys, which = self._measure.keys(one.rows, other.rows)
-        products = (one.shares[:, None] * other.shares).ravel()
-        shares = np.zeros(len(keys), dtype=products.dtype)
-        np.add.at(shares, which, products)
-        total: Decimal = sum(map(mul, map(self.between_points, keys), shares.tolist()))
+        products = (one.weights[:, None] * other.weights).ravel()
+        weights = np.zeros(len(keys), dtype=products.dtype)
+        np.add.at(weights, which, products)
+        total: Decimal = sum(map(mul, map(self.between_points, keys), weights.tolist()))
         return total / (one.total * other.total)
 
 
 class ExtremeDistance(MeanDistance):
-    """Single and complete linkage. Doubles rule out all but a few pairs of members."""
+    """Single and complete linkage: the least or the greatest distance between members."""
 
     def _between(self, one: Members, other: Members) -> Decimal:
-        these, those, is_single = one.rows, other.rows, self._table.linkage.name == "single"
+        """Return the least (single) or greatest (complete) distance between two clusters' members.
+
+        Doubles rule out most pairs, and only the rest are measured exactly.
+        """
+        these, those = one.rows, other.rows
+        is_single = self._table.linkage.name == "single"
         if len(these) * len(those) > FEW_PAIRS:
             block = self._measure.block(these, those)
             if is_single:
-                near = block <= self._doubt.limit(block.min())
+                near = block <= self._error_bound.limit(block.min())
             else:
-                near = self._doubt.limit(block) >= block.max()
+                near = self._error_bound.limit(block) >= block.max()
             these, those = these[near.any(axis=1)], those[near.any(axis=0)]
         distances = map(self.between_points, self._measure.keys(these, those)[0])
         return min(distances) if is_single else max(distances)
 
 
 class CentreDistance(Definition):
-    """Centroid, median and Ward's linkage."""
+    """Centroid, median and Ward's linkage: the squared distance between clusters' centres."""
 
     _measure: OfCoordinates
 
-    def _of_point(self, row: int) -> Centre:
+    def _point_summary(self, row: int) -> Centre:
         exact = self._measure.points.exact([row])
         return Centre(exact.numerators[0].astype(object), exact.denominator)
 
-    def _joined(self, one: Centre, other: Centre, a: int, b: int) -> Centre:
-        own, theirs, below = _mixed(one.denominator, other.denominator, a, b)
-        return Centre(one.numerators * own + other.numerators * theirs, below)
+    def _merged_summary(self, one: Centre, other: Centre, a: int, b: int) -> Centre:
+        """Return the mean of two centres, weighted in the proportion a : b."""
+        own, theirs, denominator = _mean_coefficients(one.denominator, other.denominator, a, b)
+        return Centre(one.numerators * own + other.numerators * theirs, denominator)
 
     def _between(self, one: Centre, other: Centre) -> Decimal:
-        below, (weights, unit) = lcm(one.denominator, other.denominator), self._measure.weights
-        own, theirs = below // one.denominator, below // other.denominator
+        """Return the squared Euclidean distance between two centres."""
+        weights, unit = self._measure.weights
+        denominator = lcm(one.denominator, other.denominator)
+        own, theirs = denominator // one.denominator, denominator // other.denominator
         gaps = one.numerators * own - other.numerators * theirs
-        return Decimal(gaps * gaps @ weights * unit.numerator) / (below**2 * unit.denominator)
+        return Decimal(gaps * gaps @ weights * unit.numerator) / (denominator**2 * unit.denominator)
 
 
 class CentreDistanceInTable(MeanDistance):
-    """The same without coordinates: the mean squared distance, less the two clusters' spreads."""
+    """Centroid, median and Ward's linkage for a table of distances, which has no coordinates.
 
-    def _joined(self, one: Members, other: Members, a: int, b: int) -> Members:
+    The squared distance between two centres is the mean squared distance between the clusters'
+    members, less the spread of each cluster about its own centre.
+    """
+
+    def _merged_summary(self, one: Members, other: Members, a: int, b: int) -> Members:
+        """Return the members of both clusters, weighted as a : b, and their new spread."""
         apart = self._between(one, other) * (a * b) / (a + b)
         spread = (a * one.spread + b * other.spread + apart) / (a + b)
-        return super()._joined(one, other, a, b)._replace(spread=spread)
+        return super()._merged_summary(one, other, a, b)._replace(spread=spread)
 
     def _between(self, one: Members, other: Members) -> Decimal:
+        """Return the squared distance between the centres of two clusters."""
         return super()._between(one, other) - one.spread - other.spread
 
 
 def _between_points(measure: Measure, squared: bool, key: Key) -> Decimal:
+    """Return the precise distance between two points, from the few numbers that fix it."""
     exact = measure.exact(key, squared)
     return Decimal(exact.numerator) / exact.denominator
 
 
-def _mixed(one: int, other: int, a: int, b: int) -> tuple[int, int, int]:
-    """The smallest p, q and r for which (a × x/one + b × y/other) / (a + b) = (px + qy) / r."""
+def _mean_coefficients(one: int, other: int, a: int, b: int) -> tuple[int, int, int]:
+    """Return the least whole p, q and r that write a weighted mean of two fractions as one.
+
+    That is, (a × x/one + b × y/other) / (a + b) = (px + qy) / r for all x and y.
+    """
     p, q, r = a * other, b * one, (a + b) * one * other
     common = gcd(p, q, r)
     return p // common, q // common, r // common
 
 
-def definition_of(measure: Measure, table: DistanceTable, doubt: Doubt) -> Definition:
+def definition_of(measure: Measure, table: DistanceTable, error_bound: ErrorBound) -> Definition:
+    """Return the calculator of precise distances between clusters for the table's linkage."""
     if table.linkage.picks:
-        return ExtremeDistance(measure, table, doubt)
+        return ExtremeDistance(measure, table, error_bound)
     if not table.linkage.squared:
-        return MeanDistance(measure, table, doubt)
-    kind = CentreDistance if isinstance(measure, OfCoordinates) else CentreDistanceInTable
-    return kind(measure, table, doubt)
+        return MeanDistance(measure, table, error_bound)
+    if isinstance(measure, OfCoordinates):
+        return CentreDistance(measure, table, error_bound)
+    return CentreDistanceInTable(measure, table, error_bound)

@@ -1,4 +1,4 @@
-"""The rules of hierarchical clustering at speed."""
+"""Two faster versions of the rules of hierarchical clustering, with the same answers."""
 
 from fractions import Fraction
 from functools import cached_property
@@ -13,10 +13,14 @@ from kmtrace.methods.hierarchy.steps import Pair, Start
 
 
 class ExactRules(Rules):
-    """Measures all pairs of points at once, in whole numbers: for a few points, however wide."""
+    """The rules of merging in exact fractions, with all pairs of points measured at once.
+
+    This suits a few points, however many columns they have.
+    """
 
     @cached_property
     def entries(self) -> dict[Pair, Fraction]:
+        """The table of distances: one exact entry for each pair of current clusters."""
         measure, rows = self.start.measure(), np.arange(len(self.start.points))
         keys, which = measure.keys(rows, rows)
         exact = [measure.exact(key, self.linkage.squared) for key in keys]
@@ -24,7 +28,7 @@ class ExactRules(Rules):
 
 
 class FastRules(Rules):
-    """Keeps the table in doubles, and settles close calls exactly."""
+    """The rules of merging for large tables: distances in doubles, near ties decided exactly."""
 
     def __init__(self, start: Start) -> None:
         super().__init__(start)
@@ -38,5 +42,5 @@ class FastRules(Rules):
         return self.start.sign * least + 0.0, pairs  # -0.0 + 0.0 is 0.0
 
     def merge(self, a: int, b: int) -> int:
-        self._search.notice(self._table.merge(a, b))
+        self._search.after_merge(self._table.merge(a, b))
         return int(self._table.sizes[a])

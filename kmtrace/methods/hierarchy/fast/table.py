@@ -11,21 +11,29 @@ from kmtrace.methods.hierarchy.linkages import Linkage
 
 
 class Change(NamedTuple):
+    """The record of one merge of cluster b into a, with what is needed to undo it."""
+
     a: int
     b: int
-    old_row: Floats  # of a; the row of b is left as it was
+    old_row: Floats  # the distances from a before the merge; the row of b is left as it was
 
 
 class DistanceTable:
-    """n × n, in the measure's units, and squared if the linkage is. Retired ids hold leftovers."""
+    """The n × n table of distances between clusters, in doubles, updated at each merge.
+
+    Entries are in the measure's units, and squared if the linkage works on squares. The row and
+    column of a cluster that has been merged away hold stale values.
+    """
 
     def __init__(self, measure: Measure, linkage: Linkage) -> None:
-        self.entries, self.linkage = measure.table(linkage.squared), linkage
+        self.linkage = linkage
+        self.entries = measure.table(linkage.squared)
         self.sizes = np.ones(len(self.entries))
         self.forest = Forest(len(self.entries))
         self.is_active = np.ones(len(self.entries), dtype=bool)
 
     def merge(self, a: int, b: int) -> Change:
+        """Merge cluster b into a, update the distances from a, and return what changed."""
         entries, sizes = self.entries, self.sizes
         old_row = entries[a].copy()
         new_row = self.linkage.rule(old_row, entries[b], old_row[b], sizes[a], sizes[b], sizes)
@@ -37,6 +45,7 @@ class DistanceTable:
         return Change(a, b, old_row)
 
     def undo(self, change: Change) -> None:
+        """Reverse the latest merge, given the record that `merge` returned for it."""
         a, b, old_row = change
         self._write(a, old_row)
         self.is_active[b] = True
@@ -44,6 +53,9 @@ class DistanceTable:
         self.forest.unmerge(a)
 
     def _write(self, cluster: int, row: Floats) -> None:
-        """A column is slow to write, so the retired rows are spared."""
+        """Store a cluster's distances in both its row and its column.
+
+        A column is slow to write, so the rows of clusters that have been merged away are skipped.
+        """
         self.entries[cluster] = row
         np.copyto(self.entries[:, cluster], row, where=self.is_active)

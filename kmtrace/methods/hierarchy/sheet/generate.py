@@ -1,4 +1,4 @@
-"""Fresh exercises on hierarchical clustering."""
+"""Generate random exercises on hierarchical clustering that can be worked by hand."""
 
 import numpy as np
 
@@ -20,25 +20,34 @@ from kmtrace.methods.hierarchy.options import LINKAGE
 
 
 def exercise(order: Order, draw: Draw) -> Keys:
-    """A table of whole distances; or points, if the linkage or the order calls for them."""
+    """Return the keys of a random exercise on hierarchical clustering that meets the order.
+
+    Its data is a table of whole distances; or points, if the linkage or the order calls for them.
+    """
     linkage = order["linkage"]
-    n, needs_centres = order.number("points", 5, 3, 10), LINKAGES[linkage].squared
+    n = order.number("points", 5, 3, 10)
+    needs_centres = LINKAGES[linkage].squared
     d = order.number("dimensions", 1 if needs_centres else 2, 1, 3)
     cut = {} if order["k"] is None else {"cut": order.number("k", 2, 1, n)}
     metric = "euclidean" if needs_centres or d == 1 else "manhattan"
-    most = max(12, 2 * n) if d > 1 else 8 * n
+    max_coordinate = max(12, 2 * n) if d > 1 else 8 * n
 
     def faults(rows: Rows) -> Faults:
+        """Return how far these points miss each requirement of the exercise; 0 means it is met."""
         if repeats(rows):
             return {"distinct points": UNUSABLE}
         merges = trace_hierarchy(rows, linkage, metric=metric).merges
-        untidy = linkage == "average" and sum(not is_tidy(merge.height, 4) for merge in merges)
+        ties = sum(len(merge.ties) for merge in merges)
+        ties_wanted = 1 if order["tie"] else 0
+        untidy = 0
+        if linkage == "average":
+            untidy = sum(not is_tidy(merge.height, 4) for merge in merges)
         return {
-            tie_demand(order): abs(sum(len(m.ties) for m in merges) - order["tie"]),
+            tie_demand(order): abs(ties - ties_wanted),
             "tidy heights": untidy,
         }
 
-    rows = search(draw, lambda: draw.rows(n, d, most), [most] * n, faults)
+    rows = search(draw, lambda: draw.rows(n, d, max_coordinate), [max_coordinate] * n, faults)
     data = named(rows) | {"metric": metric}
     if not needs_centres and order["dimensions"] is None:
         table = np.abs(np.array(rows)[:, None] - rows).sum(axis=2)

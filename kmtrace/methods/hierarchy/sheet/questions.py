@@ -1,4 +1,7 @@
-"""The questions of a hierarchical clustering."""
+"""Ask and mark the questions of an exercise on hierarchical clustering.
+
+Each question follows from the student's own earlier answers, so that one error costs marks once.
+"""
 
 from collections.abc import Callable, Iterable
 from copy import copy
@@ -29,10 +32,12 @@ from kmtrace.methods.hierarchy.steps import HierarchyTrace, Pair
 from kmtrace.methods.hierarchy.story.story import HierarchyStory
 from kmtrace.words import count
 
-Move = Callable[[Rules], Rules | None]  # what the student did; None where a board disagrees
+# Replays one of the student's answers on a table of distances. None means that the two disagree.
+Move = Callable[[Rules], Rules | None]
 
 
 def walk(task: Task, story: HierarchyStory, ask: Ask) -> None:
+    """Ask an exercise's questions in order: each merge if it is small, or else just results."""
     trace = story.trace
     if story.is_small:
         LinkageWalk(task, trace, ask).walk()
@@ -51,82 +56,113 @@ def walk(task: Task, story: HierarchyStory, ask: Ask) -> None:
 
 
 class LinkageWalk:
+    """Asks about each merge in turn, keeping the distance table that follows from the answers."""
+
     def __init__(self, task: Task, trace: HierarchyTrace, ask: Ask) -> None:
-        self.task, self.start, self.ask, self.names = task, trace.start, ask, Names(task)
+        self.task = task
+        self.start = trace.start
+        self.ask = ask
+        self.names = Names(task)
         self.mistakes = LINKAGE.under(self.start)
         self.history: list[Move] = []
-        self.misread: dict[Suspect[Misreading], list[Rules | None]] = {}
-        self.slips: dict[str, Effort] = {}  # the numbers of wrong rows, and the effort to copy each
-        # The student's board at its best; as typed; and as it is if roots were rounded at first.
-        board = ExactRules(self.start)
-        self.boards: list[Rules] = [board, board]
-        self.boards += (
-            [] if task.data.holds != "points" else [_rounded(board, 2), _rounded(board, 3)]
-        )
+        self.tables_by_mistake: dict[Suspect[Misreading], list[Rules | None]] = {}
+        self.wrong_numbers: dict[
+            str, Effort
+        ] = {}  # each number in a wrong row, and what copying it shows
+        # Versions of the student's table: exact where it is right; just as typed; and, for points,
+        # as it would be if the first distances were rounded to two or three places.
+        table = ExactRules(self.start)
+        self.tables: list[Rules] = [table, table]
+        if task.data.holds == "points":
+            self.tables += [_rounded(table, 2), _rounded(table, 3)]
 
     def walk(self) -> None:
+        """Ask for each merge, its height and the new distances, and then for the cut, if any."""
         size, cut = len(self.start.points), self.start.cut
-        clusters, is_past = self.boards[0].members, False
+        clusters = self.tables[0].members
+        is_past_cut = False
         for step in range(1, size):
-            pair = self.merge(step)
-            self.height(step, pair)
-            is_past = is_past or (size - step < cut if cut else self._passes_cut(pair))
-            self.distances(step, pair)
-            if not is_past:
-                clusters = self.boards[0].members
+            pair = self.ask_merge(step)
+            self.ask_height(step, pair)
+            is_past_cut = is_past_cut or (size - step < cut if cut else self._passes_cut(pair))
+            self.ask_distances(step, pair)
+            if not is_past_cut:
+                clusters = self.tables[0].members
         if cut or self.start.cut_height is not None:
-            self.ask(self._cut(size - 1, list(clusters.values())))
+            self.ask(self._cut_question(size - 1, list(clusters.values())))
 
     def _effort(self, distances: Iterable[float], clusters: int) -> Effort:
-        """An answer shows little if it only repeats the student's own wrong row, or the one
-        distance that is left."""
+        """Return how much of the method a right answer with these distances would show.
+
+        It shows little if it only repeats the student's own wrong row, or the one distance that is
+        left.
+        """
         usual = Effort.WORK if clusters > 2 else Effort.LITTLE
-        efforts = {self.slips.get(written(distance), usual) for distance in distances}
+        efforts = {self.wrong_numbers.get(written(distance), usual) for distance in distances}
         return next(effort for effort in Effort if effort in efforts)
 
     def _passes_cut(self, pair: Pair) -> bool:
+        """Return whether this pair merges beyond the height at which the tree is to be cut."""
         sign, limit = self.start.sign, self.start.cut_height
-        return limit is not None and sign * float(self.boards[0].height(*pair)) > sign * limit
+        return limit is not None and sign * float(self.tables[0].height(*pair)) > sign * limit
 
     def _suspects(self, moves: int, fits: Callable[[Rules], bool]) -> list[Suspect[Misreading]]:
-        """The mistakes that, made from the start, give this answer and every one before it."""
+        """Return the known mistakes that would give this answer and the `moves` answers before it.
 
-        def is_guilty(suspect: Suspect[Misreading]) -> bool:
-            board = self._misread(suspect, moves)
-            return board is not None and fits(board)
+        Each mistake is taken to be made from the start. `fits` says whether a table gives this
+        answer.
+        """
 
-        return self.mistakes.search(is_guilty)
+        def explains_answers(suspect: Suspect[Misreading]) -> bool:
+            """Return whether making this mistake throughout gives the student's answers."""
+            table = self._table_with_mistake(suspect, moves)
+            return table is not None and fits(table)
 
-    def _misread(self, suspect: Suspect[Misreading], moves: int) -> Rules | None:
-        """The suspect's board after some of the student's moves, unless it disagrees with one."""
-        if suspect not in self.misread:
+        return self.mistakes.search(explains_answers)
+
+    def _table_with_mistake(self, suspect: Suspect[Misreading], moves: int) -> Rules | None:
+        """Return the distance table that a suspected mistake gives after `moves` answers.
+
+        Return None if it disagrees with one of those answers, or if the mistake changes nothing in
+        this problem.
+        """
+        if suspect not in self.tables_by_mistake:
             first = suspect.rules(self.start)
             is_right = first.start == self.start and not first.is_rescaled
-            self.misread[suspect] = [None if is_right else first]
-        boards = self.misread[suspect]
-        for move in self.history[len(boards) - 1 : moves]:
-            boards.append(boards[-1] and move(boards[-1]))
-        return boards[moves]
+            self.tables_by_mistake[suspect] = [None if is_right else first]
+        tables = self.tables_by_mistake[suspect]
+        for move in self.history[len(tables) - 1 : moves]:
+            latest = tables[-1]
+            tables.append(None if latest is None else move(latest))
+        return tables[moves]
 
     def _record(self, mark: Mark, read: Callable[[Rules], object]) -> None:
+        """Add a numeric answer to the history that any suspected mistake must reproduce.
+
+        `read` gets the same numbers from a table of distances.
+        """
         if mark.reading or mark.status is Status.RIGHT:
             answer = mark.read_as(TypedNumbers) or TypedNumbers.exactly(
-                np.array(read(self.boards[0]))
+                np.array(read(self.tables[0]))
             )
-            self.history.append(lambda board: board if answer.fit(np.array(read(board))) else None)
+            self.history.append(lambda table: table if answer.fit(np.array(read(table))) else None)
 
-    def merge(self, step: int) -> Pair:
-        boards, board, moves = self.boards, self.boards[0], len(self.history)
-        closest = board.closest()[1]
+    def ask_merge(self, step: int) -> Pair:
+        """Ask which two clusters merge at this step, and return the pair to go on with."""
+        tables = self.tables
+        table = tables[0]
+        moves = len(self.history)
+        closest = table.closest()[1]
         best = "greatest similarity" if self.start.similarities else "smallest distance"
-        most = None if self.task.any_tie else 1
-        allowed = {pair for version in boards[:2] for pair in version.closest()[1][:most]}
+        ties_allowed = None if self.task.any_tie else 1
+        allowed = {pair for version in tables[:2] for pair in version.closest()[1][:ties_allowed]}
 
         def judge(text: str) -> Mark:
-            pair, is_whole, height = read_merge(text, self.names, board.members)
+            """Mark the student's answer to which two clusters merge."""
+            pair, is_whole, height = read_merge(text, self.names, table.members)
             if pair is None or not is_whole:
                 return wrong(pair, "Name two of the clusters as they now stand, each in full.")
-            heights = [float(version.height(*pair)) for version in boards]
+            heights = [float(version.height(*pair)) for version in tables]
             if height and not read_numbers(height, heights[0]).fit(*heights):
                 raise InputError("Give the height on its own line.")
             if pair in allowed:
@@ -136,10 +172,11 @@ class LinkageWalk:
             found = self._suspects(moves, lambda other: pair in other.closest()[1])
             return wrong(pair, f"Find the {best} between two clusters.", found)
 
-        answer = self.names.braced(board.members[first] for first in closest[0])
-        prompt, rule = "Which two clusters merge?", "ties" if len(closest) > 1 else "next merge"
+        answer = self.names.braced(table.members[first] for first in closest[0])
+        prompt = "Which two clusters merge?"
+        rule = "ties" if len(closest) > 1 else "next merge"
         line = Line(f"merge {step}", "", "merges", prompt, "{name, name} {name}")
-        effort = self._effort([float(board.height(*closest[0]))], len(board.members))
+        effort = self._effort([float(table.height(*closest[0]))], len(table.members))
         mark = self.ask(
             Question(line, rule, step, answer, judge, effort, is_choice=len(allowed) > 1)
         )
@@ -147,39 +184,44 @@ class LinkageWalk:
         self.history.append(lambda other: other if pair in other.closest()[1] else None)
         return pair
 
-    def height(self, step: int, pair: Pair) -> None:
+    def ask_height(self, step: int, pair: Pair) -> None:
+        """Ask for the height at which this pair of clusters merges."""
         moves = len(self.history)
 
-        def read(board: Rules) -> float:
-            return float(board.height(*pair))
+        def read(table: Rules) -> float:
+            """Return the height of the merge according to this table."""
+            return float(table.height(*pair))
 
         prompt = "How similar are they?" if self.start.similarities else "How far apart are they?"
         question = number_question(
             Line(f"merge {step}", "height", "heights", prompt, example()),
             "next merge",
             step,
-            list(map(read, self.boards)),
+            list(map(read, self.tables)),
             "The height is the table's entry for the two clusters that merge.",
-            lambda fits: self._suspects(moves, lambda board: fits(read(board))),
+            lambda fits: self._suspects(moves, lambda table: fits(read(table))),
         )
-        effort = self._effort([read(self.boards[0])], len(self.boards[0].members))
+        effort = self._effort([read(self.tables[0])], len(self.tables[0].members))
         self._record(self.ask(replace(question, effort=effort)), read)
 
-    def distances(self, step: int, pair: Pair) -> None:
-        before, new = self.boards[0], pair[0]
-        self.boards = [board.merged(*pair) for board in self.boards]
-        self.history.append(lambda board: board.merged(*pair))
+    def ask_distances(self, step: int, pair: Pair) -> None:
+        """Merge the pair, ask for the new cluster's distances, and go on with the student's."""
+        before, new = self.tables[0], pair[0]
+        self.tables = [table.merged(*pair) for table in self.tables]
+        self.history.append(lambda table: table.merged(*pair))
         moves = len(self.history)
-        if len(self.boards[0].members) == 1:
+        if len(self.tables[0].members) == 1:
             return
 
         @cache
         def row_by(linkage: str) -> list[float]:
+            """Return the new cluster's distances as this linkage would give them."""
             other = copy(before)
             other.linkage = LINKAGES[linkage]
             return _row(other.rewritten(_heights(before)).merged(*pair), new)
 
-        def just_here(suspect: Suspect[Misreading]) -> list[float]:
+        def row_with_mistake(suspect: Suspect[Misreading]) -> list[float]:
+            """Return the new cluster's distances if the mistake is made only at this merge."""
             return row_by(suspect.rules(self.start).linkage.name)
 
         how = (
@@ -188,16 +230,18 @@ class LinkageWalk:
             else "far is the new cluster from"
         )
         prompt = f"How {how} each other one? Put each one's members before its number."
-        members, row = self.boards[0].members, _row(self.boards[0], new)
+        members, row = self.tables[0].members, _row(self.tables[0], new)
         question = number_question(
             Line(f"merge {step}", "distances", "distances", prompt, "name: 7/3, {name, name}: 4"),
             "cluster distance",
             step,
-            [_row(board, new) for board in self.boards],
+            [_row(table, new) for table in self.tables],
             f"Apply {self.start.linkage} linkage to the new cluster and each of the others.",
             lambda fits: (
-                self._suspects(moves, lambda board: fits(_row(board, new)))
-                or self.mistakes.search(lambda suspect: fits(just_here(suspect)), in_pairs=False)
+                self._suspects(moves, lambda table: fits(_row(table, new)))
+                or self.mistakes.search(
+                    lambda suspect: fits(row_with_mistake(suspect)), in_pairs=False
+                )
             ),
             lambda label: place_in_row(label, self.names, members, new),
         )
@@ -205,28 +249,31 @@ class LinkageWalk:
         mark = self.ask(
             replace(question, answer=answer, effort=self._effort(row, len(before.members)))
         )
-        self._record(mark, lambda board: _row(board, new))
+        self._record(mark, lambda table: _row(table, new))
         if mark.reading:
             best, as_typed = carried(mark, row)
             if mark.departs:
                 are_alike = len(set(best)) == 1 and np.sum(~np.isclose(best, row, rtol=0.01)) > 1
                 effort = Effort.NONE if are_alike and not mark.explanations else Effort.LITTLE
-                self.slips = dict.fromkeys(map(written, best), effort) | self.slips
-            own, *others = self.boards
-            self.boards = [
+                self.wrong_numbers = dict.fromkeys(map(written, best), effort) | self.wrong_numbers
+            own, *others = self.tables
+            self.tables = [
                 _with_row(own, new, best),
                 *(_with_row(b, new, as_typed) for b in others),
             ]
 
     def _labelled(self, clusters: list[list[int]], row: list[float]) -> str:
-        """Return a row of distances as the key gives it, each after its cluster's members."""
+        """Return a row of distances as the answer key writes it, labelled with the clusters."""
         labels = (
             self.names.braced([c]) if len(c) > 1 else self.names.written(c[0]) for c in clusters
         )
         return ", ".join(f"{label}: {written(x)}" for label, x in zip(labels, row, strict=True))
 
-    def _cut(self, step: int, clusters: list[list[int]]) -> Question:
+    def _cut_question(self, step: int, clusters: list[list[int]]) -> Question:
+        """Return the question that asks who is in each cluster once the tree is cut."""
+
         def judge(text: str) -> Mark:
+            """Mark the student's list of the clusters in the cut."""
             if sorted(sorted(rows) for _, rows in self.names.groups(text)) == clusters:
                 return right(None)
             return wrong(None, hint)
@@ -241,19 +288,22 @@ class LinkageWalk:
         return Question(line, "cut", step, answer, judge)
 
 
-def _heights(board: Rules) -> dict[Pair, Fraction]:
-    return {pair: board.height(*pair) for pair in board.entries}
+def _heights(table: Rules) -> dict[Pair, Fraction]:
+    """Return the distance, or similarity, of every pair of clusters in a table."""
+    return {pair: table.height(*pair) for pair in table.entries}
 
 
-def _rounded(board: Rules, places: int) -> Rules:
-    return board.rewritten({pair: round(x, places) for pair, x in _heights(board).items()})
+def _rounded(table: Rules, places: int) -> Rules:
+    """Return a copy of a table with every distance rounded to this many decimal places."""
+    return table.rewritten({pair: round(x, places) for pair, x in _heights(table).items()})
 
 
-def _row(board: Rules, a: int) -> list[float]:
-    return [float(board.height(a, b)) for b in board.members if b != a]
+def _row(table: Rules, a: int) -> list[float]:
+    """Return the distances from cluster a to each of the other clusters."""
+    return [float(table.height(a, b)) for b in table.members if b != a]
 
 
-def _with_row(board: Rules, a: int, row: Floats) -> Rules:
-    """An entry that is as it was stays exact."""
-    changes = zip((b for b in board.members if b != a), row.tolist(), _row(board, a), strict=True)
-    return board.rewritten({pair_of(a, b): typed(new) for b, new, old in changes if new != old})
+def _with_row(table: Rules, a: int, row: Floats) -> Rules:
+    """Return a copy of a table with new distances from cluster a. Unchanged ones stay exact."""
+    changes = zip((b for b in table.members if b != a), row.tolist(), _row(table, a), strict=True)
+    return table.rewritten({pair_of(a, b): typed(new) for b, new, old in changes if new != old})

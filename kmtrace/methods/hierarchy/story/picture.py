@@ -1,4 +1,4 @@
-"""The points, with a ring round each cluster that has been formed."""
+"""The scatter plot of a hierarchical clustering, with a ring round each cluster formed so far."""
 
 import numpy as np
 
@@ -8,7 +8,10 @@ from kmtrace.methods.hierarchy.story.board import HierarchyBoard
 
 
 def nested_clusters(board: HierarchyBoard, step: int, view: Projection) -> Plot:
-    """A point that is still alone has no colour."""
+    """Return a plot of the points after a step, with a ring round each cluster formed so far.
+
+    A point that has not merged yet has no colour.
+    """
     colours = np.full(len(view.x), -1)
     for cluster, rows in board.clusters(step).items():
         if len(rows) > 1:
@@ -18,20 +21,25 @@ def nested_clusters(board: HierarchyBoard, step: int, view: Projection) -> Plot:
 
 
 def _rings(board: HierarchyBoard, step: int, view: Projection) -> list[Series]:
-    """Each is a band stretched round the members, a little wider than the rings within it."""
+    """Return an outline for each merge up to a step, drawn round the merged cluster's points.
+
+    Each is like a rubber band round the members, a little wider than the outlines within it.
+    """
     size, forest = len(view.x), board.forest
     depths = [0] * size
     for one, other in forest.children:
         depths.append(1 + max(depths[one], depths[other]))
     spans = np.array([[np.ptp(view.x)], [np.ptp(view.y)]])
-    gap = (spans if view.is_stretched else spans.max() or 1) * min(0.022, 0.12 / depths[-1])
-    spots = np.array([view.x, view.y])
+    extent = spans if view.is_stretched else (spans.max() or 1)
+    gap = extent * min(0.022, 0.12 / depths[-1])
+    positions = np.array([view.x, view.y])
 
     rings = []
-    for made in range(1, step + 1):
-        members = spots[:, forest.leaves(size + made - 1)]
+    for merge_step in range(1, step + 1):
+        node = size + merge_step - 1
+        members = positions[:, forest.leaves(node)]
         outermost = members[:, ((members / gap).T @ CIRCLE).argmax(axis=0)]
-        x, y = outermost + (1.2 + depths[size + made - 1]) * gap * CIRCLE
-        stroke = Stroke.LINE if made == step else Stroke.TRAIL
-        rings.append(Series(stroke, np.r_[x, x[0]], np.r_[y, y[0]], board.colours[size + made - 1]))
+        x, y = outermost + (1.2 + depths[node]) * gap * CIRCLE
+        stroke = Stroke.LINE if merge_step == step else Stroke.TRAIL
+        rings.append(Series(stroke, np.r_[x, x[0]], np.r_[y, y[0]], board.colours[node]))
     return rings

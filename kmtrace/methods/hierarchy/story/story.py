@@ -1,4 +1,4 @@
-"""What to say about each merge, and about the finished tree."""
+"""The explanation of each merge of a hierarchical clustering, and of the finished tree."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -36,12 +36,14 @@ from kmtrace.methods.hierarchy.story.tree import cut_tree, gap_at, growing_tree
 from kmtrace.methods.hierarchy.story.working import centre_working, entry_working, general_rule
 from kmtrace.words import count, listing
 
-SMALL = 12  # points
-LAST_MERGES = 15
-MOST_WORKINGS = 30
+SMALL = 12  # up to this many points, every step is shown in full
+LAST_MERGES = 15  # the overview lists this many merges
+MOST_WORKINGS = 30  # a step shows how it got at most this many new distances
 
 
 class HierarchyStory(Story):
+    """The explanation of a hierarchical clustering: each step's text, tables and pictures."""
+
     title = "Hierarchical clustering"
 
     def __init__(self, trace: HierarchyTrace, notation: Notation) -> None:
@@ -62,14 +64,17 @@ class HierarchyStory(Story):
 
     @property
     def cut(self) -> int:
+        """The number of clusters to cut the tree into: the user's choice, or else a suggestion."""
         return self.board.cut
 
     def step(self, index: int) -> Section:
+        """Return the explanation of one step: why the pair merges, and the new distances."""
         board = self.board
-        state: list[Block] = [board.groups(index), board.distance_table(index)]
+        groups, table = board.groups(index), board.distance_table(index)
+        blocks: list[Block]
         if index == 0:
-            blocks = [*self._positions(0), *general_rule(board), *state]
-            return Section("Step 0 · start", self._problem(), blocks)
+            blocks = [*self._positions(0), *general_rule(board), groups, table]
+            return Section("Step 0 · start", self._problem_statement(), blocks)
         a = self.trace.merges[index - 1].pair[0]
         others = [other for other in board.clusters(index) if other != a]
         blocks = [centre_working(board, index)] if board.has_centres else []
@@ -79,11 +84,16 @@ class HierarchyStory(Story):
             blocks.append(Paragraph(f"The other {len(others) - MOST_WORKINGS:,} arise likewise."))
         if others and board.has_centres:
             blocks += self._positions(index)
-        blocks += state if others else state[:1]
-        return Section(f"Step {index} · merge", self._why(index), blocks)
+        blocks.append(groups)
+        if others:
+            blocks.append(table)
+        return Section(f"Step {index} · merge", self._merge_reason(index), blocks)
 
     def _positions(self, index: int) -> list[Block]:
-        """Of the points at the start, and later of the clusters' centres."""
+        """Return a table of the points' coordinates at step 0, or of the clusters' centres later.
+
+        There is none for a large problem, or for one that was given as distances.
+        """
         board = self.board
         if board.start.metric is None or not self.is_small:
             return []
@@ -93,13 +103,14 @@ class HierarchyStory(Story):
             cells(
                 board.label(members),
                 str(len(members)),
-                board.place(index, j).value,
+                board.written_centre(index, j).value,
             )
             for j, members in board.clusters(index).items()
         ]
         return [Table("", cells("cluster", "size", "centre"), rows)]
 
-    def _problem(self) -> str:
+    def _problem_statement(self) -> str:
+        """Return the sentences that state the problem: the data, the linkage and what it means."""
         start, board = self.trace.start, self.board
         source = source_in_words(start.space, "similarities" if start.similarities else "distances")
         if start.metric is None and board.linkage.squared:
@@ -113,10 +124,12 @@ class HierarchyStory(Story):
             f"The {board.noun} between two clusters is {meaning}."
         )
 
-    def _why(self, index: int) -> str:
+    def _merge_reason(self, index: int) -> str:
+        """Return the sentences that say which pair merges at a step, and why, with any ties."""
         board, merge = self.board, self.trace.merges[index - 1]
 
         def pair(ids: Pair) -> str:
+            """Return the labels of two clusters as text, such as 'A+B and C'."""
             return " and ".join(board.label_at(index - 1, cluster) for cluster in ids)
 
         entry = board.entry(index - 1, *merge.pair)
@@ -126,61 +139,72 @@ class HierarchyStory(Story):
             growth = numbers.brief(entry / 2, self.notation.fractions).value
             text += f" The sum of squares grows by half the square of that, {growth}."
         if merge.ties:
-            rivals = "; ".join(map(pair, merge.ties[:3]))
+            tied_pairs = "; ".join(map(pair, merge.ties[:3]))
             more = len(merge.ties) - 3
             if more > 0:
                 at_least = "at least " if len(merge.ties) == MOST_TIES else ""
-                rivals += f"; and {at_least}{more} more"
-            text += f" It is a tie with {rivals}. The pair with the lowest ids goes first."
+                tied_pairs += f"; and {at_least}{more} more"
+            text += f" It is a tie with {tied_pairs}. The pair with the lowest ids goes first."
         return text
 
     def table(self, index: int) -> Table:
+        """Return the table of distances between the clusters after a step."""
         return self.board.distance_table(index)
 
     def groups(self, index: int) -> Groups:
+        """Return the members of each cluster after a step."""
         return self.board.groups(index)
 
     def objective(self, index: int) -> Plot | None:
+        """Return a plot of the heights of the merges up to a step."""
         heights = {i: merge.height for i, merge in enumerate(self.trace.merges, 1)}
         return course_of(
             "similarity" if self.board.start.similarities else "merge height", heights, index
         )
 
     def events(self) -> dict[int, str]:
+        """Return the word "tie" for each step at which several pairs were equally close."""
         return {i: "tie" for i, merge in enumerate(self.trace.merges, 1) if merge.ties}
 
     def locate(self, index: int, row: int) -> Whereabouts:
+        """Return which cluster a point is in after a step, and that cluster's row in the table."""
         clusters = self.board.clusters(index).values()
         place, members = next((i, rows) for i, rows in enumerate(clusters) if row in rows)
         where = "is alone" if len(members) == 1 else f"is in {self.board.label(members)}"
         return Whereabouts(f"{self.names[row]} {where}.", place, None)
 
     def picture(self, index: int) -> Dendrogram:
+        """Return the dendrogram of the merges up to a step."""
         return growing_tree(self.board, index)
 
     def pictures(self, index: int) -> list[Picture]:
+        """Return a step's dendrogram, preceded by a scatter plot for data in 1 or 2 dimensions."""
         if self.trace.start.metric is None or self.board.points.dimensions > 2:
             return [self.picture(index)]
         view = Projection(self.board.points, self.names)
         return [nested_clusters(self.board, index, view), self.picture(index)]
 
     def filmed_steps(self) -> Sequence[int]:
-        """Of a large tree, the top."""
+        """Return the steps to show in an animation: all of them, or a large tree's last merges."""
         return range(len(self))[-MOST_LEAVES:]
 
     def final_picture(self) -> Dendrogram:
+        """Return the finished dendrogram, with its cut."""
         return cut_tree(self.board)
 
     def situation(self, index: int) -> list[Block]:
+        """Return what a student needs to work the next merge: the distances, and any centres."""
         centres = self._positions(index) if self.board.has_centres else []
         return [unmarked(self.table(index)), *centres]
 
     def revealed(self, index: int) -> Section:
+        """Return a step's explanation without the highlights that give the next merge away."""
         section = self.step(index)  # its table marks the next merge
         blocks = [unmarked(b) if isinstance(b, Table) else b for b in section.blocks]
         return replace(section, blocks=blocks)
 
     def result(self) -> Result:
+        """Return the settings, last height and cut's labels, for comparison with another run."""
         start = self.trace.start
         facts = {"linkage": start.linkage, "metric": start.metric or "given", "cut": self.cut}
         top = numbers.significant(self.trace.merges[-1].height)
@@ -188,10 +212,13 @@ class HierarchyStory(Story):
 
     @property
     def _height_word(self) -> str:
+        """The heading for the merges' heights: "height", or "similarity"."""
         return "similarity" if self.trace.start.similarities else "height"
 
     def overview(self) -> Sequence[Section]:
-        steps, rows = range(max(1, len(self) - LAST_MERGES), len(self)), []
+        """Return the run in brief: the problem, and a table of the last merges."""
+        steps = range(max(1, len(self) - LAST_MERGES), len(self))
+        rows = []
         merges = self.trace.merges[steps[0] - 1 :]
         heights = numbers.column([merge.height for merge in merges])
         for index, merge, height in zip(steps, merges, heights, strict=True):
@@ -203,9 +230,10 @@ class HierarchyStory(Story):
         caption = (
             f"The last {len(rows)} of {len(self) - 1:,} merges" if len(rows) < len(self) - 1 else ""
         )
-        return [Section("Merges", self._problem(), [Table(caption, header, rows)])]
+        return [Section("Merges", self._problem_statement(), [Table(caption, header, rows)])]
 
     def outcome(self) -> Section:
+        """Return the closing section: a summary, the dendrogram, and the clusters of the cut."""
         tree, merges = self.final_picture(), self.trace.merges
         summary = f"After {count(len(merges), 'merge')} all are in one cluster."
         if tied := [i for i, merge in enumerate(merges, 1) if merge.ties]:
@@ -220,6 +248,7 @@ class HierarchyStory(Story):
         )
 
     def _cut_sentence(self, tree: Dendrogram) -> str:
+        """Return the sentence that says where the tree is cut, and how many clusters that gives."""
         clusters = count(self.cut, "cluster")
         text = f"The cut into {clusters}"
         if (height := self.trace.start.cut_height) is not None:
@@ -236,6 +265,8 @@ class HierarchyStory(Story):
         return f"{text}:"
 
     def _cut_groups(self) -> Groups:
-        labels, named = self.trace.labels(self.cut), partial(some_members, self.board.listed)
+        """Return the members of each cluster once the tree is cut."""
+        labels = self.trace.labels(self.cut)
+        named = partial(some_members, self.board.listed)
         clusters = range(self.cut)
         return Groups(tuple(group_of(named, self.notation.cluster(j), j, labels) for j in clusters))

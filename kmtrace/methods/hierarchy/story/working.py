@@ -1,4 +1,4 @@
-"""How each entry of the table arose, in letters and in numbers."""
+"""The formulas that show how each distance between clusters is worked out."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -37,7 +37,7 @@ MERGED = beside(A, Written("+", latex="+"), B, gap="")
 
 
 def general_rule(board: "HierarchyBoard") -> list[Block]:
-    """What happens when any A and B merge."""
+    """Return the linkage's formulas in letters, for a merge of any two clusters A and B."""
     if board.has_centres:
         centre = board.linkage.centre(call("m", A), call("m", B), bars(A), bars(B))
         square = _scaled(board, bars(call("m", A) - call("m", B)) ** 2, bars(A), bars(B))
@@ -56,7 +56,7 @@ def general_rule(board: "HierarchyBoard") -> list[Block]:
 
 
 def _rule(board: "HierarchyBoard", distances: Sequence[Term], sizes: Sequence[Term]) -> Term:
-    """The linkage's own rule, applied to terms in place of numbers."""
+    """Return the linkage's update formula, written with these terms for distances and sizes."""
     if board.linkage.picks:
         takes_least = (board.linkage.name == "single") != board.start.similarities
         return call("min" if takes_least else "max", *distances[:2])
@@ -65,13 +65,16 @@ def _rule(board: "HierarchyBoard", distances: Sequence[Term], sizes: Sequence[Te
 
 
 def _scaled(board: "HierarchyBoard", square: Term, one: Term, other: Term) -> Term:
-    """The squared distance between two centres, as the linkage counts it for these sizes."""
+    """Return a squared distance between centres, times Ward's factor if the linkage is Ward's.
+
+    `one` and `other` are the sizes of the two clusters.
+    """
     is_ward = board.linkage.name == "ward"
     return numeral("2") * one * other / (one + other) * square if is_ward else square
 
 
 def entry_working(board: "HierarchyBoard", step: int, one: int, other: int) -> list[Formula]:
-    """Of the entry for two clusters, as it stands after a step."""
+    """Return the formula that shows how the distance between two clusters at a step arose."""
     step = max(board.made_at(step, one), board.made_at(step, other))
     if step == 0 and not board.has_centres:
         return [_between_points(board, one, other)]
@@ -80,8 +83,12 @@ def entry_working(board: "HierarchyBoard", step: int, one: int, other: int) -> l
     name = call(
         board.letter, UserText(board.label_at(step, one)), UserText(board.label_at(step, other))
     )
-    entry, colour = board.entry(step, one, other), board.colour(step, one) if step else None
-    working = (_by_centres if board.has_centres else _by_rule)(board, step, one, other)
+    entry = board.entry(step, one, other)
+    colour = board.colour(step, one) if step else None
+    if board.has_centres:
+        working = _by_centres(board, step, one, other)
+    else:
+        working = _by_rule(board, step, one, other)
     if board.linkage.squared:
         square = line(name**2, *working, *numbers.equals(entry, board.notation.fractions))
         return [Formula(line(square, SO, letter("d"), *board.written(entry)), colour)]
@@ -89,6 +96,7 @@ def entry_working(board: "HierarchyBoard", step: int, one: int, other: int) -> l
 
 
 def _by_rule(board: "HierarchyBoard", step: int, a: int, c: int) -> Ending:
+    """Return the linkage's formula, in numbers, for the distance from newly merged a to c."""
     b = board.trace.merges[step - 1].pair[1]
     old = [_term(board, board.entry(step - 1, *pair)) for pair in ((a, c), (b, c), (a, b))]
     used = old if board.linkage.squared else old[:2]
@@ -98,6 +106,7 @@ def _by_rule(board: "HierarchyBoard", step: int, a: int, c: int) -> Ending:
 
 
 def _term(board: "HierarchyBoard", entry: Number) -> Ending:
+    """Return an old distance as a term of a formula, with "=" if it is exact and "≈" if not."""
     square = None if board.linkage.squared else numbers.square_behind(entry)
     if square is not None and board.notation.fractions:
         return Ending("=", square_root(numbers.exactly(square)))
@@ -106,29 +115,33 @@ def _term(board: "HierarchyBoard", entry: Number) -> Ending:
 
 
 def _sizes(board: "HierarchyBoard", step: int, *clusters: int) -> list[Term]:
+    """Return the sizes of some clusters after a step, as terms of a formula."""
     return [numeral(str(len(board.clusters(step)[cluster]))) for cluster in clusters]
 
 
 def _centres(board: "HierarchyBoard", step: int, *pair: int) -> tuple[str, list[Term], list[Term]]:
-    """Two clusters' centres as they are written, after whether that is exact (=) or not (≈)."""
+    """Return "=" or "≈", and two clusters' centres as terms. "≈" means that they are rounded."""
     one, other = (board.centre(step, cluster) for cluster in pair)
-    spelt = partial(numbers.exactly, fractions=board.notation.fractions, digits=board.centre_digits)
-    xs, ys = list(map(spelt, one)), list(map(spelt, other))
+    as_term = partial(
+        numbers.exactly, fractions=board.notation.fractions, digits=board.centre_digits
+    )
+    xs, ys = list(map(as_term, one)), list(map(as_term, other))
     return numbers.relation([*one, *other], xs + ys), xs, ys
 
 
 def _by_centres(board: "HierarchyBoard", step: int, one: int, other: int) -> Ending:
+    """Return the formula, in numbers, for two clusters' squared distance from their centres."""
     relation, xs, ys = _centres(board, step, one, other)
     square = added([(x - y) ** 2 for x, y in zip(xs, ys, strict=True)], MOST_COORDINATES)
     return Ending(relation, _scaled(board, square, *_sizes(board, step, one, other)))
 
 
 def centre_working(board: "HierarchyBoard", step: int) -> Formula:
-    """Of the cluster that a step made."""
+    """Return the formula that works out the centre of the cluster that a step made."""
     a, b = board.trace.merges[step - 1].pair
     relation, xs, ys = _centres(board, step - 1, a, b)
     working = board.linkage.centre(vector(xs), vector(ys), *_sizes(board, step - 1, a, b))
-    ending = board.place(step, a)
+    ending = board.written_centre(step, a)
     return Formula(
         line(call("m", UserText(board.label_at(step, a))), relation, working, *ending),
         board.colour(step, a),
@@ -136,6 +149,7 @@ def centre_working(board: "HierarchyBoard", step: int) -> Formula:
 
 
 def _between_points(board: "HierarchyBoard", one: int, other: int) -> Formula:
+    """Return the formula that works out the distance between two points, or quotes it if given."""
     name = call(board.letter, UserText(board.short_names[one]), UserText(board.short_names[other]))
     points, metric = board.points, board.start.metric
     if metric is None:
