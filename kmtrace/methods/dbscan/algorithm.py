@@ -10,6 +10,7 @@ from kmtrace.methods.dbscan.steps import NOISE, Count, End, Grow, Start
 
 
 def dbscan(start: Start, rules: Rules) -> Iterator[Snapshot]:
+    """Run DBSCAN, yielding the start, the neighbour counts, each growth step, and the noise."""
     yield start
 
     # 1. A point with enough neighbours is a core point.
@@ -18,17 +19,22 @@ def dbscan(start: Start, rules: Rules) -> Iterator[Snapshot]:
     yield Count(counts, np.flatnonzero(is_core).astype(np.int32))
 
     # 2. The first core point that no cluster has yet begins a new one.
-    labels, cluster = np.full(len(counts), NOISE), 0
-    is_border = np.zeros(len(counts), dtype=bool)  # of some cluster so far
+    cluster = 0
+    labels = np.full(len(counts), NOISE)
+    is_border = np.zeros(len(counts), dtype=bool)  # it is on the border of some cluster so far
     for seed in np.flatnonzero(is_core):
         if labels[seed] != NOISE:
             continue
-        sources, is_open = np.array([seed]), (labels == NOISE) | is_border
+        sources = np.array([seed])
+        is_open = (labels == NOISE) | is_border  # this cluster may yet reach it
 
         # 3. It takes the neighbours of its newest core points, until there are none to take.
         while (reached := rules.reached(sources, np.flatnonzero(is_open))).size:
-            joined, shared = reached[~is_border[reached]], reached[is_border[reached]]
-            labels[joined], is_border[joined], is_open[reached] = cluster, ~is_core[joined], False
+            joined = reached[~is_border[reached]]
+            shared = reached[is_border[reached]]  # these stay in their earlier cluster
+            labels[joined] = cluster
+            is_border[joined] = ~is_core[joined]
+            is_open[reached] = False
             yield Grow(cluster, *(rows.astype(np.int32) for rows in (sources, joined, shared)))
             sources = joined[rules.go_on(is_core[joined]) & (joined != seed)]
         cluster += 1

@@ -1,4 +1,4 @@
-"""`trace_dbscan`: from a caller's arguments to a finished trace."""
+"""`trace_dbscan`, which checks a caller's arguments and runs DBSCAN."""
 
 from collections.abc import Callable, Iterable
 

@@ -1,4 +1,4 @@
-"""DBSCAN, as the rest of kmtrace sees it."""
+"""The `Method` through which commands, exercises and the TUI use DBSCAN."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -14,7 +14,8 @@ from kmtrace.methods.dbscan.story import DbscanStory
 from kmtrace.words import count
 
 
-def _rules(task: Task) -> Iterator[str]:
+def _state_rules(task: Task) -> Iterator[str]:
+    """Yield the sentences of a question sheet that state DBSCAN's rules for this exercise."""
     yield f"A point's neighbours are those at a distance of {as_constant(task['eps'])} or less."
     yield f"A core point has at least {count(task['min_points'], 'neighbour')}, counting itself."
     if not task.any_tie:
@@ -40,12 +41,14 @@ class Dbscan(InSpace[steps.DbscanTrace, DbscanStory]):
     topics = ("neighbours", "core", "border", "noise", "clusters")
     records = {"start": steps.Start, "count": steps.Count, "grow": steps.Grow, "end": steps.End}  # noqa: RUF012
     options = (
-        Option("eps", Amount(), "The radius of a neighbourhood.", None, _rules, is_required=True),
+        Option(
+            "eps", Amount(), "The radius of a neighbourhood.", None, _state_rules, is_required=True
+        ),
         Option(
             "min_points",
             Whole(1),
             "How many neighbours make a core point, counting itself.",
-            states=_rules,
+            states=_state_rules,
             is_required=True,
         ),
         METRIC,
@@ -53,6 +56,7 @@ class Dbscan(InSpace[steps.DbscanTrace, DbscanStory]):
     )
 
     def arguments_of(self, story: DbscanStory) -> dict[str, Any]:
+        """Return the keyword arguments of `trace_dbscan` that reproduce this story's trace."""
         start = story.trace.start
         return start.space.arguments() | {"eps": start.eps, "min_points": start.min_points}
 

@@ -1,7 +1,7 @@
-"""Who is whose neighbour, plainly and in fractions.
+"""DBSCAN's rules for neighbours and core points, in exact fractions.
 
-A run uses fast.py, which overrides these rules and gets the same answers sooner. A student's
-mistake is one of these, changed.
+A run uses fast.py, which overrides these rules and gets the same answers sooner. The students'
+mistakes in sheet/mistakes.py are subclasses too.
 """
 
 from fractions import Fraction
@@ -14,6 +14,8 @@ from kmtrace.methods.dbscan.steps import Start
 
 
 class Rules:
+    """DBSCAN's definitions: which points are neighbours, which are core, and how clusters grow."""
+
     def __init__(self, start: Start) -> None:
         self.start, self.rows = start, range(len(start.space))
 
@@ -21,24 +23,26 @@ class Rules:
         return self.start.space.distance(a, b)
 
     def is_near(self, distance: Fraction) -> bool:
-        """A point at just the radius is a neighbour."""
+        """Return whether points this far apart are neighbours. Exactly the radius counts."""
         return distance <= self.start.radius * (1 + SAME)
 
     def neighbours(self, row: int) -> list[int]:
-        """A point is one of its own."""
+        """Return the rows within the radius of a point, including the point itself."""
         return [other for other in self.rows if self.is_near(self.distance(row, other))]
 
     def counts(self) -> Ints:
+        """Return how many neighbours each point has, counting itself."""
         return np.array([len(self.neighbours(row)) for row in self.rows], dtype=np.int32)
 
     def are_core(self, counts: Ints) -> Flags:
+        """Return, for each count of neighbours, whether it is enough for a core point."""
         return counts >= self.start.min_points
 
     def reached(self, sources: Ints, among: Ints) -> Ints:
-        """Those that are neighbours of any of the sources."""
+        """Return the points of `among` that are neighbours of at least one of the `sources`."""
         near = {row for source in sources.tolist() for row in self.neighbours(source)}
         return among[np.isin(among, list(near))]
 
     def go_on(self, are_core: Flags) -> Flags:
-        """Which of its new points a cluster grows from: only the core points."""
+        """Return which of its new points a cluster goes on growing from: only the core points."""
         return are_core

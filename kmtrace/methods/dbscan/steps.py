@@ -17,6 +17,8 @@ NOISE = -1  # the label of a point in no cluster
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Start(Snapshot):
+    """The first snapshot of a run of DBSCAN: the data, the radius, and a core point's count."""
+
     algorithm, kind = "dbscan", "start"
 
     space: Space
@@ -25,6 +27,7 @@ class Start(Snapshot):
 
     @cached_property
     def radius(self) -> Fraction:
+        """The neighbourhood's radius `eps` as a fraction, recovered as the user typed it."""
         return typed_constant(self.eps)
 
     def details(self) -> Json:
@@ -33,10 +36,12 @@ class Start(Snapshot):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Count(Snapshot):
+    """The snapshot after DBSCAN has counted every point's neighbours and found the core points."""
+
     algorithm, kind = "dbscan", "count"
 
-    counts: Ints  # of each point's neighbours, itself among them
-    core: Ints
+    counts: Ints  # how many neighbours each point has, counting itself
+    core: Ints  # the rows of the core points
 
     def details(self) -> Json:
         return {"counts": self.counts.tolist(), "core": self.core.tolist()}
@@ -44,13 +49,13 @@ class Count(Snapshot):
 
 @dataclass(frozen=True, eq=False)
 class Grow(Snapshot):
-    """A cluster took the neighbours of its newest core points."""
+    """The snapshot after a DBSCAN cluster has taken the neighbours of its newest core points."""
 
     algorithm, kind = "dbscan", "grow"
 
     cluster: int
     sources: Ints  # those core points
-    joined: Ints
+    joined: Ints  # the points that it gained
     shared: Ints  # border points that it reached too, but which an earlier cluster keeps
 
     def headline(self) -> str:
@@ -63,6 +68,8 @@ class Grow(Snapshot):
 
 @dataclass(frozen=True, eq=False)
 class End(Snapshot):
+    """The last snapshot of a run of DBSCAN: the rows that no cluster reached, which are noise."""
+
     algorithm, kind = "dbscan", "end"
 
     noise: Ints
@@ -72,6 +79,8 @@ class End(Snapshot):
 
 
 class DbscanTrace(Trace[Snapshot]):
+    """A whole run of DBSCAN: its start, the neighbour counts, each growth step, and the noise."""
+
     algorithm = "dbscan"
 
     @property
@@ -80,22 +89,26 @@ class DbscanTrace(Trace[Snapshot]):
 
     @property
     def counts(self) -> Ints:
+        """How many neighbours each point has, counting itself."""
         return cast(Count, self.steps[1]).counts
 
     @property
     def is_core(self) -> Flags:
+        """For each point, whether it is a core point."""
         return np.isin(range(len(self.counts)), cast(Count, self.steps[1]).core)
 
     def labels(self, step: int = -1) -> Ints:
-        """After a step. A point that no cluster has yet is −1."""
+        """Return each point's cluster after a step, or −1 if no cluster has reached it yet."""
         labels = np.full(len(self.start.space), NOISE, dtype=np.int32)
-        for earlier in self.steps[: range(len(self))[step] + 1]:
+        last = range(len(self))[step]  # a negative step counts from the end
+        for earlier in self.steps[: last + 1]:
             if isinstance(earlier, Grow):
                 labels[earlier.joined] = earlier.cluster
         return labels
 
     @property
     def result(self) -> Json:
+        """The final labels, and the rows of the core, border and noise points."""
         labels, is_core = self.labels(), self.is_core
         kinds = {"core": is_core, "border": ~is_core & (labels != NOISE), "noise": labels == NOISE}
         rows = {kind: np.flatnonzero(is_one).tolist() for kind, is_one in kinds.items()}

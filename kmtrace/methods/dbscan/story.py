@@ -1,4 +1,4 @@
-"""What to say about each step of DBSCAN."""
+"""The text, tables and pictures that explain each step of DBSCAN."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -27,16 +27,20 @@ from kmtrace.methods.dbscan.fast import FastRules
 from kmtrace.methods.dbscan.steps import NOISE, Count, DbscanTrace, Grow
 from kmtrace.words import count
 
-MOST_CLUSTERS = 30  # that are listed
-MOST_RINGS = 30
+MOST_CLUSTERS = 30  # no more than this many are listed
+MOST_RINGS = 30  # with more core points than this, their neighbourhoods are not drawn
 
 
 class DbscanStory(SpaceView, Story):
+    """The explanation of a run of DBSCAN: each step's text, tables and pictures."""
+
     title = "DBSCAN"
 
     def __init__(self, trace: DbscanTrace, notation: Notation) -> None:
         super().__init__(trace.start.space, notation)
-        self.trace, self.rules, self.is_core = trace, FastRules(trace.start), trace.is_core
+        self.trace = trace
+        self.rules = FastRules(trace.start)
+        self.is_core = trace.is_core
         self.labels = lru_cache(4)(trace.labels)
         self.eps = numbers.as_constant(trace.start.eps)
 
@@ -44,46 +48,56 @@ class DbscanStory(SpaceView, Story):
         return len(self.trace)
 
     def step(self, index: int) -> Section:
+        """Return the explanation of one step: the start, the counts, a growth, or the noise."""
         step = self.trace[index]
         if index == 0:
-            return Section("Step 0 · start", self._problem(), [self.table(0)])
+            return Section("Step 0 · start", self._problem_statement(), [self.table(0)])
         if isinstance(step, Count):
             cores = np.flatnonzero(self.is_core)
             summary = f"The core points are {self.named(cores)}." if cores.size else "None is core."
-            blocks: list[Block] = [self.table(1), *self._on_the_edge()]
+            blocks: list[Block] = [self.table(1), *self._pairs_at_the_radius()]
             return Section("Step 1 · neighbourhoods", summary, blocks)
         if isinstance(step, Grow):
             title = f"Step {index} · {self.notation.cluster(step.cluster)} grows"
-            return Section(title, " ".join(self._growth(index, step)), [self.groups(index)])
+            return Section(
+                title, " ".join(self._growth_sentences(index, step)), [self.groups(index)]
+            )
         noise = np.flatnonzero(self.labels(index) == NOISE)
         left = f"No cluster reached {self.named(noise)}: noise." if noise.size else "None is noise."
         return Section(f"Step {index} · noise", f"Every core point is in a cluster. {left}")
 
-    def _problem(self) -> str:
+    def _problem_statement(self) -> str:
+        """Return the sentences that state the problem and define core, border and noise points."""
         return (
             f"DBSCAN on {self.source}. A point's neighbours are those at a distance of {self.eps} "
             f"or less, itself included. A core point has at least {self.trace.start.min_points}. "
             "A border point is no core point, but is the neighbour of one. The rest are noise."
         )
 
-    def _on_the_edge(self) -> list[Block]:
-        rows, radius = self.rules.rows if self.is_small else (), self.trace.start.radius
+    def _pairs_at_the_radius(self) -> list[Block]:
+        """Return a note on the pairs that are exactly the radius apart, in a small problem."""
+        if not self.is_small:
+            return []
+        radius = self.trace.start.radius
         pairs = [
             f"{self.listed[a]} and {self.listed[b]}"
-            for a in rows
+            for a in self.rules.rows
             for b in self.rules.neighbours(a)
             if a < b and self.space.distance(a, b) >= radius * (1 - SAME)
         ]
         text = f"At just {self.eps} apart, and so neighbours: {'; '.join(pairs)}."
         return [Paragraph(text)] if pairs else []
 
-    def _growth(self, index: int, step: Grow) -> Iterator[str]:
+    def _growth_sentences(self, index: int, step: Grow) -> Iterator[str]:
+        """Yield the sentences that say which points a cluster gained at a step, and why."""
         name, sources = self.notation.cluster(step.cluster), self.named(step.sources)
         if step.sources[0] in step.joined:
             yield f"{sources} is the first core point in no cluster, so it begins {name}."
-        if (new := step.joined[step.joined != step.sources[0]]).size:
+        new = step.joined[step.joined != step.sources[0]]
+        if new.size:
             yield f"Among the neighbours of {sources}, {name} gains {self.named(new)}."
-        if (borders := new[~self.is_core[new]]).size:
+        borders = new[~self.is_core[new]]
+        if borders.size:
             yield f"It cannot go on from {self.named(borders)}, on its border."
         for row in step.shared[:3].tolist():
             first = self.notation.cluster(self.labels(index)[row])
@@ -92,6 +106,7 @@ class DbscanStory(SpaceView, Story):
             yield f"So it is with {len(step.shared) - 3:,} more."
 
     def _kind(self, index: int, row: int) -> str:
+        """Return what a point is known to be after a step: core, border, noise or "not core"."""
         if self.is_core[row]:
             return "core"
         if self.labels(index)[row] != NOISE:
@@ -99,21 +114,28 @@ class DbscanStory(SpaceView, Story):
         return "noise" if index == len(self) - 1 else "not core"
 
     def table(self, index: int) -> Table:
+        """Return the distances at step 0, and later each point's neighbours, kind and cluster."""
         if index == 0:
             return self.all_distances()
         labels, before = self.labels(index), self.labels(index - 1)
+        has_clusters = index > 1
 
         def row_of(row: int) -> Row:
-            near, j = ", ".join(self.members(self.rules.neighbours(row))), int(labels[row])
+            """Return one point's row of the table of neighbourhoods."""
+            near = ", ".join(self.members(self.rules.neighbours(row)))
+            j = int(labels[row])
             facts = self.listed[row], near, str(self.trace.counts[row]), self._kind(index, row)
             mark = Highlight.NONE if j == before[row] else Highlight.CHANGED
             cluster = Cell("") if j == NOISE else Cell(self.notation.cluster(j), mark, j)
-            return (*cells(*facts), cluster)[: len(header)]
+            return (*cells(*facts), cluster) if has_clusters else cells(*facts)
 
-        header = cells("point", "neighbours", "count", "kind", "cluster")[: 5 if index > 1 else 4]
+        header = cells("point", "neighbours", "count", "kind")
+        if has_clusters:
+            header = (*header, Cell("cluster"))
         return Table("Neighbourhoods", header, Lazy(len(labels), row_of))
 
     def groups(self, index: int) -> Groups:
+        """Return the members of each cluster after a step, and the points that are in none."""
         now, before = self.labels(index), self.labels(max(0, index - 1))
         clusters = range(now.max() + 1)[-MOST_CLUSTERS:]
         groups = [self.group(self.notation.cluster(j), j, now, before) for j in clusters]
@@ -121,21 +143,27 @@ class DbscanStory(SpaceView, Story):
         return Groups((*groups, rest) if rest.members else tuple(groups))
 
     def events(self) -> dict[int, str]:
+        """Return a note for each step at which a cluster reached another's border point."""
         steps = enumerate(self.trace)
         return {i: "shared border" for i, s in steps if isinstance(s, Grow) and s.shared.size}
 
     def locate(self, index: int, row: int) -> Whereabouts:
-        j, what = int(self.labels(index)[row]), self._kind(index, row) if index else "not counted"
+        """Return a point's kind and cluster after a step, and its place in the table and plot."""
+        j = int(self.labels(index)[row])
+        what = self._kind(index, row) if index else "not counted"
         where = "" if j == NOISE else f", in {self.notation.cluster(j)}"
         return Whereabouts(f"{self.names[row]} is {what}{where}.", row, self.projection.spot(row))
 
     def situation(self, index: int) -> list[Block]:
+        """Return what a student needs to work the next step: the data, or the neighbourhoods."""
         return [self.table(1) if index else self.data()]
 
     def revealed(self, index: int) -> Section:
+        """Return the explanation of a step; for the last step, that of the whole outcome."""
         return self.outcome() if index == len(self) - 1 else self.step(index)
 
     def picture(self, index: int) -> Plot:
+        """Return a scatter plot after a step: core points filled, others hollow, noise crossed."""
         labels, view = self.labels(index), self.projection
         if index == 0:
             return view.plot("The points", view.point_series(labels))
@@ -150,7 +178,10 @@ class DbscanStory(SpaceView, Story):
         return view.plot(title, series)
 
     def _rings(self, labels: Ints) -> Iterator[Series]:
-        """Only where the page is true to the distances."""
+        """Yield the outline of each core point's neighbourhood, for a scatter plot.
+
+        There are none unless the plot shows true distances: two dimensions, Euclidean or Manhattan.
+        """
         power = {"euclidean": 2, "manhattan": 1}.get(self.space.metric or "")
         cores = np.flatnonzero(self.is_core)
         if power and self.points.dimensions == 2 and len(cores) <= MOST_RINGS:
@@ -161,12 +192,14 @@ class DbscanStory(SpaceView, Story):
                 yield Series(Stroke.TRAIL, x + across, y + up, cluster)
 
     def result(self) -> Result:
+        """Return the settings, counts and final labels, for comparison with another run."""
         labels, start = self.labels(len(self) - 1), self.trace.start
         facts = {"eps": self.eps, "min points": start.min_points}
         found = {"clusters": labels.max() + 1, "noise": (labels == NOISE).sum()}
         return Result({**facts, "metric": self.space.metric or "given", **found}, labels)
 
     def overview(self) -> Sequence[Section]:
+        """Return the run in brief: the problem, and each cluster's core and border counts."""
         labels = self.labels(len(self) - 1)
         sizes = np.bincount(labels[labels != NOISE])
         cores = np.bincount(labels[self.is_core], minlength=len(sizes))
@@ -176,9 +209,10 @@ class DbscanStory(SpaceView, Story):
         ]
         caption = f"The first {len(rows)} of {len(sizes):,}" if len(rows) < len(sizes) else ""
         table = Table(caption, cells("cluster", "size", "core", "border"), rows)
-        return [Section("Clusters", self._problem(), [table] if rows else [])]
+        return [Section("Clusters", self._problem_statement(), [table] if rows else [])]
 
     def outcome(self) -> Section:
+        """Return the closing section: the clusters, and the core, border and noise points."""
         result, last = self.trace.result, len(self) - 1
         core, border, noise = (len(result[kind]) for kind in ("core", "border", "noise"))
         summary = (

@@ -1,4 +1,7 @@
-"""The questions of an exercise on DBSCAN."""
+"""Ask and mark the questions of an exercise on DBSCAN.
+
+Each question follows from the student's own earlier answers, so that one error costs marks once.
+"""
 
 import re
 from collections.abc import Callable, Collection
@@ -28,62 +31,80 @@ HINTS = {
     "core": "Count each point's neighbours, with the point itself.",
     "reach": "A cluster takes the neighbours of each of its core points, and no others.",
 }
+# For each rule, the earlier rules whose mistakes can also explain a wrong answer.
 RESTS_ON = {"core": ["neighbourhood"], "reach": ["neighbourhood", "core"]}
 FORM = "{name, name}, or none"
 
 
 def walk(task: Task, story: DbscanStory, ask: Ask) -> None:
+    """Ask a DBSCAN exercise's questions in order: all if it is small, or else just the counts."""
     if story.is_small:
         DbscanWalk(task, story.trace, ask).walk()
         return
     result, last = story.trace.result, len(story) - 1
     sizes = {f"{kind} points": len(result[kind]) for kind in ("core", "border", "noise")}
     sizes["clusters"] = max(result["labels"]) + 1
-    lines = (Line("", x, x.split()[0], f"How many {x} are there?", example()) for x in sizes)
-    asked = (number_question(x, "reach", last, [sizes[x.name]], HINTS["reach"]) for x in lines)
-    ask_results(asked, ask)
+    questions = []
+    for name, size in sizes.items():
+        line = Line("", name, name.split()[0], f"How many {name} are there?", example())
+        questions.append(number_question(line, "reach", last, [size], HINTS["reach"]))
+    ask_results(questions, ask)
 
 
-class Carried(Rules):
-    """The student's own neighbourhoods and core points stand in place of the rules' own."""
+class StudentRules(Rules):
+    """DBSCAN's rules, using the neighbours and core points that the student has given so far."""
 
-    said: dict[int | str, frozenset[int]]  # by a point's row, or "core"
+    answers: dict[
+        int | str, frozenset[int]
+    ]  # a point's neighbours by its row, or the "core" points
 
     def neighbours(self, row: int) -> list[int]:
-        return sorted(self.said[row]) if row in self.said else super().neighbours(row)
+        """Return the neighbours that the student gave for a point, or else the true ones."""
+        return sorted(self.answers[row]) if row in self.answers else super().neighbours(row)
 
     def are_core(self, counts: Ints) -> Flags:
-        core = self.said.get("core")
+        """Return whether each point is core: as the student said, or else by its count."""
+        core = self.answers.get("core")
         return super().are_core(counts) if core is None else np.isin(self.rows, list(core))
 
 
 def _run(rules: Rules) -> DbscanTrace:
+    """Run DBSCAN under these rules, and return its trace."""
     return DbscanTrace.record(dbscan(rules.start, rules))
 
 
 class DbscanWalk:
+    """Asks a small DBSCAN exercise's questions in turn, following the student's own answers."""
+
     def __init__(self, task: Task, trace: DbscanTrace, ask: Ask) -> None:
-        self.task, self.names, self.last = task, Names(task), len(trace) - 1
-        self.said: dict[int | str, frozenset[int]] = {}
-        self.slips = 0  # among the neighbourhoods
-        self.strays: set[int] = set()  # border points that were taken for noise, or the reverse
+        self.task = task
+        self.names = Names(task)
+        self.last = len(trace) - 1
+        self.answers: dict[int | str, frozenset[int]] = {}
+        self.wrong_neighbourhoods = 0
+        self.misplaced: set[int] = set()  # border points that were taken for noise, or the reverse
 
         def make(kind: type[Rules]) -> Rules:
-            rules: Rules = type("carried", (Carried, kind), {"said": self.said})(trace.start)
+            """Return rules of this class, combined with the student's answers so far."""
+            rules: Rules = type("carried", (StudentRules, kind), {"answers": self.answers})(
+                trace.start
+            )
             return rules
 
         self.asker = Asker(ask, make(Rules), DBSCAN.under(trace.start), make, HINTS, RESTS_ON)
 
     def walk(self) -> None:
+        """Ask for the neighbours, the core, border and noise points, and then the clusters."""
         for row in self.asker.right.rows:
-            self._neighbours(row)
-        if (core := self.asker.ask(self._points("core", "core", 1)).read_as(frozenset)) is not None:
-            self.said["core"] = core
+            self._ask_neighbours(row)
+        core = self.asker.ask(self._kind_question("core", "core", 1)).read_as(frozenset)
+        if core is not None:
+            self.answers["core"] = core
         for kind in ("border", "noise"):
-            self._border_or_noise(kind)
-        self.asker.ask(self._clusters())
+            self._ask_border_or_noise(kind)
+        self.asker.ask(self._clusters_question())
 
-    def _question(
+    def _set_question(
         self,
         line: Line,
         rule: str,
@@ -91,68 +112,101 @@ class DbscanWalk:
         rows_by: Callable[[Rules], Collection[int]],
         implied: Collection[int] = (),
     ) -> Question:
+        """Return a question whose answer is a set of points, which `rows_by` gets from rules.
+
+        The student may leave out the `implied` points.
+        """
+
         def suspects(given: frozenset[int]) -> list[Suspect[Rules]]:
+            """Return the known mistakes that would give this set of points."""
             return self.asker.suspects(rule, lambda rules: set(rows_by(rules)) == given)
 
         rows = rows_by(self.asker.right)
         return set_question(line, rule, step, self.names, rows, HINTS[rule], suspects, implied)
 
-    def _neighbours(self, row: int) -> None:
-        """A distance that was misjudged from its other end costs nothing more."""
+    def _ask_neighbours(self, row: int) -> None:
+        """Ask for one point's neighbours, and remember the answer for later questions.
+
+        A distance that was already misjudged from its other end costs no more marks.
+        """
         prompt = f"Which points are neighbours of {self.task.names[row]}?"
         line = Line("neighbours", self.task.notation.point(row), "neighbours", prompt, FORM)
-        question = self._question(line, "neighbourhood", 1, lambda x: x.neighbours(row), [row])
+        question = self._set_question(line, "neighbourhood", 1, lambda x: x.neighbours(row), [row])
         near = set(self.asker.right.neighbours(row))
-        carried = near - self.said.keys() | {x for x, rows in self.said.items() if row in rows}
+        listed_by = {other for other, rows in self.answers.items() if row in rows}
+        carried = (near - self.answers.keys()) | listed_by
 
         def judge(text: str) -> Mark:
+            """Mark a list of neighbours, accepting one that agrees with the earlier lists."""
             mark = question.judge(text)
             return right(mark.reading) if mark.reading == carried else mark
 
         effort = Effort.WORK if len(near) > 1 and carried == near else Effort.LITTLE
         mark = self.asker.ask(replace(question, judge=judge, effort=effort))
-        self.slips += mark.departs
+        if mark.departs:
+            self.wrong_neighbourhoods += 1
         if given := mark.read_as(frozenset):
-            self.said[row] = given
+            self.answers[row] = given
 
-    def _effort(self, is_plain: bool) -> Effort:
-        """Little is shown by an answer that is all or nothing, or rests on made-up neighbours."""
-        return Effort.LITTLE if is_plain or self.slips > 1 else Effort.WORK
+    def _effort(self, is_trivial: bool) -> Effort:
+        """Return how much of the method a right answer would show.
 
-    def _points(self, kind: str, rule: str, step: int) -> Question:
+        It shows little if it is trivial, or if it rests on more than one wrong neighbourhood.
+        """
+        return Effort.LITTLE if is_trivial or self.wrong_neighbourhoods > 1 else Effort.WORK
+
+    def _kind_question(self, kind: str, rule: str, step: int) -> Question:
+        """Return the question that asks for all the points of one kind: core, border or noise."""
+
         def rows_by(rules: Rules) -> list[int]:
+            """Return the points of this kind that DBSCAN finds under these rules."""
             return list(_run(rules).result[kind])
 
-        stage, name = ("", kind) if kind == "noise" else (kind, "")  # it is what all the rest leave
+        # Noise is what all the rest leaves, so it is a result of the whole run and not a stage.
+        stage, name = ("", kind) if kind == "noise" else (kind, "")
         line = Line(stage, name, kind, f"Which are the {kind} points?", FORM)
-        is_plain = kind == "noise" or len(rows_by(self.asker.right)) in (0, len(self.task.names))
-        return replace(self._question(line, rule, step, rows_by), effort=self._effort(is_plain))
+        is_trivial = kind == "noise" or len(rows_by(self.asker.right)) in (0, len(self.task.names))
+        return replace(
+            self._set_question(line, rule, step, rows_by), effort=self._effort(is_trivial)
+        )
 
-    def _border_or_noise(self, kind: str) -> None:
-        """A point that was misjudged in one of the two lists costs nothing more in the other."""
-        question, result = self._points(kind, "reach", self.last), _run(self.asker.right).result
+    def _ask_border_or_noise(self, kind: str) -> None:
+        """Ask for the border points or for the noise, and note the points that are misplaced.
+
+        A point that was misjudged in one of the two lists costs no more marks in the other.
+        """
+        question = self._kind_question(kind, "reach", self.last)
+        result = _run(self.asker.right).result
         rows = set(result[kind])
 
         def judge(text: str) -> Mark:
+            """Mark a list of points, accepting one that repeats an earlier misplacement."""
             mark = question.judge(text)
-            return right(mark.reading) if mark.reading == rows ^ self.strays else mark
+            return right(mark.reading) if mark.reading == rows ^ self.misplaced else mark
 
-        if (given := self.asker.ask(replace(question, judge=judge)).read_as(frozenset)) is not None:
-            self.strays = (rows ^ given) - set(result["core"]) or self.strays
+        given = self.asker.ask(replace(question, judge=judge)).read_as(frozenset)
+        if given is not None:
+            wrongly_listed = (rows ^ given) - set(result["core"])
+            if wrongly_listed:
+                self.misplaced = wrongly_listed
 
-    def _clusters(self) -> Question:
+    def _clusters_question(self) -> Question:
+        """Return the question that asks who is in each cluster."""
         run = _run(self.asker.right)
         shared = [(row, s.cluster) for s in run if isinstance(s, Grow) for row in s.shared.tolist()]
 
         def judge(text: str) -> Mark:
+            """Mark the student's list of clusters, ignoring any group that is labelled as noise."""
             text = re.sub(r"(?i)\b(noise|outliers?)\b *[:=]? *(\{[^}]*\}|[^;{]*)", "", text)
             groups = [] if is_none(text) else self.names.groups(text, is_complete=False)
-            given, labels = sorted(sorted(rows) for _, rows in groups if rows), run.labels()
-            for row, cluster in shared if self.task.any_tie else ():
-                rival = np.flatnonzero(run.is_core & (labels == cluster))[0]
-                if any(row in rows and rival in rows for rows in given):
-                    labels[row] = cluster
-            if given in (_groups(labels), _groups(self._with_strays(labels, given))):
+            given = sorted(sorted(rows) for _, rows in groups if rows)
+            labels = run.labels()
+            if self.task.any_tie:  # a shared border point may go to any cluster that reaches it
+                for row, cluster in shared:
+                    core_point = np.flatnonzero(run.is_core & (labels == cluster))[0]
+                    if any(row in rows and core_point in rows for rows in given):
+                        labels[row] = cluster
+            if given in (_groups(labels), _groups(self._with_misplaced(labels, given))):
                 return right(None)
             if [rows for rows in given if rows != run.result["noise"]] == _groups(labels):
                 raise InputError("Noise is in no cluster. Leave it out, or put 'noise:' before it.")
@@ -162,18 +216,23 @@ class DbscanWalk:
         prompt = "Who is in each cluster? Leave out the noise."
         line = Line("clusters", "", "clusters", prompt, "{name, name} {name, name}")
         answer = self.names.braced(_groups(run.labels())) or "none"
-        effort = self._effort(answer == "none" or len(self.strays) > 1)
+        effort = self._effort(answer == "none" or len(self.misplaced) > 1)
         return Question(line, "reach", self.last, answer, judge, effort)
 
-    def _with_strays(self, labels: Ints, given: list[list[int]]) -> Ints:
-        """A point that was taken for noise is left out. The reverse joins its given group."""
+    def _with_misplaced(self, labels: Ints, given: list[list[int]]) -> Ints:
+        """Return the labels as they would be if the student's border and noise lists were right.
+
+        A border point that was taken for noise becomes noise. A noise point that was taken for a
+        border point joins the cluster in which the student put it.
+        """
         moved = labels.copy()
-        for row in self.strays:
-            fellows = next((rows for rows in given if row in rows), [row])
-            moved[row] = labels[fellows].max() if labels[row] == NOISE else NOISE
+        for row in self.misplaced:
+            group = next((rows for rows in given if row in rows), [row])
+            moved[row] = labels[group].max() if labels[row] == NOISE else NOISE
         return moved
 
 
 def _groups(labels: Ints) -> list[list[int]]:
+    """Return the rows in each cluster, sorted, without the noise."""
     clusters = np.unique(labels[labels != NOISE])
     return sorted(np.flatnonzero(labels == j).tolist() for j in clusters)
