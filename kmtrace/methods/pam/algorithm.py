@@ -8,13 +8,14 @@ from kmtrace.methods.pam.steps import MOST_TIES, Assign, Pick, Start, Swap
 
 
 def pam(start: Start, rules: Rules) -> Iterator[Start | Pick | Assign | Swap]:
+    """Run PAM, yielding the start, each medoid that BUILD picks, and each assignment and swap."""
     yield start
 
     # BUILD: add the medoid that lowers the cost most, until there are k.
     medoids = start.medoids
     while len(medoids) < start.k:
-        medoids, *rivals = rules.cheapest(rules.additions(medoids))
-        yield Pick(medoids, rules.total(medoids), tuple(rivals[:MOST_TIES]))
+        medoids, *ties = rules.cheapest(rules.additions(medoids))
+        yield Pick(medoids, rules.total(medoids), tuple(ties[:MOST_TIES]))
 
     for iteration in count(1):
         # Each point goes to its nearest medoid.
@@ -22,8 +23,8 @@ def pam(start: Start, rules: Rules) -> Iterator[Start | Pick | Assign | Swap]:
         yield Assign(iteration, medoids, rules.labels(medoids), cost)
 
         # SWAP: the best exchange of a medoid for another point. Staying put wins a tie.
-        best, *rivals = rules.cheapest([medoids, *rules.swaps(medoids)])
-        yield Swap(iteration, medoids, best, rules.change(medoids, best), tuple(rivals[:MOST_TIES]))
+        best, *ties = rules.cheapest([medoids, *rules.swaps(medoids)])
+        yield Swap(iteration, medoids, best, rules.change(medoids, best), tuple(ties[:MOST_TIES]))
         if best == medoids:
             return
         medoids = best

@@ -1,4 +1,4 @@
-"""`trace_pam`: from a caller's arguments to a finished trace."""
+"""`trace_pam`, which checks a caller's arguments and runs PAM."""
 
 from collections.abc import Callable, Iterable
 

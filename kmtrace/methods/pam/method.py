@@ -1,4 +1,4 @@
-"""PAM, as the rest of kmtrace sees it."""
+"""The `Method` through which commands, exercises and the TUI use PAM."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -13,7 +13,8 @@ from kmtrace.methods.pam.story import TIE, PamStory
 from kmtrace.words import count
 
 
-def _rules(task: Task) -> Iterator[str]:
+def _state_rules(task: Task) -> Iterator[str]:
+    """Yield the sentences of a question sheet that state PAM's rules for this exercise."""
     given = task["start"] or ()
     yield "The cost is the total distance from each point to its nearest medoid."
     if given:
@@ -46,13 +47,18 @@ class Pam(InSpace[steps.PamTrace, PamStory]):
     records = {"start": steps.Start, "pick": steps.Pick, "assign": steps.Assign, "swap": steps.Swap}  # noqa: RUF012
     options = (
         Option(
-            "start", Rows(), "The first medoids, by name or id: A, B.", None, _rules, Role.START
+            "start",
+            Rows(),
+            "The first medoids, by name or id: A, B.",
+            None,
+            _state_rules,
+            Role.START,
         ),
         Option(
             "k",
             Whole(1),
             "How many medoids. BUILD picks those that --start does not give.",
-            states=_rules,
+            states=_state_rules,
             role=Role.START,
             metavar="K",
             suggested=3,
@@ -62,6 +68,7 @@ class Pam(InSpace[steps.PamTrace, PamStory]):
     )
 
     def arguments_of(self, story: PamStory) -> dict[str, Any]:
+        """Return the keyword arguments of `trace_pam` that reproduce this story's trace."""
         start = story.trace.start
         return start.space.arguments() | {"k": start.k, "start": start.medoids}
 

@@ -7,13 +7,15 @@ from kmtrace.engine.frozen import Ints
 from kmtrace.engine.space import Space
 from kmtrace.engine.trace import Json, Snapshot, Trace
 
-MOST_TIES = 10  # that a step lists
+MOST_TIES = 10  # a step lists at most this many tied choices
 
-Medoids = tuple[int, ...]  # a row for each cluster
+Medoids = tuple[int, ...]  # the row of each cluster's medoid
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Start(Snapshot):
+    """The first snapshot of a run of PAM: the data, k, and any medoids that the user gave."""
+
     algorithm, kind = "pam", "start"
 
     space: Space
@@ -26,7 +28,7 @@ class Start(Snapshot):
 
 @dataclass(frozen=True, eq=False)
 class Pick(Snapshot):
-    """BUILD added the last of the medoids."""
+    """The snapshot after PAM's BUILD phase has added one medoid, which is the last in `medoids`."""
 
     algorithm, kind = "pam", "pick"
 
@@ -44,6 +46,8 @@ class Pick(Snapshot):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Assign(Snapshot):
+    """The snapshot after PAM has assigned every point to its nearest medoid."""
+
     algorithm, kind = "pam", "assign"
 
     iteration: int
@@ -61,7 +65,10 @@ class Assign(Snapshot):
 
 @dataclass(frozen=True, eq=False)
 class Swap(Snapshot):
-    """Every swap was tried. If none lowers the cost, the medoids are those from before."""
+    """The snapshot after PAM has tried each swap of a medoid for a point, and made the best.
+
+    If no swap lowers the cost, `medoids` equals `before`.
+    """
 
     algorithm, kind = "pam", "swap"
 
@@ -73,6 +80,7 @@ class Swap(Snapshot):
 
     @property
     def is_last(self) -> bool:
+        """Whether no swap lowered the cost, so that the run stops here."""
         return self.medoids == self.before
 
     def details(self) -> Json:
@@ -86,11 +94,13 @@ class Swap(Snapshot):
 
 
 def exchange(before: Medoids, after: Medoids) -> tuple[int, int]:
-    """The medoid that leaves, and the point that takes its place."""
+    """Return the medoid that leaves in a swap, and the point that takes its place."""
     return next((old, new) for old, new in zip(before, after, strict=True) if old != new)
 
 
 class PamTrace(Trace[Start | Pick | Assign | Swap]):
+    """A whole run of PAM: its start, BUILD's picks, and each iteration's assignment and swap."""
+
     algorithm = "pam"
 
     @property
@@ -104,6 +114,7 @@ class PamTrace(Trace[Start | Pick | Assign | Swap]):
 
     @property
     def result(self) -> Json:
+        """The final medoids, labels and cost, and the number of swaps that were made."""
         end = self.end
         lists = {"medoids": list(end.medoids), "labels": end.labels.tolist()}
         return {**lists, "cost": end.cost, "swaps": end.iteration - 1}

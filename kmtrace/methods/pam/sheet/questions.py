@@ -1,4 +1,7 @@
-"""The questions of an exercise on PAM. Each follows from the student's own medoids."""
+"""Ask and mark the questions of an exercise on PAM.
+
+Each question follows from the student's own medoids, so that one error costs marks once.
+"""
 
 import re
 from collections.abc import Iterator
@@ -23,21 +26,24 @@ from kmtrace.methods.pam.sheet.mistakes import PAM
 from kmtrace.methods.pam.steps import Medoids, PamTrace, exchange
 from kmtrace.methods.pam.story import TIE, PamStory
 
-ITERATIONS = 3  # on a blank sheet
+ITERATIONS = 3  # a blank sheet has room for this many, however many the run needs
 HINTS = {
     "build": "Find the cost with each point added to the medoids, and take the least.",
     "distance": "Give each point to its nearest medoid.",
     "cost": "Add up each point's distance to its medoid.",
     "swap": "Find the cost with each point in place of each medoid, assigning all points afresh.",
 }
+# For each rule, the other rules whose mistakes can also explain a wrong answer.
 RESTS_ON = {
     "cost": ["distance", "average"],
-    **dict.fromkeys(("build", "swap"), ("distance", "cost")),
+    "build": ["distance", "cost"],
+    "swap": ["distance", "cost"],
 }
 _FILLER = r"(?i)\b(swap\w*|replac\w*|exchang\w*|medoids?|for|by|out|instead of|becomes)\b|[↔<]"
 
 
 def _lines(iteration: int) -> tuple[Line, Line, Line]:
+    """Return one iteration's three lines of an answer sheet: the clusters, cost and swap."""
     stage = f"iteration {iteration}"
     swap = "Which swap lowers the cost most, if any does?"
     return (
@@ -48,18 +54,23 @@ def _lines(iteration: int) -> tuple[Line, Line, Line]:
 
 
 def blank_iterations(task: Task, story: PamStory) -> Iterator[Line]:
+    """Yield a blank sheet's lines for a fixed number of iterations, to hide the run's length."""
     for iteration in range(1, ITERATIONS + 1):
         yield from _lines(iteration)
 
 
 def walk(task: Task, story: PamStory, ask: Ask) -> None:
-    trace, names, last = story.trace, Names(task), len(story) - 1
+    """Ask a PAM exercise's questions in order: each step if it is small, and then the results."""
+    trace = story.trace
+    names = Names(task)
+    last = len(story) - 1
     medoids, cost = trace.end.medoids, trace.end.cost
     if story.is_small:
         pam = PamWalk(task, trace, ask)
         medoids = pam.walk()
         cost = pam.rules.total(medoids)
-    stage, is_extra = FINAL if story.is_small else "", story.is_small
+    stage = FINAL if story.is_small else ""
+    is_extra = story.is_small
     chosen = Line(stage, "medoids", "medoids", "What are the last medoids?", "{name, name}")
     total = Line(stage, "cost", "cost", "What is the last cost?", example(), is_extra=is_extra)
     questions = [
@@ -72,34 +83,48 @@ def walk(task: Task, story: PamStory, ask: Ask) -> None:
 
 
 class PamWalk:
+    """Asks a small PAM exercise's questions in turn, following the student's own medoids."""
+
     def __init__(self, task: Task, trace: PamTrace, ask: Ask) -> None:
-        self.task, self.start, self.names, self.ask = task, trace.start, Names(task), ask
-        space, self.last = self.start.space, len(trace) - 1
-        self.rules, self.step = Rules(space), 0
+        self.task = task
+        self.start = trace.start
+        self.names = Names(task)
+        self.ask = ask
+        self.step = 0
+        self.last = len(trace) - 1
+        space = self.start.space
+        self.rules = Rules(space)
         self.asker = Asker(ask, self.rules, PAM.under(space), lambda x: x(space), HINTS, RESTS_ON)
 
     def walk(self) -> Medoids:
+        """Ask for each pick and each iteration, and return the student's final medoids."""
         medoids = self.start.medoids
         while len(medoids) < self.start.k:
-            medoids = self._pick(medoids)
+            medoids = self._ask_pick(medoids)
         same = ""
         for iteration in count(1):
             clusters, cost, swap = _lines(iteration)
-            labels, same = self._clusters(clusters, medoids, same)
-            self._cost(cost, medoids, labels)
-            if (after := self._swap(swap, medoids)) == medoids:
+            labels, same = self._ask_clusters(clusters, medoids, same)
+            self._ask_cost(cost, medoids, labels)
+            after = self._ask_swap(swap, medoids)
+            if after == medoids:
                 break
             medoids = after
         return medoids
 
     def _next_step(self) -> int:
+        """Move on to the trace's next step, never past the last, and return its number."""
         self.step = min(self.step + 1, self.last)
         return self.step
 
-    def _choose(self, best: list[Medoids], given: Medoids, rule: str, before: Medoids) -> Mark:
+    def _mark_choice(self, best: list[Medoids], given: Medoids, rule: str, before: Medoids) -> Mark:
+        """Mark the medoids that the student chose in a pick or a swap, against the best choices."""
+
         def made_by(rules: Rules) -> bool:
+            """Return whether these rules, perhaps mistaken, would choose the student's medoids."""
             moves = rules.additions(before) if rule == "build" else [before, *rules.swaps(before)]
-            return given in rules.cheapest(moves)[: 1 if given == before else None]
+            cheapest = rules.cheapest(moves)
+            return given == cheapest[0] if given == before else given in cheapest
 
         if given == best[0] or (given in best and self.task.any_tie and best[0] != before):
             return right(given)
@@ -107,47 +132,60 @@ class PamWalk:
             return wrong(given, "A swap must lower the cost." if best[0] == before else TIE)
         return wrong(given, HINTS[rule], self.asker.suspects(rule, made_by))
 
-    def _pick(self, medoids: Medoids) -> Medoids:
+    def _ask_pick(self, medoids: Medoids) -> Medoids:
+        """Ask which point BUILD adds next, and return the medoids to go on with."""
         best = self.rules.cheapest(self.rules.additions(medoids))
 
         def judge(text: str) -> Mark:
+            """Mark the student's choice of the next medoid."""
             new = set(self.names.points(text)) - set(medoids)
             if len(new) != 1:
                 raise InputError("Name one point that is not yet a medoid.")
-            return self._choose(best, (*medoids, *new), "build", medoids)
+            return self._mark_choice(best, (*medoids, *new), "build", medoids)
 
         line = Line(f"pick {len(medoids) + 1}", "", "picks", "Which point does BUILD add?", "name")
-        answer, is_choice = self.names.written(best[0][-1]), self.task.any_tie and len(best) > 1
+        answer = self.names.written(best[0][-1])
+        is_choice = self.task.any_tie and len(best) > 1
         question = Question(line, "build", self._next_step(), answer, judge, is_choice=is_choice)
         return self.ask(question).read_as(tuple) or best[0]
 
-    def _clusters(self, line: Line, medoids: Medoids, same: str) -> tuple[Ints, str]:
+    def _ask_clusters(self, line: Line, medoids: Medoids, same: str) -> tuple[Ints, str]:
+        """Ask who is in each cluster, and return the labels to go on with, also as text.
+
+        `same` is the previous iteration's text, which the answer "same" stands for.
+        """
         nearest = [self.rules.nearest(row, medoids) for row in self.rules.rows]
-        k, ours = len(medoids), self.rules.labels(medoids)
+        k = len(medoids)
+        right_labels = self.rules.labels(medoids)
 
         def judge(text: str) -> Mark:
+            """Mark the student's assignment of the points to the medoids."""
             labels = read_labels(text, self.names, nearest, k)
             if not all(j in allowed for j, allowed in zip(labels, nearest, strict=True)):
                 found = self.asker.suspects(
                     "distance", lambda x: (x.labels(medoids) == labels).all()
                 )
                 return wrong(labels, HINTS["distance"], found)
-            return (
-                right(labels) if self.task.any_tie or (labels == ours).all() else wrong(labels, TIE)
-            )
+            if self.task.any_tie or (labels == right_labels).all():
+                return right(labels)
+            return wrong(labels, TIE)
 
         def braced(labels: Ints) -> str:
+            """Return the clusters as text, such as '{A, B} {C}'."""
             return self.names.braced(np.flatnonzero(labels == j) for j in range(k))
 
-        question = Question(line, "assignment", self._next_step(), braced(ours), judge, same=same)
+        question = Question(
+            line, "assignment", self._next_step(), braced(right_labels), judge, same=same
+        )
         given = self.ask(question).read_as(np.ndarray)
-        labels = ours if given is None else given
+        labels = right_labels if given is None else given
         return labels, braced(labels)
 
-    def _cost(self, line: Line, medoids: Medoids, labels: Ints) -> None:
-        """Its second version adds up distances that were rounded to two places."""
+    def _ask_cost(self, line: Line, medoids: Medoids, labels: Ints) -> None:
+        """Ask for the cost of these medoids, given the student's own labels."""
 
         def cost(rules: Rules, version: int) -> float:
+            """Return the cost by these rules. Version 1 adds distances rounded to two places."""
             if version and type(rules) is Rules:
                 pairs = enumerate(labels.tolist())
                 return float(sum(round(rules.distance(row, medoids[j]), 2) for row, j in pairs))
@@ -155,23 +193,31 @@ class PamWalk:
 
         self.ask(self.asker.question(line, "cost", self.step, cost))
 
-    def _swap(self, line: Line, medoids: Medoids) -> Medoids:
+    def _ask_swap(self, line: Line, medoids: Medoids) -> Medoids:
+        """Ask for the best swap, and return the medoids to go on with, changed or not."""
         best = self.rules.cheapest([medoids, *self.rules.swaps(medoids)])
 
         def judge(text: str) -> Mark:
-            return self._choose(best, self._read_swap(text, medoids), "swap", medoids)
+            """Mark the student's choice of a swap."""
+            return self._mark_choice(best, self._read_swap(text, medoids), "swap", medoids)
 
-        answer, effort = "none", Effort.VERDICT
-        if best[0] != medoids:
+        if best[0] == medoids:
+            answer = "none"
+            effort = Effort.VERDICT
+        else:
             old, new = exchange(medoids, best[0])
-            answer, effort = f"{self.names.written(new)} for {self.names.written(old)}", Effort.WORK
+            answer = f"{self.names.written(new)} for {self.names.written(old)}"
+            effort = Effort.WORK
         is_choice = self.task.any_tie and len(best) > 1 and best[0] != medoids
         step = self._next_step()
         question = Question(line, "swap", step, answer, judge, effort, is_choice=is_choice)
         return self.ask(question).read_as(tuple) or best[0]
 
     def _read_swap(self, text: str, medoids: Medoids) -> Medoids:
-        """A medoid and another point, in either order."""
+        """Parse the student's swap, and return the medoids after it.
+
+        The answer names a medoid and another point, in either order, or says that there is no swap.
+        """
         if is_none(re.sub(r"(?i) swaps?\b.*|[,:;(].*", "", text)) or is_same(text):
             return medoids
         try:
