@@ -1,6 +1,7 @@
-"""The definition of each measure, plainly and in fractions.
+"""The definition of each measure of a clustering, in exact fractions where it has no logarithm.
 
-A large table's silhouettes come from fast.py. A student's mistake is one of these, changed.
+A large table's silhouettes and sums of squares come from fast.py. The students' mistakes in
+sheet/mistakes.py are subclasses of these classes.
 """
 
 from collections.abc import Sequence
@@ -18,92 +19,112 @@ Number = Any  # a fraction; or a double, where it is a student's own
 
 
 class Inside:
-    """Measures that go by the distances."""
+    """The internal measures of a clustering, which use distances: silhouettes, sums of squares."""
 
     def __init__(self, space: Space, labels: Ints) -> None:
         self.space, self.labels = space, labels
         self.members = [np.flatnonzero(labels == j).tolist() for j in range(labels.max() + 1)]
 
     def changed_to(self, rules: type["Inside"]) -> "Inside":
+        """Return the same clustering under another class of rules, such as a student's mistake."""
         return rules(self.space, self.labels)
 
     def distance(self, a: int, b: int) -> Fraction:
         return self.space.distance(a, b)
 
     def mean_distance(self, row: int, cluster: int) -> Fraction:
-        """To the cluster's other points."""
+        """Return the mean distance from a point to a cluster's points, not counting itself."""
         distances = [self.distance(row, other) for other in self.members[cluster] if other != row]
         return total(distances) / max(1, len(distances))
 
     def a(self, row: int) -> Fraction:
+        """Return the silhouette's a: a point's mean distance to the rest of its own cluster."""
         return self.mean_distance(row, self.labels[row])
 
     def b(self, row: int) -> Fraction:
-        """The mean distance to the nearest other cluster."""
+        """Return the silhouette's b: a point's mean distance to the nearest other cluster."""
         return min(self.mean_distance(row, j) for j in self.other_clusters(row))
 
     def other_clusters(self, row: int) -> list[int]:
+        """Return every cluster but the one that this point is in."""
         return [j for j in range(len(self.members)) if j != self.labels[row]]
 
     def is_alone(self, row: int) -> bool:
+        """Return whether this point is the only one in its cluster."""
         return len(self.members[self.labels[row]]) == 1
 
     def silhouette(self, a: Number, b: Number) -> Number:
+        """Return the silhouette (b − a) / max(a, b), which is 0 if a and b are equal."""
         return Fraction(0) if abs(b - a) <= SAME * max(a, b) else (b - a) / max(a, b)
 
     def point_silhouette(self, row: int) -> Fraction:
+        """Return one point's silhouette, which is 0 if it is alone in its cluster."""
         return Fraction(0) if self.is_alone(row) else self.silhouette(self.a(row), self.b(row))
 
     def mean_silhouette(self, silhouettes: Sequence[Number]) -> Number:
         return sum(silhouettes) / len(silhouettes)
 
     def centre(self, rows: Sequence[int]) -> Point:
+        """Return the mean of the points in these rows."""
         columns = zip(*map(self.space.points.point, rows), strict=True)
         return [total(column) / len(rows) for column in columns]
 
     def squares(self, cluster: int) -> list[Fraction]:
-        """From each of its points to its mean."""
-        centre = self.centre(rows := self.members[cluster])
+        """Return the squared Euclidean distance from each of a cluster's points to its mean."""
+        rows = self.members[cluster]
+        centre = self.centre(rows)
         return [squared_euclidean(self.space.points.point(row), centre) for row in rows]
 
     def within(self, cluster: int) -> Fraction:
+        """Return a cluster's sum of squares: its points' squared distances to its mean, added."""
         return total(self.squares(cluster))
 
     def between(self, cluster: int) -> Fraction:
+        """Return a cluster's part of the between-cluster sum of squares.
+
+        That is its size times the squared distance from its mean to the mean of all points.
+        """
         rows, everyone = self.members[cluster], range(len(self.labels))
         return len(rows) * squared_euclidean(self.centre(rows), self.centre(everyone))
 
 
 class Pairs(NamedTuple):
-    """How many pairs of points share both, just a cluster, just a class, or neither."""
+    """How many pairs of points share a cluster and a class, just one of the two, or neither."""
 
-    both: Number
-    cluster: Number
-    kind: Number
-    neither: Number
+    both: Number  # TP: one cluster and one class
+    cluster: Number  # FP: one cluster, but two classes
+    kind: Number  # FN: one class, but two clusters
+    neither: Number  # TN
 
 
 class Outside:
-    """Measures against known classes. The table has a row for each cluster."""
+    """The external measures of a clustering, which compare it with known classes.
+
+    They are computed from the contingency table, with a row for each cluster and a column for each
+    class.
+    """
 
     def __init__(self, table: Ints) -> None:
         self.table: list[list[int]] = table.tolist()
-        self.sizes, self.class_sizes = list(map(sum, self.table)), table.sum(axis=0).tolist()
+        self.sizes = list(map(sum, self.table))
+        self.class_sizes = table.sum(axis=0).tolist()
         self.n = sum(self.sizes)
 
     def purity(self) -> Fraction:
+        """Return the share of points that belong to the largest class in their cluster."""
         return Fraction(sum(map(max, self.table)), self.n)
 
     def bits(self, counts: Sequence[int]) -> float:
-        """The entropy of some counts."""
+        """Return the entropy, in bits, of the distribution that these counts give."""
         size = sum(counts)
         return sum(count / size * log2(size / count) for count in counts if count) + 0.0
 
     def entropy(self) -> float:
+        """Return the entropy of the classes within each cluster, averaged by cluster size."""
         return sum(sum(row) / self.n * self.bits(row) for row in self.table)
 
     def information(self) -> float:
-        """What the cluster tells of the class, in bits."""
+        """Return the mutual information between the clusters and the classes, in bits."""
         terms = (
             count / self.n * log2(Fraction(count * self.n, sum(row) * class_size))
             for row in self.table
@@ -113,37 +134,48 @@ class Outside:
         return max(0.0, sum(terms))
 
     def nmi(self) -> float:
+        """Return the normalized mutual information between clusters and classes, from 0 to 1."""
         scale = self.scale(self.bits(self.sizes), self.bits(self.class_sizes))
         return min(1.0, self.information() / scale) if scale else 1.0
 
     def scale(self, one: float, other: float) -> float:
+        """Return the divisor of the NMI: the arithmetic mean of the two entropies."""
         return (one + other) / 2
 
     def pairs(self) -> Pairs:
+        """Count the pairs of points by whether they share a cluster, and whether a class."""
         both = sum(comb(count, 2) for row in self.table for count in row)
-        cluster, kind = (
-            sum(comb(x, 2) for x in xs) - both for xs in (self.sizes, self.class_sizes)
-        )
-        return Pairs(*map(Fraction, (both, cluster, kind, comb(self.n, 2) - both - cluster - kind)))
+        just_cluster = sum(comb(size, 2) for size in self.sizes) - both
+        just_class = sum(comb(size, 2) for size in self.class_sizes) - both
+        neither = comb(self.n, 2) - both - just_cluster - just_class
+        return Pairs(*map(Fraction, (both, just_cluster, just_class, neither)))
 
     def rand(self, pairs: Pairs) -> Number:
+        """Return the Rand index: the share of pairs on which clusters and classes agree."""
         return _share(pairs.both + pairs.neither, sum(pairs))
 
     def expected(self, pairs: Pairs) -> Number:
-        """How many pairs would share both by chance."""
+        """Return how many pairs would share both a cluster and a class by chance."""
         return _share((pairs.both + pairs.cluster) * (pairs.both + pairs.kind), sum(pairs))
 
     def adjusted_rand(self, pairs: Pairs) -> Number:
-        most, expected = pairs.both + (pairs.cluster + pairs.kind) / 2, self.expected(pairs)
+        """Return the adjusted Rand index, which is 0 for chance agreement and 1 for perfect."""
+        most = pairs.both + (pairs.cluster + pairs.kind) / 2
+        expected = self.expected(pairs)
         return _share(pairs.both - expected, most - expected)
 
     def jaccard(self, pairs: Pairs) -> Number:
+        """Return the Jaccard index of the pair counts: TP / (TP + FP + FN)."""
         return _share(pairs.both, pairs.both + pairs.cluster + pairs.kind)
 
     def f1(self, pairs: Pairs) -> Number:
+        """Return the F1 score of the pair counts: 2 TP / (2 TP + FP + FN)."""
         return _share(2 * pairs.both, 2 * pairs.both + pairs.cluster + pairs.kind)
 
 
 def _share(part: Number, whole: Number) -> Number:
-    """0/0 arises only where the clusters are just the classes, and counts as 1."""
+    """Return part / whole, or 1 if the whole is 0.
+
+    That happens only where the clusters are exactly the classes.
+    """
     return part / whole if whole else Fraction(1)

@@ -1,4 +1,4 @@
-"""The snapshots of a scoring, and its trace."""
+"""The snapshots that hold the measures of a clustering, and their trace."""
 
 from dataclasses import dataclass
 from math import fsum
@@ -8,20 +8,23 @@ from kmtrace.engine.frozen import Floats, Ints
 from kmtrace.engine.space import Space
 from kmtrace.engine.trace import Json, Snapshot, Trace
 
-INSIDE = ("silhouettes", "silhouette", "within", "between")
-OUTSIDE = ("pairs", "rand", "adjusted_rand", "jaccard", "f1", "purity", "entropy", "nmi")
+# The keys of a trace's result: measures from distances, and measures against known classes.
+INTERNAL_KEYS = ("silhouettes", "silhouette", "within", "between")
+EXTERNAL_KEYS = ("pairs", "rand", "adjusted_rand", "jaccard", "f1", "purity", "entropy", "nmi")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Start(Snapshot):
+    """The first snapshot of a scoring: the clustering to measure, with any data and classes."""
+
     algorithm, kind = "score", "start"
 
     space: Space | None
-    labels: Ints | None  # each point's place among the `clusters`
-    table: Ints | None  # how many of each cluster are of each class
+    labels: Ints | None  # each point's index into `clusters`
+    table: Ints | None  # the contingency table: how many of each cluster are of each class
     clusters: tuple[str, ...]  # the user's own labels; none for a bare table
     classes: tuple[str, ...]
-    kinds: Ints | None  # each point's place among the `classes`
+    kinds: Ints | None  # each point's index into `classes`
 
     def details(self) -> Json:
         return {
@@ -35,6 +38,8 @@ class Start(Snapshot):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Silhouettes(Snapshot):
+    """The snapshot of each point's silhouette, with its a and b, and the mean silhouette."""
+
     algorithm, kind = "score", "silhouettes"
 
     a: Floats
@@ -49,9 +54,11 @@ class Silhouettes(Snapshot):
 
 @dataclass(frozen=True, eq=False)
 class Squares(Snapshot):
+    """The snapshot of each cluster's part of the within and between sums of squares."""
+
     algorithm, kind = "score", "squares"
 
-    withins: Floats  # each cluster's part
+    withins: Floats
     betweens: Floats
 
     def details(self) -> Json:
@@ -61,9 +68,11 @@ class Squares(Snapshot):
 
 @dataclass(frozen=True, eq=False)
 class Agreement(Snapshot):
+    """The snapshot of the measures that count pairs: Rand, adjusted Rand, Jaccard and F1."""
+
     algorithm, kind = "score", "pairs"
 
-    pairs: tuple[int, ...]  # that share both, just a cluster, just a class, and neither
+    pairs: tuple[int, ...]  # how many share both, just a cluster, just a class, and neither
     rand: float
     adjusted_rand: float
     jaccard: float
@@ -75,6 +84,8 @@ class Agreement(Snapshot):
 
 @dataclass(frozen=True, eq=False)
 class Information(Snapshot):
+    """The snapshot of a clustering's purity, entropy and normalized mutual information."""
+
     algorithm, kind = "score", "information"
 
     purity: float
@@ -86,6 +97,8 @@ class Information(Snapshot):
 
 
 class ScoreTrace(Trace[Snapshot]):
+    """The measures of one clustering, with a step for each kind of measure."""
+
     algorithm = "score"
 
     @property
@@ -94,6 +107,6 @@ class ScoreTrace(Trace[Snapshot]):
 
     @property
     def result(self) -> Json:
-        """A measure that the inputs do not allow is None."""
+        """Every measure by its name, with None for those that the inputs do not allow."""
         found = {key: x for step in self.steps[1:] for key, x in step.details().items()}
-        return {key: found.get(key) for key in (*INSIDE, *OUTSIDE)}
+        return {key: found.get(key) for key in (*INTERNAL_KEYS, *EXTERNAL_KEYS)}

@@ -1,4 +1,4 @@
-"""Fresh exercises on the measures of a clustering."""
+"""Generate random exercises on the measures of a clustering that can be worked by hand."""
 
 from kmtrace.framework.maker import POINTS, K, Keys, Maker, Order, named
 from kmtrace.framework.random_search import UNUSABLE, Draw, Faults, Rows, repeats, search
@@ -6,7 +6,10 @@ from kmtrace.methods.score.api import trace_score
 
 
 def exercise(order: Order, draw: Draw) -> Keys:
-    """Points on a line, in clusters that are fair but not perfect, with two classes."""
+    """Return the keys of a random exercise on the measures of a clustering that meets the order.
+
+    Its points lie on a line, in clusters that are fair but not perfect, and have two classes.
+    """
     k = order.number("k", 2, 2, 3)
     n = order.number("points", 2 * k + 1, 2 * k, 10)
     labels = sorted([*range(k)] * 2 + [draw.between(0, k - 1) for _ in range(n - 2 * k)])
@@ -17,6 +20,7 @@ def exercise(order: Order, draw: Draw) -> Keys:
             break
 
     def faults(rows: Rows) -> Faults:
+        """Return how far these points miss each requirement of the exercise; 0 means it is met."""
         if repeats(rows):
             return {"distinct points": UNUSABLE}
         result = trace_score(rows, labels).result

@@ -1,4 +1,5 @@
-"""The text, tables and pictures that explain each step of the measures of a clustering.
+"""The text, tables and pictures that explain the measures of a clustering.
 
-Start at story.py.
+Start at story.py. It takes its formulas from internal.py, for the measures that use distances, and
+from external.py, for those that use known classes.
 """

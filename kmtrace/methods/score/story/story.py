@@ -1,4 +1,4 @@
-"""What to say about each kind of measure."""
+"""The explanation of each kind of measure of a clustering."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -23,12 +23,12 @@ from kmtrace.explain.spaces import SpaceView
 from kmtrace.explain.story import Notation, Result, Story, Whereabouts
 from kmtrace.methods.score.rules import Inside, Outside
 from kmtrace.methods.score.steps import Agreement, ScoreTrace, Silhouettes, Squares
-from kmtrace.methods.score.story.external import OutsideWorking
-from kmtrace.methods.score.story.internal import InsideWorking
+from kmtrace.methods.score.story.external import ExternalWorking
+from kmtrace.methods.score.story.internal import InternalWorking
 from kmtrace.tables.cells import is_number
 from kmtrace.words import count
 
-MOST_CELLS = 150  # of a contingency table that is worked in full
+MOST_CELLS = 150  # a contingency table with more cells than this is not worked in full
 
 DEFINITIONS = {
     "silhouettes": "A point's a is its mean distance to the rest of its cluster, and b its mean "
@@ -66,11 +66,13 @@ MEASURES = {
 
 
 class ScoreStory(Story):
+    """The explanation of a clustering's measures: the text, tables and pictures of each kind."""
+
     title = "Measures of a clustering"
 
     def __init__(self, trace: ScoreTrace, notation: Notation) -> None:
-        self.trace, self.notation, self.start = trace, notation, trace.start
-        start = trace.start
+        self.trace, self.notation = trace, notation
+        self.start = start = trace.start
         self.counts = np.zeros((0, 0), int) if start.table is None else start.table
         rows, columns = self.counts.shape
         clusters = start.clusters or [str(notation.id(j)) for j in range(rows)]
@@ -95,33 +97,39 @@ class ScoreStory(Story):
         return not self.view or self.view.is_flat
 
     @property
-    def inside(self) -> InsideWorking:
+    def inside(self) -> InternalWorking:
+        """The writer of the working for silhouettes and sums of squares. It needs distances."""
         assert self.view and self.start.labels is not None
-        return InsideWorking(self.view, Inside(self.view.space, self.start.labels), self.clusters)
+        return InternalWorking(self.view, Inside(self.view.space, self.start.labels), self.clusters)
 
     @property
-    def outside(self) -> OutsideWorking:
-        return OutsideWorking(Outside(self.counts), self.clusters, self.notation.fractions)
+    def outside(self) -> ExternalWorking:
+        """The writer of the working for the measures against known classes."""
+        return ExternalWorking(Outside(self.counts), self.clusters, self.notation.fractions)
 
     def labels_of(self, row: int) -> list[str]:
-        """A point's cluster, and its class if it has one."""
+        """Return the name of a point's cluster, and that of its class if it has one."""
         lists = (self.clusters, self.start.labels), (self.classes, self.start.kinds)
         return [names[places[row]] for names, places in lists if places is not None]
 
     def contingency(self, has_totals: bool = True) -> Table:
+        """Return the contingency table: how many points of each class are in each cluster."""
         table = self.counts
         totals = ["all"] if has_totals else []
 
         def row_of(j: int) -> Row:
+            """Return cluster j's row of counts, or after the last cluster the row of totals."""
             counts = table[j] if j < len(table) else table.sum(axis=0)
             name = Cell(self.clusters[j], cluster=j) if j < len(table) else Cell("all")
             shown = [*counts, counts.sum()] if has_totals else counts
             return name, *cells(*(f"{x:,}" for x in shown))
 
         header = cells("cluster", *self.classes, *totals)
-        return Table("Contingency table", header, Lazy(len(table) + has_totals, row_of))
+        row_count = len(table) + 1 if has_totals else len(table)
+        return Table("Contingency table", header, Lazy(row_count, row_of))
 
-    def _problem(self) -> str:
+    def _problem_statement(self) -> str:
+        """Return the sentences that say what is measured: the clusters, data and classes."""
         size = len(self.names) or self.counts.sum()
         data = self.view.source if self.view else count(int(size), "point")
         text = f"{count(len(self.clusters), 'cluster')} of {data}"
@@ -133,45 +141,52 @@ class ScoreStory(Story):
         return text
 
     def step(self, index: int) -> Section:
+        """Return one step: the inputs, or a kind of measure with its definition and working."""
         step = self.trace[index]
         if index == 0:
-            return Section("Step 0 · start", self._problem(), list(self._given()))
+            return Section("Step 0 · start", self._problem_statement(), list(self._inputs()))
         if isinstance(step, Silhouettes):
             blocks = self.inside.silhouettes(step)
         elif isinstance(step, Squares):
             blocks = self.inside.squares(step)
+        elif isinstance(step, Agreement):
+            blocks = self.outside.pairs()
         else:
-            blocks = (
-                self.outside.pairs() if isinstance(step, Agreement) else self.outside.information()
-            )
+            blocks = self.outside.information()
         return Section(f"Step {index} · {TITLES[step.kind]}", DEFINITIONS[step.kind], list(blocks))
 
-    def _given(self) -> Iterator[Block]:
-        yield from filter(None, [self.groups(0)])
+    def _inputs(self) -> Iterator[Block]:
+        """Yield whichever inputs there are: the clusters, distances and contingency table."""
+        if groups := self.groups(0):
+            yield groups
         if self.view:
             yield self.view.all_distances()
         if self.classes:
             yield self.contingency()
 
     def table(self, index: int) -> Table:
+        """Return a step's main table: of the inputs at step 0, and later of its measures."""
         step = self.trace[index]
         if isinstance(step, Silhouettes):
             return self.inside.silhouette_table(step)
         if isinstance(step, Squares):
             return self.inside.squares_table(step)
+        if isinstance(step, Agreement):
+            return self.outside.pair_table()
         if index:
-            return (
-                self.outside.pair_table() if step.kind == "pairs" else self.outside.cluster_table()
-            )
-        return next(block for block in self._given() if isinstance(block, Table))
+            return self.outside.cluster_table()
+        return next(block for block in self._inputs() if isinstance(block, Table))
 
     def groups(self, index: int) -> Groups | None:
-        if (labels := self.start.labels) is None or not self.view:
+        """Return the members of each cluster, or None if no points or distances were given."""
+        labels = self.start.labels
+        if labels is None or not self.view:
             return None
         clusters = enumerate(self.clusters[:MOST_CELLS])
         return Groups(tuple(self.view.group(name, j, labels) for j, name in clusters))
 
     def situation(self, index: int) -> list[Block]:
+        """Return the inputs that a student needs to work out the next step's measures."""
         kind, labels = self.trace[index + 1].kind, self.start.labels
         if kind not in ("silhouettes", "squares"):
             return [self.contingency()]
@@ -181,11 +196,13 @@ class ScoreStory(Story):
         return [self.view.places(cluster=[Cell(self.clusters[j], cluster=j) for j in labels])]
 
     def locate(self, index: int, row: int) -> Whereabouts:
+        """Return a point's cluster and class in words, and its row if the table has one."""
         sentence = f"{self.names[row]} is in {', and of '.join(self.labels_of(row))}."
         has_row = bool(self.view) and self.trace[index].kind in ("start", "silhouettes")
         return Whereabouts(sentence, row if has_row else None, None)
 
     def picture(self, index: int) -> Plot:
+        """Return a step's plot: the silhouettes, the points, or the classes in each cluster."""
         step = self.trace[index]
         if isinstance(step, Silhouettes):
             return self._silhouette_plot(step)
@@ -195,10 +212,11 @@ class ScoreStory(Story):
         return self._class_plot()
 
     def final_picture(self) -> Plot:
+        """Return the plot of the first kind of measure: the silhouettes, if there are any."""
         return self.picture(1)
 
     def _silhouette_plot(self, step: Silhouettes) -> Plot:
-        """A bar for each point, the longest of each cluster on top."""
+        """Return a bar chart of the points' silhouettes, by cluster, the longest bar on top."""
         labels = np.array(self.start.labels)
         order = np.lexsort((-step.silhouettes, labels))
         heights = np.empty(len(order))
@@ -219,8 +237,10 @@ class ScoreStory(Story):
         return _bar_plot(title, "silhouette", series, tags[:MOST_TAGS], counts=False)
 
     def _class_plot(self) -> Plot:
-        """A bar for each cell of the contingency table."""
-        table, series, tags = self.counts[:12, :12].astype(float), [], list[Tag]()
+        """Return a bar chart of how many points of each class are in each cluster."""
+        table = self.counts[:12, :12].astype(float)
+        series = []
+        tags: list[Tag] = []
         for j, counts in enumerate(table):
             kinds = np.flatnonzero(counts)
             heights = -(len(tags) + j + np.arange(len(kinds), dtype=float))
@@ -230,8 +250,10 @@ class ScoreStory(Story):
         return _bar_plot("The classes in each cluster", "points", series, tags, counts=True)
 
     def result(self) -> Result:
+        """Return the metric, every measure and the labels, for comparison with another run."""
         result, space = self.trace.result, self.start.space
-        facts = {"metric": (space and space.metric) or "given"} | {
+        metric = space.metric if space else None
+        facts = {"metric": metric or "given"} | {
             name: "none" if result[key] is None else numbers.decimal(result[key], 6)
             for key, name in MEASURES.items()
         }
@@ -240,12 +262,14 @@ class ScoreStory(Story):
         )
 
     def overview(self) -> Sequence[Section]:
+        """Return the problem and the measures' definitions, without any working."""
         blocks: list[Block] = [Paragraph(DEFINITIONS[step.kind]) for step in self.trace[1:]]
         if self.classes and self.counts.size <= MOST_CELLS:
             blocks.append(self.contingency())
-        return [Section("Measures", self._problem(), blocks)]
+        return [Section("Measures", self._problem_statement(), blocks)]
 
     def outcome(self) -> Section:
+        """Return the closing section: a table of each measure's value."""
         result = self.trace.result
         found = {name: result[key] for key, name in MEASURES.items() if result[key] is not None}
         rows = [cells(name, numbers.decimal(value)) for name, value in found.items()]
@@ -253,7 +277,7 @@ class ScoreStory(Story):
 
 
 def _bar_plot(title: str, axis: str, series: list[Series], tags: list[Tag], counts: bool) -> Plot:
-    """With room for each bar's tag at its right."""
+    """Return a chart of horizontal bars, widened to leave room for each bar's label."""
     plot = Plot(title, axis, "", tuple(series), tuple(tags), counts)
     left, right, bottom, top = plot.extent
     longest = max(len(tag.text) for tag in tags)
