@@ -1,4 +1,4 @@
-"""What the methods share that take points with any metric, or a table of distances."""
+"""What is shared by the methods that work on points with any metric, or on a distance matrix."""
 
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -13,18 +13,24 @@ if TYPE_CHECKING:
     from kmtrace.framework.catalogue import Catalogue
 
 
-def _metric(task: Task) -> Iterator[str]:
+def _metric_instruction(task: Task) -> Iterator[str]:
+    """Yield the sentence of an exercise that says which metric to use, if it has points."""
     if task.table and task.table.holds == "points":
         yield f"Use {metric_in_words(task['metric'])}."
 
 
-METRIC = Option("metric", Choice(METRICS), "The distance between points.", DEFAULT_METRIC, _metric)
+METRIC = Option(
+    "metric", Choice(METRICS), "The distance between points.", DEFAULT_METRIC, _metric_instruction
+)
 
 
 def another_metric(
     catalogue: "Catalogue[Any]", rule: str, when: Callable[[Any], bool]
 ) -> Callable[[type], type]:
-    """A class decorator for a mistake that any such method knows. It sets the class's `metric`."""
+    """Return a class decorator that registers the mistake of measuring by the wrong metric.
+
+    The class is tried with its `metric` attribute set to Euclidean, and then to Manhattan.
+    """
     return catalogue.add(
         "another-metric",
         rule,
@@ -36,10 +42,20 @@ def another_metric(
 
 
 class InSpace(Traced[TraceType, StoryType]):
-    """Its first snapshot has a `space`."""
+    """The base class of a method that needs only the distances between the points.
+
+    Its table holds either points or a distance matrix, and its first snapshot keeps that as
+    `space`.
+    """
 
     matrices: ClassVar[tuple[str, ...]] = ("distances",)
 
     def what_if_options(self, story: StoryType) -> list[Option]:
-        of_points = () if "points" in self.arguments_of(story) else ("metric", "standardize")
-        return [option for option in super().what_if_options(story) if option.name not in of_points]
+        """Return the options that can be changed in a finished run.
+
+        A run on a distance matrix has no coordinates to standardize, and no metric to choose.
+        """
+        options = super().what_if_options(story)
+        if "points" in self.arguments_of(story):
+            return options
+        return [option for option in options if option.name not in ("metric", "standardize")]

@@ -1,4 +1,7 @@
-"""Marking a derivative. A slip is a rule misapplied, at one place or at every place."""
+"""Marking a student's derivative, and naming the slip that gives it.
+
+A slip is a rule of differentiation misapplied, at one place or at every place.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -15,12 +18,12 @@ from kmtrace.math.marking import SIGN, compared
 from kmtrace.math.results import Slip, Verdict
 from kmtrace.math.samples import sample_points
 
-CHAIN = Slip(
+MISSING_CHAIN_FACTOR = Slip(
     "missing-chain-factor",
     "A chain factor is missing.",
     "After the outer function, multiply by the derivative of what is inside it.",
 )
-FACTORS = Slip(
+FACTOR_BY_FACTOR = Slip(
     "product-factor-by-factor",
     "A product was differentiated factor by factor.",
     "The product rule has two terms: (uv)′ = u′v + uv′.",
@@ -30,72 +33,98 @@ TOP_AND_BOTTOM = Slip(
     "The top and the bottom of a quotient were differentiated separately.",
     "Use the quotient rule: (u/v)′ = (u′v − uv′)/v².",
 )
-UNSQUARED = Slip(
+BOTTOM_NOT_SQUARED = Slip(
     "quotient-not-squared", "The bottom of a quotient was not squared.", "The rule divides by v²."
 )
-NOT_LOWERED = Slip(
+EXPONENT_NOT_LOWERED = Slip(
     "exponent-not-lowered", "An exponent was brought down but not lowered.", "It drops by 1."
 )
-AS_POWER = Slip(
+EXPONENTIAL_AS_POWER = Slip(
     "power-rule-on-exponential",
     "The power rule was used where the exponent varies.",
     "Write the power with base e, and use the chain rule.",
 )
-NO_LOG = Slip(
+MISSING_LOG = Slip(
     "missing-log-of-base",
     "An exponential was treated as if its base were e.",
     "Another base brings its logarithm as a factor.",
 )
-SLIPS = (CHAIN, FACTORS, TOP_AND_BOTTOM, UNSQUARED, NOT_LOWERED, AS_POWER, NO_LOG, SIGN)
+SLIPS = (
+    MISSING_CHAIN_FACTOR,
+    FACTOR_BY_FACTOR,
+    TOP_AND_BOTTOM,
+    BOTTOM_NOT_SQUARED,
+    EXPONENT_NOT_LOWERED,
+    EXPONENTIAL_AS_POWER,
+    MISSING_LOG,
+    SIGN,
+)
 
+# Each slip, the rule that it spoils, and the formula used instead. U and V stand for u′ and v′.
 WRONG_RULES = [
-    (FACTORS, rules.PRODUCT, "U V"),
+    (FACTOR_BY_FACTOR, rules.PRODUCT, "U V"),
     (SIGN, rules.PRODUCT, "U v - u V"),
     (TOP_AND_BOTTOM, rules.QUOTIENT, "U/V"),
     (SIGN, rules.QUOTIENT, "(U v + u V)/v^2"),
-    (UNSQUARED, rules.QUOTIENT, "(U v - u V)/v"),
-    (NOT_LOWERED, rules.POWER, "n u^n U"),
-    (AS_POWER, rules.NATURAL, "u e^(u - 1) U"),
-    (AS_POWER, rules.EXPONENTIAL, "u c^(u - 1) U"),
-    (AS_POWER, rules.TOWER, "v u^(v - 1) U"),
-    (NO_LOG, rules.EXPONENTIAL, "c^u U"),
+    (BOTTOM_NOT_SQUARED, rules.QUOTIENT, "(U v - u V)/v"),
+    (EXPONENT_NOT_LOWERED, rules.POWER, "n u^n U"),
+    (EXPONENTIAL_AS_POWER, rules.NATURAL, "u e^(u - 1) U"),
+    (EXPONENTIAL_AS_POWER, rules.EXPONENTIAL, "u c^(u - 1) U"),
+    (EXPONENTIAL_AS_POWER, rules.TOWER, "v u^(v - 1) U"),
+    (MISSING_LOG, rules.EXPONENTIAL, "c^u U"),
 ]
 
 
 def verdicts(problem: Derivative, expected: Expr, answer: str) -> Iterator[Verdict]:
+    """Yield ever firmer verdicts on a student's derivative. The last one is final.
+
+    If time runs out, the latest so far can be used.
+    """
     function, x = problem.function, problem.x
-    everywhere = sample_points(x, function, read_answer(answer))
-    points = [point for point, _ in slopes(function, x, everywhere)]
-    yield from compared(
-        expected, answer, "derivative", points, _slips(derive(function, x)), function
-    )
+    candidates = sample_points(x, function, read_answer(answer))
+    points = [point for point, _ in slopes(function, x, candidates)]
+    slips = _slips_with_results(derive(function, x))
+    yield from compared(expected, answer, "derivative", points, slips, function)
 
 
-def _slips(whole: Derivation) -> Iterator[tuple[Slip, Expr]]:
+def _slips_with_results(whole: Derivation) -> Iterator[tuple[Slip, Expr]]:
+    """Yield each slip that can be made in this derivation, with the derivative that it gives."""
     places = list(whole.inside_out())
-    chains = [d for d in places if d.rule.chains and d.inner[0].result != ONE]
-    yield from _tried(whole, CHAIN, chains, lambda d, _: d.applied([ONE]))
+    chains = [node for node in places if node.rule.chains and node.inner[0].result != ONE]
+    yield from _results_of_slip(
+        whole, MISSING_CHAIN_FACTOR, chains, lambda node, _: node.applied([ONE])
+    )
     for slip, rule, template in WRONG_RULES:
-        users = [d for d in places if d.rule is rule]
-        yield from _tried(whole, slip, users, partial(Derivation.applied, template=template))
+        users = [node for node in places if node.rule is rule]
+        yield from _results_of_slip(
+            whole, slip, users, partial(Derivation.applied, template=template)
+        )
     for place in places:
         if place.rule is not rules.VARIABLE or place is whole:
-            yield SIGN, _redone(whole, [place], lambda d, inner: Negative(d.applied(inner)))
+            yield SIGN, _rederive(whole, [place], lambda node, inner: Negative(node.applied(inner)))
 
 
-Mistake = Callable[[Derivation, list[Expr]], Expr]
+# Given a subexpression and the derivatives of its parts, it returns a wrong derivative.
+WrongStep = Callable[[Derivation, list[Expr]], Expr]
 
 
-def _tried(
-    whole: Derivation, slip: Slip, places: list[Derivation], mistake: Mistake
+def _results_of_slip(
+    whole: Derivation, slip: Slip, places: list[Derivation], wrong_step: WrongStep
 ) -> Iterator[tuple[Slip, Expr]]:
+    """Yield a slip with its wrong derivative: made at each one of the places, and then at all.
+
+    Where it is made at one place, its hint says which.
+    """
     for place in places:
         located = replace(slip, hint=f"Look again at {text(place.function)}. {slip.hint}")
-        yield located, _redone(whole, [place], mistake)
+        yield located, _rederive(whole, [place], wrong_step)
     if len(places) > 1:
-        yield slip, _redone(whole, places, mistake)
+        yield slip, _rederive(whole, places, wrong_step)
 
 
-def _redone(d: Derivation, places: list[Derivation], mistake: Mistake) -> Expr:
-    inner = [_redone(part, places, mistake) for part in d.inner]
-    return mistake(d, inner) if any(d is place for place in places) else d.applied(inner)
+def _rederive(node: Derivation, places: list[Derivation], wrong_step: WrongStep) -> Expr:
+    """Differentiate again, with `wrong_step` in place of the right rule at the given places."""
+    inner = [_rederive(part, places, wrong_step) for part in node.inner]
+    if any(node is place for place in places):
+        return wrong_step(node, inner)
+    return node.applied(inner)

@@ -1,4 +1,7 @@
-"""Marking a probability. A slip is a nearby question, or a wrong way to count."""
+"""Marking a student's probability for a dice problem, and naming the slip that gives it.
+
+A slip is the answer to a slightly different question, or a wrong way to count.
+"""
 
 import re
 from bisect import bisect
@@ -47,24 +50,37 @@ OVERLAP = Slip(
     "That adds the probabilities of events that overlap.",
     "An outcome that is in both must be counted once.",
 )
-IGNORED = Slip(
+CONDITION_IGNORED = Slip(
     "condition-ignored", "That leaves out the condition.", "Count only outcomes that meet it."
 )
-JOINT = Slip(
+JOINT_FOR_CONDITIONAL = Slip(
     "joint-for-conditional",
     "That is the probability that the event and the condition both happen.",
     "Divide by the outcomes that meet the condition, not by all of them.",
 )
-REVERSED = Slip(
+CONDITION_REVERSED = Slip(
     "condition-reversed", "That swaps the event and the condition.", "Check which one is given."
 )
-SLIPS = (BOUNDARY, COMPLEMENT, UNORDERED, EQUAL_SUMS, OVERLAP, IGNORED, JOINT, REVERSED)
+SLIPS = (
+    BOUNDARY,
+    COMPLEMENT,
+    UNORDERED,
+    EQUAL_SUMS,
+    OVERLAP,
+    CONDITION_IGNORED,
+    JOINT_FOR_CONDITIONAL,
+    CONDITION_REVERSED,
+)
 
-LOOSENED = {"<": "≤", "≤": "<", ">": "≥", "≥": ">"}
+OTHER_STRICTNESS = {"<": "≤", "≤": "<", ">": "≥", "≥": ">"}
 
 
 def plain_answer(answer: str) -> str:
-    """'1 in 6' as a fraction, and '6/36 = 1/6 ≈ 0.167' as the form that all the others match."""
+    """Rewrite a typed probability as one expression, such as '1/6' for '1 in 6'.
+
+    Of a chain such as '6/36 = 1/6 ≈ 0.167', the first part that all the others match is returned.
+    If there is none, an InputError is raised.
+    """
     check_length(answer, LONGEST_ANSWER, "answer")
     answer = re.sub(r"(?<=\d) +(?:in|out of) +(?=\d)", "/", answer)
     forms = re.split("[=≈]", without_label(answer))
@@ -78,21 +94,34 @@ def plain_answer(answer: str) -> str:
 
 
 def verdicts(problem: Dice, expected: Expr, answer: str) -> Iterator[Verdict]:
-    results = _slips(problem)
+    """Yield ever firmer verdicts on a student's probability. The last one is final.
+
+    If time runs out, the latest so far can be used.
+    """
+    results = _slips_with_results(problem)
     slips = ((slip, number(value)) for slip, value in results if value is not None)
     yield from compared(expected, answer, "probability", [{}], slips)
 
 
-def _slips(problem: Dice) -> Iterator[tuple[Slip, Fraction | None]]:
-    cases, wanted, given = counted(problem), problem.wanted, problem.given
+def _slips_with_results(problem: Dice) -> Iterator[tuple[Slip, Fraction | None]]:
+    """Yield each slip that can be made in this problem, with the probability that it gives.
+
+    That is None where the slip gives no number.
+    """
+    cases = counted(problem)
+    wanted, given = problem.wanted, problem.given
     yield COMPLEMENT, probability(cases, Not(wanted), given)
-    everything = Joined("and", (wanted, given) if given else (wanted,))
-    bounds = [p for p in pieces(everything) if isinstance(p, Comparison) and p.relation in LOOSENED]
-    for chosen in [*([bound] for bound in bounds), bounds]:
-        yield (
-            BOUNDARY,
-            probability(cases, _loosened(wanted, chosen), given and _loosened(given, chosen)),
-        )
+    event_and_condition = Joined("and", (wanted, given) if given else (wanted,))
+    inequalities = [
+        piece
+        for piece in pieces(event_and_condition)
+        if isinstance(piece, Comparison) and piece.relation in OTHER_STRICTNESS
+    ]
+    one_at_a_time = [[inequality] for inequality in inequalities]
+    for chosen in [*one_at_a_time, inequalities]:
+        misread_condition = _with_strictness_flipped(given, chosen) if given else None
+        misread_event = _with_strictness_flipped(wanted, chosen)
+        yield BOUNDARY, probability(cases, misread_event, misread_condition)
     if is_listable(problem) and len(set(problem.sides)) == 1:
         rolls = combinations_with_replacement(range(1, problem.sides[0] + 1), len(problem.sides))
         unordered = listed(rolls, measures_of(problem))
@@ -105,30 +134,36 @@ def _slips(problem: Dice) -> Iterator[tuple[Slip, Fraction | None]]:
     if isinstance(wanted, Joined) and wanted.word == "or":
         yield OVERLAP, Fraction(sum(probability(cases, part, given) or 0 for part in wanted.events))
     if given:
-        yield IGNORED, probability(cases, wanted)
-        yield JOINT, probability(cases, everything)
-        yield REVERSED, probability(cases, given, wanted)
+        yield CONDITION_IGNORED, probability(cases, wanted)
+        yield JOINT_FOR_CONDITIONAL, probability(cases, event_and_condition)
+        yield CONDITION_REVERSED, probability(cases, given, wanted)
     else:
         yield OVERLAP, _added_die_by_die(problem, probability(cases, wanted))
 
 
 def _added_die_by_die(problem: Dice, right: Fraction | None) -> Fraction | None:
-    """For an event that says that some die shows one of certain faces, such as max = 6."""
+    """Return the wrong probability that comes from adding up each die's own chance.
+
+    That slip is possible only if the event says that some die shows one of certain faces, as
+    max = 6 does. For any other event, return None. `right` is the event's true probability.
+    """
     measure, *others = measures_of(problem)
     if others or measure.kind not in ("count", "max", "min"):
         return None
     faces = range(1, max(problem.sides) + 1)
     hits = [face for face in faces if holds(problem.wanted, {measure: measure.of((face,))})]
     chances = [Fraction(bisect(hits, sides), sides) for sides in problem.sides]
-    return Fraction(sum(chances)) if 1 - prod(1 - p for p in chances) == right else None
+    at_least_one_hit = 1 - prod(1 - chance for chance in chances)
+    return Fraction(sum(chances)) if at_least_one_hit == right else None
 
 
-def _loosened(event: Event, chosen: list[Comparison]) -> Event:
+def _with_strictness_flipped(event: Event, chosen: list[Comparison]) -> Event:
+    """Return the event with < and ≤, or > and ≥, exchanged in the chosen comparisons."""
     match event:
         case Comparison() if event in chosen:
-            return replace(event, relation=LOOSENED[event.relation])
+            return replace(event, relation=OTHER_STRICTNESS[event.relation])
         case Not(inner):
-            return Not(_loosened(inner, chosen))
+            return Not(_with_strictness_flipped(inner, chosen))
         case Joined(word, events):
-            return Joined(word, tuple(_loosened(inner, chosen) for inner in events))
+            return Joined(word, tuple(_with_strictness_flipped(inner, chosen) for inner in events))
     return event

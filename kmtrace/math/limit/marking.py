@@ -1,4 +1,4 @@
-"""Marking a limit, which may be a number, infinite, or absent."""
+"""Marking a student's limit, which may be a number, be infinite, or not exist."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ from kmtrace.math.results import Slip, Verdict
 from kmtrace.math.samples import parameter_values
 from kmtrace.math.writing import written
 
-_NONE = re.compile(
+_SAYS_NO_LIMIT = re.compile(
     r"(the |there is |it )?(limit )?"
     r"(does ?n[o'’]?t exist|d\.?n\.?e|none|no limit|undefined|non-?existent|∄)\.?"
 )
@@ -39,7 +39,8 @@ NOT_FINITE = Slip(
 )
 SLIPS = (ONE_SIDE, OTHER_SIDE, FORM_AS_VALUE, NOT_FINITE, SIGN)
 
-TEMPTING = {
+# The values that a student might take each indeterminate form to have.
+NAIVE_VALUES = {
     "0/0": (ZERO, ONE),
     "∞/∞": (ONE,),
     "0·∞": (ZERO,),
@@ -51,22 +52,30 @@ TEMPTING = {
 
 
 def read_limit(answer: str, function: Expr | None = None) -> Expr | None:
-    """None stands for "does not exist"."""
+    """Parse a student's answer to a limit. Return None if it says that there is no limit."""
     words = " ".join(answer.lower().removeprefix(r"\text{").removesuffix("}").split())
-    return None if _NONE.fullmatch(words) else read_answer(answer, infinite=True, problem=function)
+    if _SAYS_NO_LIMIT.fullmatch(words):
+        return None
+    return read_answer(answer, infinite=True, problem=function)
 
 
 def verdicts(problem: Limit, solution: LimitSolution, answer: str) -> Iterator[Verdict]:
-    given, expected = read_limit(answer), solution.value
-    x, letters = problem.approach.x.name, variables(problem.function)
-    if given and x in variables(given) and letters[1:] and not problem.variable:
+    """Yield ever firmer verdicts on a student's answer to a limit. The last one is final.
+
+    If time runs out, the latest so far can be used.
+    """
+    given = read_limit(answer)
+    expected = solution.value
+    x = problem.approach.x.name
+    is_variable_guessed = not problem.variable and len(variables(problem.function)) > 1
+    if given and x in variables(given) and is_variable_guessed:
         reason = (
             f"The limit was taken as {problem.approach.arrow}, so it cannot hold {x}. "
             "If another letter is the variable, say which with --variable."
         )
         yield Verdict(Status.UNDECIDED, written(given), reason)
         return
-    slips = _slips(problem, solution)
+    slips = _slips_with_results(problem, solution)
     if expected and given and expected not in INFINITIES and given not in INFINITIES:
         points: list[Point] = [*parameter_values(variables(expected, given, problem.function))]
         finite = ((slip, value) for slip, value in slips if value not in INFINITIES)
@@ -91,20 +100,32 @@ def verdicts(problem: Limit, solution: LimitSolution, answer: str) -> Iterator[V
         )
         yield verdict
         if given is None:
-            of_form = [FORM_AS_VALUE] if solution.form else []
-            named = [NOT_FINITE] if expected in INFINITIES else of_form
+            named = _slips_of_no_limit(solution)
         else:
-            named = [slip for slip, value in slips if _is_answer(value, given, answer)]
+            named = [slip for slip, value in slips if _matches_answer(value, given, answer)]
         yield replace(verdict, slips=tuple(dict.fromkeys(named)))
 
 
-def _is_answer(value: Expr, given: Expr, answer: str) -> bool:
+def _slips_of_no_limit(solution: LimitSolution) -> list[Slip]:
+    """Return the slips that explain the answer "does not exist", where the limit does exist."""
+    if solution.value in INFINITIES:
+        return [NOT_FINITE]
+    return [FORM_AS_VALUE] if solution.form else []
+
+
+def _matches_answer(value: Expr, given: Expr, answer: str) -> bool:
+    """Return whether a value, perhaps infinite, is the student's answer.
+
+    `answer` is the text as typed, whose digits show how it was rounded. `given` is that text
+    parsed.
+    """
     if value in INFINITIES or given in INFINITIES:
         return value == given
     return gives(value, answer, [*parameter_values(variables(value, given))])
 
 
-def _slips(problem: Limit, solution: LimitSolution) -> Iterator[tuple[Slip, Expr]]:
+def _slips_with_results(problem: Limit, solution: LimitSolution) -> Iterator[tuple[Slip, Expr]]:
+    """Yield each slip that can be made in this limit, with the value that it gives."""
     approach = problem.approach
     if solution.value is None:
         slips = [(ONE_SIDE, value) for _, value in solution.sides if value]
@@ -115,11 +136,14 @@ def _slips(problem: Limit, solution: LimitSolution) -> Iterator[tuple[Slip, Expr
         if other := limit_of(problem.function, opposite):
             slips.append((OTHER_SIDE, other))
     yield from slips
-    tempting, explained = TEMPTING.get(solution.form or "", ()), [value for _, value in slips]
-    yield from ((FORM_AS_VALUE, value) for value in tempting if value not in explained)
+    explained = [value for _, value in slips]
+    for value in NAIVE_VALUES.get(solution.form or "", ()):
+        if value not in explained:
+            yield FORM_AS_VALUE, value
 
 
 def _evidence(solution: LimitSolution) -> str:
+    """Return a sentence that says what the function really does, to show why an answer is wrong."""
     if solution.value:
         return f"The function tends to {text(solution.value)}."
     if not all(value for _, value in solution.sides):

@@ -1,4 +1,9 @@
-"""The mistakes that people make in EM for coins."""
+"""The mistakes that people make in EM for a mixture of coins.
+
+Each is a subclass of the right `Rules`. The decorator gives its id, the rule that it breaks, what
+the student did, and a hint. `shares` are the responsibilities, k × n, and a `share` is one coin's
+row of them.
+"""
 
 from math import comb, log
 
@@ -18,7 +23,7 @@ mistake = COINS.add
     "A row's chance has the heads, but not the tails.",
     "Multiply by 1 − θ for each tail.",
 )
-class NoTails(Rules):
+class TailsLeftOut(Rules):
     def chances(self, bias: Array) -> Array:
         return np.asarray((bias**self.heads).prod(axis=1))
 
@@ -29,7 +34,7 @@ class NoTails(Rules):
     "The bias is taken for the chance of tails.",
     "Raise θ to the number of heads, and 1 − θ to the number of tails.",
 )
-class Exchanged(Rules):
+class HeadsAndTailsExchanged(Rules):
     def chances(self, bias: Array) -> Array:
         return super().chances(1 - bias)
 
@@ -40,7 +45,7 @@ class Exchanged(Rules):
     "The E step compares the chances without the coins' weights.",
     "Multiply each coin's chance by its weight.",
 )
-class NoWeights(Rules):
+class WeightsLeftOut(Rules):
     def shares(self, weights: Array, biases: Array) -> Array:
         return super().shares(np.ones(len(weights)), biases)
 
@@ -51,7 +56,7 @@ class NoWeights(Rules):
     "The weighted chances are not divided by their total.",
     "A row's responsibilities add up to 1.",
 )
-class Undivided(Rules):
+class ResponsibilitiesNotDivided(Rules):
     def shares(self, weights: Array, biases: Array) -> Array:
         return self.weighted(weights, biases)
 
@@ -62,7 +67,7 @@ class Undivided(Rules):
     "A weight is the sum of the coin's responsibilities, undivided.",
     "Divide by the number of rows, so that the weights add up to 1.",
 )
-class Summed(Rules):
+class WeightsNotDivided(Rules):
     def weights(self, shares: Array) -> Array:
         return np.asarray(shares.sum(axis=1))
 
@@ -73,7 +78,7 @@ class Summed(Rules):
     "A coin's expected heads are divided by all the tosses.",
     "Divide by the coin's own expected tosses: its heads and its tails.",
 )
-class OverAll(Rules):
+class BiasOverAllTosses(Rules):
     def bias(self, share: Array) -> Array:
         return np.asarray(super().bias(share) * share.mean())
 
@@ -84,7 +89,7 @@ class OverAll(Rules):
     "A coin's expected heads are divided by its rows, and not by their tosses.",
     "Divide by the number of tosses in a row too.",
 )
-class MeanHeads(Rules):
+class BiasIsMeanHeads(Rules):
     def bias(self, share: Array) -> Array:
         return super().bias(share) * self.settings.tosses
 
@@ -95,7 +100,7 @@ class MeanHeads(Rules):
     "Each row goes wholly to its likelier coin.",
     "Every coin takes a part of every row, by its responsibility.",
 )
-class Hard(Rules):
+class HardAssignment(Rules):
     def bias(self, share: Array) -> Array:
         return super().bias((share > 0.5).astype(float))
 
@@ -106,7 +111,7 @@ class Hard(Rules):
     "The log-likelihood has the binomial coefficients in it.",
     "Here they are left out. They change no responsibility.",
 )
-class Coefficients(Rules):
+class BinomialCoefficientsPutIn(Rules):
     def log_likelihood(self, weights: Array, biases: Array) -> float:
-        ways = (comb(self.settings.tosses, int(heads)) for heads in self.heads.ravel())
-        return super().log_likelihood(weights, biases) + sum(map(log, ways))
+        coefficients = (comb(self.settings.tosses, int(heads)) for heads in self.heads.ravel())
+        return super().log_likelihood(weights, biases) + sum(map(log, coefficients))

@@ -1,4 +1,8 @@
-"""The mistakes that people make in DBSCAN."""
+"""The mistakes that people make in DBSCAN.
+
+Each is a subclass of the right `Rules`. The decorator gives its id, the rule that it breaks, what
+the student did, and a hint.
+"""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -22,9 +26,9 @@ mistake = DBSCAN.add
     "A point at just the radius is not counted as a neighbour.",
     "Compare with ≤, not with <.",
 )
-class Exclusive(Rules):
+class RadiusLeftOut(Rules):
     def is_near(self, distance: Fraction) -> bool:
-        return not distance or distance < self.start.radius * (1 - SAME)
+        return distance == 0 or distance < self.start.radius * (1 - SAME)
 
 
 @mistake(
@@ -34,13 +38,13 @@ class Exclusive(Rules):
     "Take the root, or square the radius too.",
     when=lambda start: start.space.metric == "euclidean",
 )
-class Squared(Rules):
+class SquareAgainstRadius(Rules):
     def distance(self, a: int, b: int) -> Fraction:
         return super().distance(a, b) ** 2
 
 
 @another_metric(DBSCAN, "neighbourhood", when=lambda start: start.space.metric is not None)
-class OtherMetric(Rules):
+class AnotherMetric(Rules):
     metric: str
 
     def __init__(self, start: Start) -> None:
@@ -53,7 +57,7 @@ class OtherMetric(Rules):
     "A point is not counted among its own neighbours, so a core point needs one more.",
     "Count the point itself, and ask for at least that many, not for more.",
 )
-class NotItself(Rules):
+class ItselfNotCounted(Rules):
     def are_core(self, counts: Ints) -> Flags:
         return super().are_core(counts - 1)
 
@@ -64,7 +68,7 @@ class NotItself(Rules):
     "A cluster goes on from its border points, and takes their neighbours too.",
     "Only a core point passes its cluster on.",
 )
-class FromBorder(Rules):
+class GrowsFromBorder(Rules):
     def go_on(self, are_core: Flags) -> Flags:
         return np.ones_like(are_core)
 
@@ -75,9 +79,14 @@ class FromBorder(Rules):
     "A point that is visited before the core point that reaches it stays noise.",
     "A point that was marked as noise becomes a border point once a cluster reaches it.",
 )
-class NeverRevised(Rules):
+class NoiseNeverRevised(Rules):
     def reached(self, sources: Ints, among: Ints) -> Ints:
+        """Return the neighbours of the sources, without the border points already called noise.
+
+        The points are visited in order, so those are the ones before the cluster's first point.
+        """
         if np.isin(sources, among).any():  # a cluster begins
-            self.seed, self.is_core = sources[0], self.are_core(self.counts())
+            self.first_point = sources[0]
+            self.is_core = self.are_core(self.counts())
         found = super().reached(sources, among)
-        return np.asarray(found[self.is_core[found] | (found > self.seed)])
+        return np.asarray(found[self.is_core[found] | (found > self.first_point)])

@@ -1,4 +1,9 @@
-"""The mistakes that people make in EM for a mixture of Gaussians."""
+"""The mistakes that people make in EM for a mixture of Gaussians.
+
+Each is a subclass of `Formulas`. The decorator gives its id, the rule that it breaks, what the
+student did, and a hint. `shares` are the responsibilities, k × n, and a `share` is one component's
+row of them.
+"""
 
 from dataclasses import replace
 
@@ -11,39 +16,55 @@ from kmtrace.methods.gmm.mixture import Mixture
 
 
 class Formulas(FastRules):
-    """The rules, in the pieces that a student writes down."""
+    """The right E and M steps, with a function for each formula that a student writes down.
 
-    needs_history = False  # it uses the parameters of the round before
+    A mistake overrides one of those functions.
+    """
+
+    needs_history = False  # whether its M step uses the parameters of the iteration before
 
     def fitted(self, shares: Floats, old: Mixture | None) -> Mixture:
-        """A whole M step."""
+        """Return the mixture that a whole M step fits to these k × n responsibilities.
+
+        `old` is the mixture before the step, if there is one. Only a mistake makes use of it.
+        """
         means = np.array([self.mean(share) for share in shares])
-        olds = means if old is None else old.means
-        covariances = np.array(list(map(self.variance, shares, means, olds)))
+        old_means = means if old is None else old.means
+        covariances = np.array(list(map(self.variance, shares, means, old_means)))
         return Mixture(self.weights(shares), means, covariances)
 
     def variance(self, share: Floats, mean: Floats, old_mean: Floats | None) -> Floats:
-        """Or covariance, about the given mean, which need not be the right one."""
+        """Return one component's covariance matrix, given its responsibilities and a mean.
+
+        That mean need not be the right one. Only a mistake makes use of `old_mean`.
+        """
         fitted = Mixture(np.ones(1), mean[None], self.covariance(share, mean)[None])
         return np.asarray(fitted.with_floor(self.settings.floor).covariances[0])
 
     def spread(self, covariance: Floats) -> Floats:
-        """What is written down: on a line the standard deviation, and otherwise the matrix."""
+        """Return the standard deviation in one dimension, and otherwise the covariance matrix.
+
+        This is what a student writes on the sheet.
+        """
         return np.sqrt(covariance) if covariance.size == 1 else covariance
 
     def shares(self, mixture: Mixture) -> Floats:
+        """Return the k × n responsibilities that an E step gives for this mixture."""
         return self.e_step(mixture)[0]
 
 
-def _to_the_power(mixture: Mixture, power: float) -> Mixture:
-    """Only where each column has a variance of its own, as on a line."""
+def _with_variances_raised(mixture: Mixture, power: float) -> Mixture:
+    """Return the mixture with each variance raised to a power.
+
+    If a covariance matrix is not diagonal, the mixture is returned as it is.
+    """
     variances = mixture.covariances * np.eye(mixture.means.shape[1])
     is_diagonal = np.array_equal(variances, mixture.covariances)
     return replace(mixture, covariances=variances**power) if is_diagonal else mixture
 
 
-def _peaked(mixture: Mixture, power: float) -> Mixture:
-    """As if each density had another factor of its determinant to this power."""
+def _with_densities_scaled(mixture: Mixture, power: float) -> Mixture:
+    """Return the mixture with each density multiplied by |Σ| to a power, through its weight."""
     return replace(mixture, weights=mixture.weights * np.linalg.det(mixture.covariances) ** power)
 
 
@@ -57,7 +78,7 @@ mistake = EM.add
     "A weight is the sum of the component's responsibilities, undivided.",
     "Divide by the number of points, so that the weights add up to 1.",
 )
-class Undivided(Formulas):
+class WeightsNotDivided(Formulas):
     def weights(self, shares: Floats) -> Floats:
         return np.asarray(super().weights(shares) * shares.shape[1])
 
@@ -68,7 +89,7 @@ class Undivided(Formulas):
     "The weighted sum of the points is divided by the number of points.",
     "Divide by the sum of the component's responsibilities.",
 )
-class MeanOverN(Formulas):
+class MeanDividedByN(Formulas):
     def mean(self, share: Floats) -> Floats:
         return super().mean(share) * float(share.mean())
 
@@ -79,7 +100,7 @@ class MeanOverN(Formulas):
     "The weighted sum of squares is divided by the number of points.",
     "Divide by the sum of the component's responsibilities.",
 )
-class VarianceOverN(Formulas):
+class VarianceDividedByN(Formulas):
     def variance(self, share: Floats, mean: Floats, old_mean: Floats | None) -> Floats:
         return super().variance(share, mean, old_mean) * float(share.mean())
 
@@ -91,7 +112,7 @@ class VarianceOverN(Formulas):
     "Multiply each point's squared deviation by its responsibility.",
     [{"form": form} for form in ("over n", "over the shares", "members only")],
 )
-class Unweighted(Formulas):
+class UnweightedVariance(Formulas):
     form: str
 
     def variance(self, share: Floats, mean: Floats, old_mean: Floats | None) -> Floats:
@@ -106,7 +127,7 @@ class Unweighted(Formulas):
     "The deviations are measured from the mean as it was before this M step.",
     "Find the new mean first, and measure from that.",
 )
-class OldMean(Formulas):
+class OldMeanInVariance(Formulas):
     needs_history = True
 
     def variance(self, share: Floats, mean: Floats, old_mean: Floats | None) -> Floats:
@@ -120,12 +141,13 @@ class OldMean(Formulas):
     "Divide by the responsibilities' sum, not by one less. In np.cov, pass bias=True.",
     [{"as_numpy": False}, {"as_numpy": True}],
 )
-class BiasCorrected(Formulas):
-    as_numpy: bool
+class BiasCorrectedVariance(Formulas):
+    as_numpy: bool  # it corrects as np.cov does with weights, and not by subtracting 1
 
     def variance(self, share: Floats, mean: Floats, old_mean: Floats | None) -> Floats:
-        less = (share**2).sum() / share.sum() if self.as_numpy else 1
-        return super().variance(share, mean, old_mean) * float(share.sum() / (share.sum() - less))
+        size = share.sum()
+        correction = (share**2).sum() / size if self.as_numpy else 1
+        return super().variance(share, mean, old_mean) * float(size / (size - correction))
 
 
 @mistake(
@@ -134,12 +156,12 @@ class BiasCorrected(Formulas):
     "The variance stands where the standard deviation belongs.",
     "σ is the square root of the variance σ².",
 )
-class VarianceForDeviation(Formulas):
+class VarianceForStandardDeviation(Formulas):
     def spread(self, covariance: Floats) -> Floats:
         return covariance
 
     def shares(self, mixture: Mixture) -> Floats:
-        return super().shares(_to_the_power(mixture, 2))
+        return super().shares(_with_variances_raised(mixture, 2))
 
 
 @mistake(
@@ -148,9 +170,9 @@ class VarianceForDeviation(Formulas):
     "The density has the standard deviation where the variance belongs.",
     "The exponent is −(x − μ)² / (2σ²), and the factor in front is 1 / √(2πσ²).",
 )
-class DeviationForVariance(Formulas):
+class StandardDeviationForVariance(Formulas):
     def shares(self, mixture: Mixture) -> Floats:
-        return super().shares(_to_the_power(mixture, 0.5))
+        return super().shares(_with_variances_raised(mixture, 0.5))
 
 
 @mistake(
@@ -159,7 +181,7 @@ class DeviationForVariance(Formulas):
     "The density's exponent lacks its factor of ½.",
     "The exponent is −(x − μ)² / (2σ²), or −½ (x − μ)ᵀ Σ⁻¹ (x − μ).",
 )
-class WithoutHalf(Formulas):
+class DensityWithoutHalf(Formulas):
     def shares(self, mixture: Mixture) -> Floats:
         return super().shares(replace(mixture, covariances=mixture.covariances / 2))
 
@@ -170,9 +192,9 @@ class WithoutHalf(Formulas):
     "The density is divided by the variance, or the determinant, and not by its square root.",
     "The factor in front is 1 / √(2πσ²), or 1 / √((2π)ᵈ |Σ|).",
 )
-class WithoutRoot(Formulas):
+class DensityWithoutRoot(Formulas):
     def shares(self, mixture: Mixture) -> Floats:
-        return super().shares(_peaked(mixture, -0.5))
+        return super().shares(_with_densities_scaled(mixture, -0.5))
 
 
 @mistake(
@@ -182,11 +204,11 @@ class WithoutRoot(Formulas):
     "The factor in front is 1 / √(2πσ²), or 1 / √((2π)ᵈ |Σ|). All of it divides.",
     [{"power": 0.5}, {"power": 1}],
 )
-class WithoutFactor(Formulas):
-    power: float  # 1 if the root multiplies
+class DensityWithoutFactor(Formulas):
+    power: float  # of the determinant: ½ if its root is left out, and 1 if its root multiplies
 
     def shares(self, mixture: Mixture) -> Floats:
-        return super().shares(_peaked(mixture, self.power))
+        return super().shares(_with_densities_scaled(mixture, self.power))
 
 
 @mistake(
@@ -195,10 +217,10 @@ class WithoutFactor(Formulas):
     "The exponent multiplies by the variance, or the covariance, where it should divide.",
     "The exponent is −(x − μ)² / (2σ²), or −½ (x − μ)ᵀ Σ⁻¹ (x − μ).",
 )
-class NotInverted(Formulas):
+class CovarianceNotInverted(Formulas):
     def shares(self, mixture: Mixture) -> Floats:
         inverted = replace(mixture, covariances=np.linalg.inv(mixture.covariances).astype(float))
-        return super().shares(_peaked(inverted, 1))
+        return super().shares(_with_densities_scaled(inverted, 1))
 
 
 @mistake(
@@ -218,17 +240,16 @@ class WeightsNeverUpdated(Formulas):
     "Responsibilities are worked out again after some of the parameters have been replaced.",
     "Finish the E step for every component, and keep it, before you change any parameter.",
 )
-class Overwritten(Formulas):
+class ParametersOverwritten(Formulas):
     needs_history = True
 
     def fitted(self, shares: Floats, old: Mixture | None) -> Mixture:
         if old is None:
             return super().fitted(shares, old)
-        tables = [table.copy() for table in old.parameters]
+        tables = [table.copy() for table in old.parameters]  # weights, means and covariances
         for j in range(len(shares)):
-            new = super().fitted(
-                self.shares(Mixture(tables[0].copy(), tables[1].copy(), tables[2].copy())), old
-            )
+            partly_updated = Mixture(tables[0].copy(), tables[1].copy(), tables[2].copy())
+            new = super().fitted(self.shares(partly_updated), old)
             for table, values in zip(tables, new.parameters, strict=True):
                 table[j] = values[j]
         return Mixture(tables[0], tables[1], tables[2])
@@ -251,6 +272,6 @@ class WeightsLeftOut(Formulas):
     "The weighted densities are not divided by their total.",
     "A point's responsibilities add up to 1.",
 )
-class NotDivided(Formulas):
+class ResponsibilitiesNotDivided(Formulas):
     def shares(self, mixture: Mixture) -> Floats:
         return np.exp(log_weighted_densities(self.columns, mixture))

@@ -1,4 +1,8 @@
-"""The mistakes that people make in hierarchical clustering."""
+"""The mistakes that people make in hierarchical clustering.
+
+Each is a subclass of `Misreading`. The decorator gives its id, the rule that it breaks, what the
+student did, and a hint.
+"""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -11,14 +15,18 @@ from kmtrace.methods.hierarchy.steps import Start
 
 
 class Misreading(ExactRules):
-    """The right work on another problem, or with its heights on another scale."""
+    """The base class of the mistakes in hierarchical clustering.
 
-    is_rescaled = False
+    Such a mistake does the right work on another problem, or gives its heights on another scale.
+    """
+
+    is_rescaled = False  # it changes the heights, even if it reads the problem rightly
 
     def __init__(self, start: Start) -> None:
-        super().__init__(self.problem(start))
+        super().__init__(self.misread(start))
 
-    def problem(self, start: Start) -> Start:
+    def misread(self, start: Start) -> Start:
+        """Return the problem that the student solves in place of `start`. Here it is the same."""
         return start
 
 
@@ -27,12 +35,14 @@ mistake = LINKAGE.add
 
 
 class AnotherLinkage(Misreading):
-    instead: str
+    """The mistake of using the linkage named by `instead`, and not the exercise's own."""
 
-    def problem(self, start: Start) -> Start:
-        if (start.linkage, self.instead) == ("average", "weighted"):  # it has a name of its own
-            return super().problem(start)
-        return replace(super().problem(start), linkage=self.instead)
+    instead: str  # the linkage that is used
+
+    def misread(self, start: Start) -> Start:
+        if (start.linkage, self.instead) == ("average", "weighted"):  # see AverageIgnoresSizes
+            return super().misread(start)
+        return replace(super().misread(start), linkage=self.instead)
 
 
 for name, linkage in LINKAGES.items():
@@ -52,9 +62,9 @@ for name, linkage in LINKAGES.items():
     "The two old distances are averaged as equals, whatever the clusters' sizes.",
     "Weight each old distance by the number of points in its cluster.",
 )
-class IgnoresSizes(Misreading):
-    def problem(self, start: Start) -> Start:
-        problem = super().problem(start)
+class AverageIgnoresSizes(Misreading):
+    def misread(self, start: Start) -> Start:
+        problem = super().misread(start)
         return replace(problem, linkage="weighted") if start.linkage == "average" else problem
 
 
@@ -65,9 +75,9 @@ class IgnoresSizes(Misreading):
     "The table holds the distances already. Read them off; do not measure between its rows.",
     when=lambda start: not start.similarities,
 )
-class TableForPoints(Misreading):
-    def problem(self, start: Start) -> Start:
-        return replace(super().problem(start), metric=start.metric or "euclidean")
+class TableTakenForPoints(Misreading):
+    def misread(self, start: Start) -> Start:
+        return replace(super().misread(start), metric=start.metric or "euclidean")
 
 
 @mistake(
@@ -77,9 +87,9 @@ class TableForPoints(Misreading):
     "A greater similarity means a closer pair.",
     when=lambda start: start.similarities,
 )
-class SimilarityForDistance(Misreading):
-    def problem(self, start: Start) -> Start:
-        return replace(super().problem(start), similarities=False)
+class SimilarityTakenForDistance(Misreading):
+    def misread(self, start: Start) -> Start:
+        return replace(super().misread(start), similarities=False)
 
 
 @another_metric(
@@ -90,11 +100,11 @@ class SimilarityForDistance(Misreading):
 class AnotherMetric(Misreading):
     metric: str
 
-    def problem(self, start: Start) -> Start:
-        problem = super().problem(start)
-        return (
-            problem if LINKAGES[problem.linkage].squared else replace(problem, metric=self.metric)
-        )
+    def misread(self, start: Start) -> Start:
+        problem = super().misread(start)
+        if LINKAGES[problem.linkage].squared:  # such a linkage is only for Euclidean distance
+            return problem
+        return replace(problem, metric=self.metric)
 
 
 @mistake(
@@ -105,9 +115,9 @@ class AnotherMetric(Misreading):
     [{"halved": False}, {"halved": True}],
     when=lambda start: LINKAGES[start.linkage].squared,
 )
-class Squared(Misreading):
+class HeightSquared(Misreading):
     is_rescaled = True
-    halved: bool
+    halved: bool  # for Ward's linkage, half the square is the growth in the sum of squares
 
     def height(self, a: int, b: int) -> Fraction:
         square = super().height(a, b) ** 2

@@ -1,4 +1,9 @@
-"""The mistakes that people make in k-means, in the order of the rules that they break."""
+"""The mistakes that people make in k-means, in the order of the rules that they break.
+
+Each is a subclass of `Variation`, which is the right rules. The decorator gives its id, the rule
+that it breaks, what the student did, and a hint. An orphan is a centroid that no point is assigned
+to, and to repair it is to move it onto a point.
+"""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -27,7 +32,7 @@ ORPHANS = "orphan repair"
     "Square each difference before adding them up.",
     when=lambda conventions: conventions.is_euclidean,
 )
-class ByManhattan(Variation):
+class ManhattanDistance(Variation):
     def nearest_of_finite(self, placement: Placement) -> Nearest:
         def labels() -> Ints:
             table = [np.abs(self.points.values - c).sum(axis=1) for c in placement.values]
@@ -43,7 +48,7 @@ class ByManhattan(Variation):
     "Look again at which distance the rules name.",
     when=lambda conventions: not conventions.is_euclidean,
 )
-class ByEuclid(Variation):
+class EuclideanDistance(Variation):
     def nearest_of_finite(self, placement: Placement) -> Nearest:
         return self.kernels.but(metric="euclidean").nearest(placement)
 
@@ -57,6 +62,7 @@ class ByEuclid(Variation):
 )
 class LeastCosine(Variation):
     def nearest_of_finite(self, placement: Placement) -> Nearest:
+        # To negate a centroid negates its cosine with every point.
         return super().nearest_of_finite(Placement.at(-placement.values))
 
 
@@ -81,26 +87,36 @@ class RoundedDistances(Variation):
     rounding: tuple[str, int, int]  # which way, which power of the distance, to how many places
     everywhere: bool  # in the repair and the distortion too
 
-    def _rounded(self, squares: Floats) -> Floats:
+    def _rounded_squares(self, squares: Floats) -> Floats:
+        """Return these squared distances as they are once the student has rounded them.
+
+        The student rounds either the distance or its square, as `rounding` says.
+        """
         way, power, places = self.rounding
         scaled = squares ** (power / 2) * 10**places
-        whole = np.rint(scaled) if way == "half even" else np.floor(scaled + (way != "down") / 2)
+        if way == "half even":
+            whole = np.rint(scaled)
+        elif way == "half up":
+            whole = np.floor(scaled + 0.5)
+        else:
+            whole = np.floor(scaled)
         return np.asarray((whole / 10**places) ** (2 / power))
 
     def farthest(self, orphan: int, step: Assign) -> tuple[int, ...]:
         if not self.everywhere:
             return super().farthest(orphan, step)
-        return (int(self._rounded(self.squares(step.centroids, step.labels)).argmax()),)
+        squares = self._rounded_squares(self.squares(step.centroids, step.labels))
+        return (int(squares.argmax()),)
 
     def nearest_of_finite(self, placement: Placement) -> Nearest:
         def labels() -> Ints:
             table = squared_distances(placement.values, self.points.values).round(10)
-            return np.asarray(self._rounded(table).argmin(axis=0))
+            return np.asarray(self._rounded_squares(table).argmin(axis=0))
 
         return self.kernels.once(labels, self.rounding, placement.values), ()
 
     def parts(self, squares: Floats) -> Floats:
-        return super().parts(self._rounded(squares) if self.everywhere else squares)
+        return super().parts(self._rounded_squares(squares) if self.everywhere else squares)
 
 
 @mistake(
@@ -111,10 +127,17 @@ class RoundedDistances(Variation):
 )
 class TieToLargerId(Variation):
     def nearest_of_finite(self, placement: Placement) -> Nearest:
-        return len(placement) - 1 - super().nearest_of_finite(placement.reversed())[0], ()
+        # With the centroids in reverse order, the first of a tie is the one with the larger id.
+        from_the_end, _ = super().nearest_of_finite(placement.reversed())
+        return len(placement) - 1 - from_the_end, ()
 
 
 class NoRepair(Variation):
+    """Mistaken k-means rules that never notice a centroid with no points (an orphan).
+
+    The three mistakes below differ only in where the update then puts that centroid.
+    """
+
     def orphans(self, step: Assign) -> tuple[int, ...]:
         return ()
 
@@ -149,18 +172,20 @@ mistake(
     "One repair can orphan any other centroid. After each, look again from the first.",
     [{"one_pass": one, "empty": empty} for one in (False, True) for empty in (np.nan, None)],
 )
-class RepairedOnce(Variation):
+class OrphanRepairedOnce(Variation):
     one_pass: bool  # through the centroids in order; otherwise one repair an iteration
-    _repaired = (0, 0)  # the iteration and the centroid of the last repair
+    _last_repair = (0, 0)  # the iteration and the centroid of the last repair
 
     def orphans(self, step: Assign) -> tuple[int, ...]:
-        iteration, centroid = self._repaired
+        iteration, centroid = self._last_repair
         if step.iteration > iteration:
             return super().orphans(step)
-        return tuple(c for c in super().orphans(step) if self.one_pass and c > centroid)
+        if not self.one_pass:
+            return ()
+        return tuple(orphan for orphan in super().orphans(step) if orphan > centroid)
 
     def repair(self, orphan: int, step: Assign) -> Orphan:
-        self._repaired = step.iteration, orphan
+        self._last_repair = step.iteration, orphan
         return super().repair(orphan, step)
 
 
@@ -183,7 +208,8 @@ class LastOrphanFirst(Variation):
 )
 class FarthestFromOrphan(Variation):
     def farthest(self, orphan: int, step: Assign) -> tuple[int, ...]:
-        return super().farthest(orphan, replace(step, labels=np.full(len(self.points), orphan)))
+        all_with_orphan = replace(step, labels=np.full(len(self.points), orphan))
+        return super().farthest(orphan, all_with_orphan)
 
 
 @mistake(
@@ -220,7 +246,7 @@ class NoAssignmentAfterRepair(Variation):
     "Move the centroid itself onto the point, and then assign again.",
     [{"by_hand": False}],
 )
-class RelabelledNotMoved(Variation):
+class OrphanRelabelledNotMoved(Variation):
     def repair(self, orphan: int, step: Assign) -> Orphan:
         return replace(super().repair(orphan, step), placement=step.placement)
 
@@ -232,8 +258,8 @@ class RelabelledNotMoved(Variation):
     "that data point.",
     "Copy the instance when you move the orphan: clone() in Java, list() or .copy() in Python.",
 )
-class SharedArray(Variation):
-    _shared: tuple[tuple[int, int], ...] = ()  # a centroid, and the point that it is
+class OrphanSharesArray(Variation):
+    _shared: tuple[tuple[int, int], ...] = ()  # each a centroid, and the point whose array it is
 
     def repair(self, orphan: int, step: Assign) -> Orphan:
         repaired = super().repair(orphan, step)
@@ -244,16 +270,20 @@ class SharedArray(Variation):
         placement = super().moved(step)
         if not self._shared or step.orphans:
             return placement
-        centroids, values = placement.values.copy(), self.points.values.copy()
+        centroids = placement.values.copy()
+        values = self.points.values.copy()
         for centroid, row in dict(self._shared).items():
-            values[row] = centroids[centroid] = self.written(
-                centroids[centroid], row, step.members(centroid)
-            )
+            mean = self.mean_in_shared_array(centroids[centroid], row, step.members(centroid))
+            values[row] = centroids[centroid] = mean
         if not np.array_equal(values, self.points.values):
             self.use(Kernels(Points(values), self.conventions))
         return Placement.at(centroids)
 
-    def written(self, mean: Floats, row: int, members: Ints) -> Floats:
+    def mean_in_shared_array(self, mean: Floats, row: int, members: Ints) -> Floats:
+        """Return what the update leaves in the array that a centroid shares with the point `row`.
+
+        Here that is the right mean, which is worked out elsewhere and copied in.
+        """
         return mean
 
 
@@ -264,8 +294,9 @@ class SharedArray(Variation):
     "destroys that data point and spoils the mean.",
     "Copy the instance when you move the orphan: clone() in Java, list() or .copy() in Python.",
 )
-class SharedArraySummed(SharedArray):
-    def written(self, mean: Floats, row: int, members: Ints) -> Floats:
+class OrphanSharesArraySummed(OrphanSharesArray):
+    def mean_in_shared_array(self, mean: Floats, row: int, members: Ints) -> Floats:
+        """Return the spoilt mean that comes from summing the members into point `row`'s array."""
         total = np.zeros_like(mean)
         for member in members:
             total += total if member == row else self.points.values[member]
@@ -277,14 +308,14 @@ class SharedArraySummed(SharedArray):
     "mean",
     "The means lose their fractions, as in integer division.",
     "Add, divide and store the centroids as floating-point numbers: in numpy, X.astype(float).",
-    [{"whole": np.trunc}, {"whole": np.floor}],
+    [{"to_whole": np.trunc}, {"to_whole": np.floor}],
     when=lambda conventions: conventions.centre == "mean",
 )
 class IntegerMeans(Variation):
-    whole: np.ufunc
+    to_whole: np.ufunc
 
     def moved(self, step: Assign) -> Placement:
-        return Placement.at(self.whole(super().moved(step).values))
+        return Placement.at(self.to_whole(super().moved(step).values))
 
 
 @mistake(
@@ -324,7 +355,7 @@ class MedianNotMidway(Variation):
     "The distortion is measured to the centroids as they were before the update.",
     "Move the centroids first, then measure.",
 )
-class BeforeUpdate(Variation):
+class DistortionBeforeUpdate(Variation):
     def sums(self, step: Assign, moved: Placement) -> Floats:
         return super().sums(step, step.placement)
 
@@ -335,7 +366,7 @@ class BeforeUpdate(Variation):
     "The distortion measures each point to its nearest new centroid, not to its own.",
     "Keep this iteration's assignment while you measure.",
 )
-class AfterReassigning(Variation):
+class DistortionAfterReassigning(Variation):
     def sums(self, step: Assign, moved: Placement) -> Floats:
         return super().sums(replace(step, labels=self.nearest(moved)[0]), moved)
 
@@ -347,7 +378,7 @@ class AfterReassigning(Variation):
     "Square each distance, or leave out the square root.",
     when=lambda conventions: conventions.squares,
 )
-class Unsquared(Variation):
+class DistortionUnsquared(Variation):
     def parts(self, squares: Floats) -> Floats:
         return np.sqrt(super().parts(squares))
 
@@ -360,14 +391,13 @@ class Unsquared(Variation):
     [{"is_euclidean": False}, {"is_euclidean": True}],
     when=lambda conventions: not conventions.squares,
 )
-class Squared(Variation):
-    is_euclidean: bool
+class DistortionSquared(Variation):
+    is_euclidean: bool  # it squares Euclidean distances, whatever the exercise's metric
 
     def squares(self, centroids: Floats, labels: Ints) -> Floats:
         if self.is_euclidean:
-            return (
-                self.kernels.but(metric="euclidean").estimator.own_distances(centroids, labels) ** 2
-            )
+            euclidean = self.kernels.but(metric="euclidean")
+            return euclidean.estimator.own_distances(centroids, labels) ** 2
         return super().squares(centroids, labels)
 
     def parts(self, squares: Floats) -> Floats:
@@ -380,7 +410,7 @@ class Squared(Variation):
     "The distortion is divided by the number of points.",
     "It is a sum, not a mean.",
 )
-class Averaged(Variation):
+class DistortionAveraged(Variation):
     def parts(self, squares: Floats) -> Floats:
         return super().parts(squares) / len(squares)
 
@@ -405,7 +435,9 @@ class AbsoluteThreshold(Variation):
 class SignedChange(Variation):
     def change(self, before: Fraction | None, now: Fraction) -> Fraction | None:
         size = super().change(before, now)
-        return -size if size and before and now < before else size
+        if size and before and now < before:
+            return -size
+        return size
 
 
 @mistake(
@@ -414,9 +446,11 @@ class SignedChange(Variation):
     "The change is divided by the new distortion, not by the previous one.",
     "Divide by the distortion of the iteration before.",
 )
-class OverNewDistortion(Variation):
+class ChangeOverNewDistortion(Variation):
     def change(self, before: Fraction | None, now: Fraction) -> Fraction | None:
-        return abs(now - before) / now if before and now else super().change(before, now)
+        if before and now:
+            return abs(now - before) / now
+        return super().change(before, now)
 
 
 @mistake(
@@ -425,7 +459,7 @@ class OverNewDistortion(Variation):
     "The first distortion is compared with a made-up 1, so a run can stop after one iteration.",
     "There is nothing to compare with until the second iteration.",
 )
-class StartsAtOne(Variation):
+class PreviousDistortionStartsAtOne(Variation):
     def change(self, before: Fraction | None, now: Fraction) -> Fraction | None:
         return super().change(Fraction(1) if before is None else before, now)
 

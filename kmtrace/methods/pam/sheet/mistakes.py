@@ -1,4 +1,8 @@
-"""The mistakes that people make in PAM."""
+"""The mistakes that people make in PAM.
+
+Each is a subclass of the right `Rules`. The decorator gives its id, the rule that it breaks, what
+the student did, and a hint.
+"""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -16,7 +20,7 @@ mistake = PAM.add
 
 
 @another_metric(PAM, "distance", when=lambda space: space.metric is not None)
-class OtherMetric(Rules):
+class AnotherMetric(Rules):
     metric: str
 
     def __init__(self, space: Space) -> None:
@@ -29,7 +33,7 @@ class OtherMetric(Rules):
     "The cost adds up squared distances, as k-means does.",
     "PAM adds up the distances themselves.",
 )
-class Squared(Rules):
+class CostSquared(Rules):
     def cost_of(self, medoids: Medoids, labels: Ints) -> Fraction:
         return total([self.distance(row, medoids[j]) ** 2 for row, j in enumerate(labels.tolist())])
 
@@ -40,7 +44,7 @@ class Squared(Rules):
     "The cost is divided by the number of points.",
     "Give the total.",
 )
-class Averaged(Rules):
+class CostAveraged(Rules):
     def cost_of(self, medoids: Medoids, labels: Ints) -> Fraction:
         return super().cost_of(medoids, labels) / len(labels)
 
@@ -51,9 +55,13 @@ class Averaged(Rules):
     "The first swap that lowers the cost is made, and not the best one.",
     "Try every swap before you make one.",
 )
-class FirstThatHelps(Rules):
+class FirstSwapThatHelps(Rules):
     def swaps(self, medoids: Medoids) -> list[Medoids]:
-        return [x for x in super().swaps(medoids) if self.cost(x) < self.cost(medoids)][:1]
+        cost = self.cost(medoids)
+        for after_swap in super().swaps(medoids):
+            if self.cost(after_swap) < cost:
+                return [after_swap]
+        return []
 
 
 @mistake(
@@ -62,10 +70,10 @@ class FirstThatHelps(Rules):
     "A medoid is only tried against the points of its own cluster.",
     "PAM tries every other point in place of every medoid.",
 )
-class WithinCluster(Rules):
+class SwapWithinCluster(Rules):
     def swaps(self, medoids: Medoids) -> list[Medoids]:
-        pairs = enumerate(self.labels(medoids).tolist())
-        return [swapped(medoids, j, row) for row, j in pairs if row not in medoids]
+        labels = self.labels(medoids).tolist()
+        return [swapped(medoids, labels[row], row) for row in self.rows if row not in medoids]
 
 
 @mistake(
@@ -74,7 +82,7 @@ class WithinCluster(Rules):
     "Each pick is the point with the least total distance to all, whatever was picked before.",
     "After the first pick, a point counts only its distance to the nearest medoid.",
 )
-class RowSums(Rules):
+class BuildByRowSums(Rules):
     def additions(self, medoids: Medoids) -> list[Medoids]:
         alone: list[Medoids] = [(row,) for row in self.rows if row not in medoids]
         return [(*medoids, *best) for best in self.cheapest(alone)]

@@ -1,4 +1,10 @@
-"""The mistakes that people make in measuring a clustering."""
+"""The mistakes that people make in measuring a clustering.
+
+`INSIDE` has those of the internal measures, such as the silhouette, which use only distances.
+`OUTSIDE` has those of the external measures, which compare the clusters with known classes. Each
+mistake is a subclass of the right rules. The decorator gives its id, the rule that it breaks, what
+the student did, and a hint.
+"""
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
@@ -19,7 +25,7 @@ OUTSIDE: Catalogue[Outside] = Catalogue()
     "The distances within a cluster are divided by its size, which counts the point itself.",
     "Divide by the number of other points in the cluster.",
 )
-class CountsItself(Inside):
+class ACountsItself(Inside):
     def a(self, row: int) -> Fraction:
         size = len(self.members[self.labels[row]])
         return super().a(row) * (size - 1) / size
@@ -31,7 +37,7 @@ class CountsItself(Inside):
     "b is the distance to the nearest point of another cluster.",
     "Take the mean distance to each other cluster, and then the least of those.",
 )
-class NearestPoint(Inside):
+class BToNearestPoint(Inside):
     def b(self, row: int) -> Fraction:
         return min(self.distance(row, x) for j in self.other_clusters(row) for x in self.members[j])
 
@@ -42,7 +48,7 @@ class NearestPoint(Inside):
     "b is the mean distance to all the points outside the cluster.",
     "Take the mean distance to each other cluster, and then the least of those.",
 )
-class AllOthers(Inside):
+class BOverAllOthers(Inside):
     def b(self, row: int) -> Fraction:
         others = [x for j in self.other_clusters(row) for x in self.members[j]]
         return total([self.distance(row, other) for other in others]) / len(others)
@@ -54,7 +60,7 @@ class AllOthers(Inside):
     "Squared distances stand where the distances belong.",
     "Take each root before you take the mean.",
 )
-class Squared(Inside):
+class DistancesSquared(Inside):
     def distance(self, a: int, b: int) -> Fraction:
         return super().distance(a, b) ** 2
 
@@ -65,7 +71,7 @@ class Squared(Inside):
     "The silhouette has a − b on top.",
     "It is b − a, so that a point that fits its cluster scores above 0.",
 )
-class Reversed(Inside):
+class SilhouetteReversed(Inside):
     def silhouette(self, a: Number, b: Number) -> Number:
         return super().silhouette(b, a)
 
@@ -76,7 +82,7 @@ class Reversed(Inside):
     "The silhouette is 1 − a/b, even where a is the larger.",
     "Divide by the larger of a and b.",
 )
-class OverB(Inside):
+class SilhouetteOverB(Inside):
     def silhouette(self, a: Number, b: Number) -> Number:
         return 1 - a / b
 
@@ -87,7 +93,7 @@ class OverB(Inside):
     "The clusters' mean silhouettes are averaged as equals, whatever their sizes.",
     "Here the mean is over all the points.",
 )
-class OfClusters(Inside):
+class MeanOfClusterMeans(Inside):
     def mean_silhouette(self, silhouettes: Sequence[Number]) -> Number:
         means = [sum(silhouettes[row] for row in rows) / len(rows) for rows in self.members]
         return sum(means) / len(means)
@@ -99,7 +105,7 @@ class OfClusters(Inside):
     "Each cluster's squared distance from the mean of all counts once, whatever its size.",
     "Multiply it by the number of points in the cluster.",
 )
-class Unweighted(Inside):
+class BetweenIgnoresSizes(Inside):
     def between(self, cluster: int) -> Fraction:
         return super().between(cluster) / len(self.members[cluster])
 
@@ -110,7 +116,7 @@ class Unweighted(Inside):
     "The clusters are taken for the classes, and the classes for the clusters.",
     "Go through the clusters, and look at the classes within each.",
 )
-class Exchanged(Outside):
+class ClustersAndClassesExchanged(Outside):
     def __init__(self, table: Ints) -> None:
         super().__init__(table.T)
 
@@ -121,7 +127,7 @@ class Exchanged(Outside):
     "Each pair is counted twice, once in each order.",
     "n points make n(n − 1)/2 pairs.",
 )
-class Twice(Outside):
+class PairsCountedTwice(Outside):
     def pairs(self) -> Pairs:
         return Pairs(*(2 * count for count in super().pairs()))
 
@@ -146,13 +152,13 @@ class RandForJaccard(Outside):
     "The clusters' purities or entropies are averaged as equals, whatever their sizes.",
     "Weight each cluster by its share of the points.",
 )
-class Equally(Outside):
+class ClustersWeightedEqually(Outside):
     def purity(self) -> Fraction:
-        rows = list(filter(any, self.table))
+        rows = [row for row in self.table if any(row)]
         return total([Fraction(max(row), sum(row)) for row in rows]) / len(rows)
 
     def entropy(self) -> float:
-        rows = list(filter(any, self.table))
+        rows = [row for row in self.table if any(row)]
         return sum(map(self.bits, rows)) / len(rows)
 
 
@@ -163,8 +169,8 @@ class Equally(Outside):
     "Here it is in bits: use logarithms to base 2.",
     [{"factor": log(2)}, {"factor": log(2, 10)}],
 )
-class OtherBase(Outside):
-    factor: float
+class AnotherLogarithm(Outside):
+    factor: float  # from bits to the other unit
 
     def entropy(self) -> float:
         return super().entropy() * self.factor
@@ -177,7 +183,7 @@ class OtherBase(Outside):
     "Here it is divided by their arithmetic mean.",
     [{"mean": staticmethod(mean)} for mean in (lambda x, y: sqrt(x * y), max, min)],
 )
-class OtherScale(Outside):
+class NmiScaledOtherwise(Outside):
     mean: Callable[[float, float], float]
 
     def scale(self, one: float, other: float) -> float:
