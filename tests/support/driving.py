@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import asynccontextmanager
 from functools import wraps
+from unittest.mock import patch
 
 from kmtrace.coursework import load_exercise
 from kmtrace.tui.app import KmtraceApp
@@ -19,16 +20,35 @@ def in_asyncio(test):
     return run
 
 
+async def run_what_is_ready():
+    """Let other tasks run until all of them are waiting. Return whether any had work to do."""
+    ready = asyncio.get_running_loop()._ready
+    had_work = bool(ready)
+    while ready:
+        await asyncio.sleep(0)
+    return had_work
+
+
+async def settle(app):
+    """Handle every message, and at once do the redrawing that Textual leaves to its timers."""
+    await run_what_is_ready()
+    while True:
+        app._check_resize()
+        app.screen._on_timer_update()
+        if not await run_what_is_ready():
+            return
+
+
 class User:
     def __init__(self, pilot):
         self.pilot, self.app = pilot, pilot.app
 
     async def wait(self):
-        """Until no work is under way. One job can lead to another, so it looks thrice."""
-        calm = 0
-        while calm < 3:
-            await self.pilot.pause()
-            calm = 0 if isinstance(self.app.screen, BusyScreen) else calm + 1
+        """Wait until no work is under way and the screen is drawn."""
+        await settle(self.app)
+        while isinstance(self.app.screen, BusyScreen):
+            await asyncio.sleep(0.005)
+            await settle(self.app)
 
     async def press(self, *keys):
         for key in keys:
@@ -48,7 +68,6 @@ class User:
             )
             await self.wait()
         next(b for b in self.app.screen.query("Button") if button in (None, b.name)).press()
-        await self.wait()
         await self.wait()
         return self.screen
 
@@ -80,8 +99,15 @@ async def opened(begin, size=SMALL):
     if isinstance(begin, str):
         exercise = load_exercise(begin)
         begin = lambda app: app.open_part(exercise, 0)  # noqa: E731
-    async with KmtraceApp(begin).run_test(size=size) as pilot:
-        user = User(pilot)
-        await user.wait()
-        yield user
-        assert "fault in kmtrace" not in " ".join([user.screen, *user.notices])
+    app = KmtraceApp(begin)
+    app.animation_level = "none"
+    # The pilot would sleep until the processor looks idle, which is slow and varies with the load.
+    with (
+        patch("textual.app.wait_for_idle", lambda _: settle(app)),
+        patch("textual.pilot.wait_for_idle", lambda _: settle(app)),
+    ):
+        async with app.run_test(size=size) as pilot:
+            user = User(pilot)
+            await user.wait()
+            yield user
+            assert "fault in kmtrace" not in " ".join([user.screen, *user.notices])
