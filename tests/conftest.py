@@ -2,12 +2,13 @@
 
 import gc
 import os
-from collections import Counter
 
 from paths import ROOT
 
 # Before numpy loads. Each core has a worker already, so idle threads would only spin.
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+# Many container images forbid bytecode. Each process that a test starts would compile numpy anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 import pytest
 from click.testing import CliRunner
@@ -31,23 +32,17 @@ settings.load_profile("seeded")
 
 
 def pytest_xdist_auto_num_workers():
-    """One more than there are cores, since a test of the TUI or of a process often waits."""
-    return min(4, (os.cpu_count() or 1) + 1)
+    """Use a worker for each core, but only four, since each must import everything."""
+    return min(4, os.cpu_count() or 1)
 
 
 def pytest_collection_modifyitems(config, items):
-    """Unless all is to run in full, the long tests and most cases of the sampled ones stay out."""
-    if IS_FULL or any("::" in argument for argument in config.args):
+    """Leave the wheel and Java tests to CI, unless they are asked for by name or by marker."""
+    if IS_FULL or config.option.markexpr or any("::" in argument for argument in config.args):
         return
-    seen, kept, left = Counter(), [], []
-    for item in items:
-        is_left = bool(item.get_closest_marker("long"))
-        if item.get_closest_marker("sampled") and "golden" not in item.fixturenames:
-            is_left |= seen[item.function] % 6 > 0
-            seen[item.function] += 1
-        (left if is_left else kept).append(item)
+    left = [item for item in items if item.get_closest_marker("wheel_or_java")]
     config.hook.pytest_deselected(items=left)
-    items[:] = kept
+    items[:] = [item for item in items if item not in left]
 
 
 def pytest_collection_finish():

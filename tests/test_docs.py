@@ -11,12 +11,9 @@ from pathlib import Path
 
 import pytest
 from paths import ROOT
-from sweeps import sampled
 
 from kmtrace.cli.main import COMMANDS
 from kmtrace.methods.registry import ON_DATA
-
-pytestmark = sampled
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 WRONG_ON_PURPOSE = (

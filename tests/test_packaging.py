@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 from paths import ROOT
-from sweeps import long
 from uv import find_uv_bin
 
 
@@ -37,7 +36,7 @@ def wheel(source, tmp_path_factory):
     return next(folder.glob("*.whl"))
 
 
-@long
+@pytest.mark.wheel_or_java
 def test_the_wheel_holds_every_file_under_one_name(source, wheel):
     files = filter(Path.is_file, (source / "kmtrace").rglob("*"))
     expected = {path.relative_to(source).as_posix() for path in files}
@@ -46,7 +45,7 @@ def test_the_wheel_holds_every_file_under_one_name(source, wheel):
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
-@long
+@pytest.mark.wheel_or_java
 def test_an_install_runs_the_bundled_example(cli, source, wheel, tmp_path, origin):
     requirement = wheel
     if origin == "git":

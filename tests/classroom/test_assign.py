@@ -9,12 +9,9 @@ from pathlib import Path
 
 import pytest
 from openpyxl import Workbook
-from sweeps import long, sampled
 
 from kmtrace import InputError
 from kmtrace.classroom.roster import read_roster
-
-pytestmark = sampled
 
 
 def files(folder):
@@ -61,7 +58,6 @@ def test_a_student_added_later_changes_nobody_elses_work(assign):
     assert "Kept, though not on this roster: 007" in assign(roster="id\nnew").stderr
 
 
-@long
 def test_variants_differ_even_where_draws_repeat(assign):
     recipe = 'generate = "gmm"\npoints = 3'
     assign(recipe, numbered(30))
@@ -105,7 +101,6 @@ def test_the_parts_of_a_warm_up_share_its_marks(assign, cli):
 @pytest.mark.skipif(
     not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="needs TeX"
 )
-@long
 def test_on_paper_each_student_starts_a_page_and_no_question_is_split(assign):
     recipe = '[[part]]\ngenerate = "kmeans"\npoints = 12\n' + '[[part]]\ngenerate = "gmm"\n' * 2
     assign(recipe, "id,name\n1,A_&%\n2,B", "week", "--format", "latex")

@@ -11,9 +11,6 @@ from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
 
 import pytest
 from paths import ROOT
-from sweeps import sampled
-
-pytestmark = sampled
 
 IDS = ["007", "7b", "010", "x.y@z"]
 

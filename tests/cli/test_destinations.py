@@ -5,11 +5,8 @@ import shlex
 from pathlib import Path
 
 import pytest
-from sweeps import long, sampled
 
 import kmtrace
-
-pytestmark = sampled
 
 PRINTERS = [
     "solve hw1-cities",
@@ -60,7 +57,6 @@ def refusal(cli):
         ("a", "text"),
     ],
 )
-@long
 def test_the_ending_picks_the_format(cli, command, name, form):
     cli(*shlex.split(command), "-o", name)
     assert Path(name).read_text("utf-8") == cli(*shlex.split(command), "--format", form).stdout

@@ -6,15 +6,12 @@ from random import Random
 
 import numpy as np
 import pytest
-from sweeps import sampled
 
 from kmtrace import trace_hierarchy
 from kmtrace.explain.story import Notation
 from kmtrace.methods.hierarchy.linkages import LINKAGES
 from kmtrace.methods.hierarchy.story.story import HierarchyStory
 from kmtrace.methods.hierarchy.story.working import entry_working
-
-pytestmark = sampled
 
 HW4 = ("gmm", "[1 10 20]", "--responsibilities", "[[1,0],[0.4,0.6],[0,1]]")
 CASES = {

@@ -3,9 +3,6 @@
 import json
 
 import pytest
-from sweeps import sampled
-
-pytestmark = sampled
 
 TABLE = "id,x,y,cluster,truth\n1,1,1,0,a\n2,2,1,0,a\n3,8,8,1,b\n4,9,,1,b\n5,7,9,1,a\n"
 

@@ -10,11 +10,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from sweeps import long, sampled
 
 import kmtrace
-
-pytestmark = sampled
 
 KMTRACE = [sys.executable, "-m", "kmtrace"]
 LONG_OUTPUT = ["kmeans", "words", "-k", "8", "--steps", "all"]
@@ -60,7 +57,6 @@ def in_shell(line):
     return subprocess.run(line, shell=True, capture_output=True, text=True)
 
 
-@long
 def test_a_pipe_that_closes_halfway_is_silent(any_buffering):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([*KMTRACE, *LONG_OUTPUT], **pipes) as process:

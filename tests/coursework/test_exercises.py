@@ -7,13 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from paths import STORED
-from sweeps import sampled, sweep
+from sweeps import sweep
 
 from kmtrace import InputError
 from kmtrace.coursework import bundled_exercises, load_exercise, parse_exercise, work
 from kmtrace.coursework.keys import KEYS
-
-pytestmark = sampled
 
 STORED_V1 = STORED / "v1"
 KMEANS = 'kind = "kmeans"\npoints = [0, 1, 9]\n'

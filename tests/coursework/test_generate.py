@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from reference_kmeans import reference_kmeans
 from reference_linkage import reference_linkage
-from sweeps import long, sweep
+from sweeps import sweep
 
 from kmtrace.coursework import parse_exercise, work
 from kmtrace.coursework.generating import MAKERS, generate, order_for
@@ -105,7 +105,6 @@ def test_gmm():
             assert mean.denominator <= 2
 
 
-@long
 def test_math():
     problems = [made(order_for("math"), seed)[0]["part"] for seed in SEEDS]
     assert all(
@@ -119,7 +118,6 @@ def test_a_seed_gives_the_same_exercise_on_any_machine(cli, golden, kind):
     assert cli("generate", kind, "--seed", "s1234567").stdout == golden("toml")
 
 
-@long
 def test_variants_and_their_keys(cli, tmp_path):
     order = "generate", "kmeans", "--seed", 'Zoë "\\ 😀'
     made = json.loads(cli(*order, "--count", 3, "-o", tmp_path / "set", "--format", "json").stdout)[
@@ -152,6 +150,5 @@ def test_variants_and_their_keys(cli, tmp_path):
         (("math", "--count", 2), "name a folder"),
     ],
 )
-@long
 def test_an_impossible_order_ends_with_the_reason(cli, arguments, reason):
     assert reason in cli("generate", *arguments, status=2).stderr

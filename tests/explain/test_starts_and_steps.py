@@ -5,11 +5,8 @@ import re
 
 import numpy as np
 import pytest
-from sweeps import sampled
 
 from kmtrace.explain import story
-
-pytestmark = sampled
 
 SQUARES = "[1 4 9 16 25 36 49 64 81 100]"
 

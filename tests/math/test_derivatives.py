@@ -4,7 +4,7 @@ import pytest
 import sympy as sp
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sweeps import sampled, sweep
+from sweeps import sweep
 
 from kmtrace.errors import InputError
 from kmtrace.expressions.intervals import FUNCTIONS
@@ -15,8 +15,6 @@ from kmtrace.expressions.text import text
 from kmtrace.math import Derivative, Status, mark, solve
 from kmtrace.math.derivative.derive import derive
 from kmtrace.math.derivative.rules import STANDARD
-
-pytestmark = sampled
 
 WARM_UP = "ln(4 + sin²x) + e^(3x) cos x"
 x = sp.Symbol("x", real=True)

@@ -1,14 +1,11 @@
 """Limits, against textbook values, and their marking."""
 
 import pytest
-from sweeps import sampled
 
 from kmtrace.errors import InputError
 from kmtrace.expressions.parsing import read_answer
 from kmtrace.math import Limit, Status, mark, solve
 from kmtrace.math.limit.trend import bears_out
-
-pytestmark = sampled
 
 NONE = "does not exist"
 

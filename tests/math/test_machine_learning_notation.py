@@ -4,14 +4,11 @@ import re
 
 import pytest
 import sympy as sp
-from sweeps import sampled
 
 from kmtrace.errors import InputError
 from kmtrace.expressions.parsing import read_expression
 from kmtrace.expressions.symbolic import RealAbs, to_sympy
 from kmtrace.math import Derivative, Limit, mark, solve
-
-pytestmark = sampled
 
 a, b, h, p, t, w, x, y, v_c, θ, σ = sp.symbols("a b h p t w x y v_C θ σ", real=True)
 

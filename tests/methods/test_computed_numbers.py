@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from comparing import assert_merges
 from reference_kmeans import reference_kmeans
 from reference_linkage import reference_linkage
 from sklearn.metrics import silhouette_score
 from sklearn.preprocessing import StandardScaler
-from test_ties import assert_merges
 from tied_tables import KINDS, as_typed, computed, scores
 
 from kmtrace import InputError, find_elbow, trace_gmm, trace_hierarchy, trace_kmeans

@@ -9,12 +9,12 @@ from math import sqrt
 
 import numpy as np
 import pytest
+from comparing import as_if_large
 from far_tables import PLACES, far_table
 from reference_conventions import Reference, RefusedError, greatest
 from reference_linkage import distance, reference_linkage, z_scores
+from reference_pam import reference_pam
 from sklearn.cluster import DBSCAN
-from test_pam import reference as reference_pam
-from test_ties import as_if_large
 
 import kmtrace
 from kmtrace.methods.dbscan.algorithm import dbscan

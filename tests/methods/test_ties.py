@@ -6,42 +6,19 @@ from itertools import combinations, compress, islice
 
 import numpy as np
 import pytest
+from comparing import as_if_large, assert_merges, events
 from reference_kmeans import reference_kmeans
-from reference_linkage import reference_linkage, z_scores
+from reference_linkage import COMBINATIONS, reference_linkage, z_scores
 from scipy.cluster import hierarchy as scipy
 from scipy.spatial.distance import cdist, pdist, squareform
 from sklearn.metrics import pairwise_distances
-from sweeps import sampled
-from test_hierarchy import COMBINATIONS
-from test_kmeans_reference import events
 from tied_tables import KINDS, as_typed, copies, scores
 
 from kmtrace import InputError, trace_hierarchy, trace_kmeans
-from kmtrace.engine import blocks, measures
-from kmtrace.engine import points as points_module
-from kmtrace.methods.hierarchy.fast import closest, referee
 from kmtrace.methods.hierarchy.linkages import LINKAGES
-
-pytestmark = sampled
 
 each_kind = pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.__name__)
 both_scales = pytest.mark.parametrize("standardize", [False, True], ids=["raw", "z-scores"])
-
-
-def as_if_large(monkeypatch):
-    """Sends a small table down the paths of a large one."""
-    monkeypatch.setattr(closest, "FEW_POINTS", 0)
-    monkeypatch.setattr(referee, "FELLOWS", 2)
-    monkeypatch.setattr(measures, "FEW_TERMS", 0)
-    monkeypatch.setattr(blocks, "FEW_ROWS", 1)
-    monkeypatch.setattr(blocks, "BLOCK", 16)
-    monkeypatch.setattr(points_module, "FEW_NUMBERS", 0)
-
-
-def assert_merges(trace, expected):
-    heights, pairs = zip(*expected, strict=True)
-    assert [[m.pair, *m.ties] for m in trace.merges] == [tied[:11] for tied in pairs]
-    assert trace.result["heights"] == pytest.approx(heights, rel=1e-9, abs=1e-50)
 
 
 @both_scales

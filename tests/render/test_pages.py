@@ -10,7 +10,6 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from markdown_it import MarkdownIt
-from sweeps import sampled
 
 from kmtrace import trace_gmm, trace_hierarchy, trace_kmeans
 from kmtrace.coursework import load_exercise
@@ -33,8 +32,6 @@ from kmtrace.render.page.latex import latex_page
 from kmtrace.render.page.markdown import markdown_page
 from kmtrace.render.page.tables import cell_latex
 from kmtrace.words import printable
-
-pytestmark = sampled
 
 PAGES = {"md": markdown_page, "tex": latex_page, "html": html_page}
 NAMES = [

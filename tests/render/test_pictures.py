@@ -7,7 +7,6 @@ import pytest
 from matplotlib.colors import to_hex
 from PIL import Image
 from scipy.spatial.distance import cdist
-from sweeps import sampled
 
 import kmtrace
 from kmtrace.coursework import bundled_exercises
@@ -18,8 +17,6 @@ from kmtrace.render.page.html import html_page
 from kmtrace.render.page.latex import latex_page
 from kmtrace.render.palette import colour
 from kmtrace.render.text_plot import plot_lines
-
-pytestmark = sampled
 
 EIGHT = np.array([[2, 10], [2, 5], [8, 4], [5, 8], [7, 5], [6, 4], [1, 2], [4, 9]])
 TYPED = "A(2,10) B(2,5) C(8,4) D(5,8) E(7,5) F(6,4) G(1,2) H(4,9)"

@@ -9,6 +9,11 @@ from functools import cache
 from itertools import combinations
 
 DIGITS = Context(prec=80)
+ANY_METRIC = ["single", "complete", "average", "weighted"]
+COMBINATIONS = [  # each linkage, with each metric that it allows
+    *((linkage, "euclidean") for linkage in [*ANY_METRIC, "centroid", "median", "ward"]),
+    *((linkage, metric) for linkage in ANY_METRIC for metric in ("manhattan", "cosine")),
+]
 
 
 @cache

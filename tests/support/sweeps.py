@@ -1,15 +1,10 @@
-"""What keeps `make test` quick. With CI set, as in `.ci/run`, everything runs in full."""
+"""Seeded sweeps are longer in CI, which sets the variable CI, as `.ci/run` does."""
 
 import os
 
-import pytest
-
 IS_FULL = bool(os.environ.get("CI"))
-
-long = pytest.mark.long  # it runs only in full
-sampled = pytest.mark.sampled  # in a slow file: each test runs every sixth of its cases
 
 
 def sweep(cases):
-    """How many seeded cases to try: all of them, or the first tenth."""
+    """Return how many seeded cases to try: all of them in CI, and otherwise a tenth."""
     return cases if IS_FULL else max(min(cases, 3), cases // 10)

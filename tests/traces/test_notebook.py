@@ -9,13 +9,10 @@ from html import unescape
 
 import numpy as np
 import pytest
-from sweeps import long, sampled
 
 import kmtrace
 from kmtrace.math import Derivative, mark, solve
 from kmtrace.render.page.spans import spans
-
-pytestmark = sampled
 
 SHARES = [[1, 0], [0.4, 0.6], [0, 1]]
 
@@ -109,7 +106,6 @@ def test_a_worked_problem_and_a_verdict_are_typeset():
     assert seen(mark(Derivative("x^2"), "2x")._repr_html_()).startswith("Right")
 
 
-@long
 def test_a_large_run_is_shown_in_brief():
     points = np.random.default_rng(0).normal(size=(3000, 20))
     trace = kmtrace.trace_kmeans(points, k=30, init="first", max_iter=2)

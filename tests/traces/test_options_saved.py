@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from test_methods import EXAMPLES, OPTIONS, command, exercise
+from option_examples import EXAMPLES, OPTIONS, command, exercise
 
 from kmtrace.framework.method import Traced
 from kmtrace.methods.registry import method_named

@@ -4,12 +4,9 @@ import threading
 
 import pytest
 from driving import in_asyncio, opened
-from sweeps import long, sampled
 
 import kmtrace
 from kmtrace.tui.app import KmtraceApp
-
-pytestmark = sampled
 
 HOME = KmtraceApp.go_home
 
@@ -54,7 +51,6 @@ async def test_what_was_set_aside_is_shown_with_the_result(write):
         assert "names: ids" in user.words
 
 
-@long
 @in_asyncio
 async def test_a_faulty_file_keeps_the_form_open_and_a_saved_trace_opens(write, tmp_path):
     kmtrace.save(kmtrace.trace_hierarchy([0, 2, 7]), tmp_path / "saved")
@@ -65,7 +61,6 @@ async def test_a_faulty_file_keeps_the_form_open_and_a_saved_trace_opens(write, 
         assert "Single linkage on 3 points" in await user.fill(file=str(tmp_path / "saved"))
 
 
-@long
 @in_asyncio
 async def test_picking_a_k_shows_its_clusters():
     async with opened(HOME) as user:

@@ -2,14 +2,11 @@
 
 import pytest
 from driving import in_asyncio, opened
-from sweeps import long, sampled
 from textual.events import Key, Paste
 
 import kmtrace
 from kmtrace.cli import replay
 from kmtrace.tui.app import KmtraceApp
-
-pytestmark = sampled
 
 HOME = KmtraceApp.go_home
 MEDICINES = "A(1,1) B(2,1) C(4,3) D(5,4)"
@@ -24,7 +21,6 @@ async def finish(user, answers):
     assert f"Of {len(answers)} questions, you got {len(answers)} right at once" in user.words
 
 
-@long
 @in_asyncio
 async def test_from_typed_points_to_a_finished_kmeans():
     async with opened(HOME) as user:
@@ -71,7 +67,6 @@ async def test_from_typed_points_to_the_end_of_any_method(fields, answers):
         await finish(user, answers)
 
 
-@long
 @in_asyncio
 async def test_pasted_tables_keep_all_their_lines():
     async with opened(HOME) as user:
@@ -94,7 +89,6 @@ async def test_pasted_tables_keep_all_their_lines():
         ({"points": MEDICINES, "start": "A, Z"}, "No row is named 'Z'"),
     ],
 )
-@long
 @in_asyncio
 async def test_what_is_missing_is_named_and_the_form_stays(fields, message):
     async with opened(HOME) as user:
@@ -112,7 +106,6 @@ async def test_a_what_if_is_practised_as_it_was_changed():
         assert "Right." in await user.answer("AB CD")
 
 
-@long
 @in_asyncio
 async def test_a_saved_trace_is_practised(tmp_path):
     kmtrace.save(kmtrace.trace_hierarchy([0, 2, 7], "complete"), tmp_path / "run.kmtrace")
@@ -152,7 +145,6 @@ async def test_keys_that_follow_a_tab_at_once_go_to_the_next_field():
         assert user.app.screen.query_one("#kmeans-centroids").value == "5"
 
 
-@long
 @in_asyncio
 async def test_a_long_run_is_asked_for_three_iterations_and_never_says_how_many_remain():
     async with opened(HOME) as user:

@@ -2,7 +2,6 @@
 
 import pytest
 from driving import in_asyncio, opened
-from sweeps import long
 
 import kmtrace
 from kmtrace.tui.app import KmtraceApp
@@ -42,7 +41,6 @@ async def test_hierarchy_does_not_mark_the_next_merge(golden):
         assert "*" not in await user.press("enter")
 
 
-@long
 @in_asyncio
 async def test_em_to_the_end():
     async with opened("hw4-em") as user:
@@ -59,7 +57,6 @@ async def test_em_to_the_end():
         assert "These gave trouble: variance and responsibility." in user.words
 
 
-@long
 @in_asyncio
 async def test_a_derivative():
     async with opened("hw1-warmup") as user:
@@ -68,7 +65,6 @@ async def test_a_derivative():
         assert "Right." in await user.answer("sin(2x)/(4+sin^2 x) + e^(3x)(3cos x - sin x)")
 
 
-@long
 @in_asyncio
 async def test_a_fresh_exercise_and_one_that_is_too_large():
     async with opened(KmtraceApp.go_home) as user:

@@ -3,14 +3,11 @@
 import numpy as np
 import pytest
 from driving import LARGE, SMALL, in_asyncio, opened
-from sweeps import long, sampled
 
 import kmtrace
 from kmtrace.coursework import bundled_exercises, load_exercise, work
 from kmtrace.methods.kmeans.story.board import KMeansBoard
 from kmtrace.tui.screens import replay
-
-pytestmark = sampled
 
 
 def of(trace):
@@ -18,7 +15,6 @@ def of(trace):
 
 
 @pytest.mark.parametrize("name", bundled_exercises())
-@long
 @in_asyncio
 async def test_each_exercise_from_start_to_end_and_back(name):
     parts = load_exercise(name).parts
@@ -53,7 +49,6 @@ async def test_the_towns_on_a_small_screen():
         assert "widest gap" in await user.press("r")
 
 
-@long
 @in_asyncio
 async def test_events_fractions_and_following():
     async with opened("hw1-kmeans") as user:
@@ -127,7 +122,6 @@ async def test_what_if(name, change, outcome):
         assert await user.press("escape", "escape") == first
 
 
-@long
 @in_asyncio
 async def test_picks_and_medoids_are_worked_and_open_to_what_if():
     trace = kmtrace.trace_kmeans([0, 1, 5, 30], k=2, init="farthest", centre="medoid")
@@ -155,7 +149,6 @@ MEANS_FIXED = {"means": [0, 5], "fixed": ["means"], "max_iter": 1}
         (kmtrace.trace_coins, {"biases": [0.1, 0.5], "tosses": 30}, {"tosses": "40"}, "30 40"),
     ],
 )
-@long
 @in_asyncio
 async def test_a_comparison_shows_the_rule_that_changed(run, options, change, row):
     async with opened(of(run([0, 1, 5, 7], **options)), LARGE) as user:
@@ -184,7 +177,6 @@ async def test_names_stay_text():
         assert "東京" in screen
 
 
-@long
 @in_asyncio
 async def test_a_large_table_is_worked_out_only_where_it_is_seen(monkeypatch):
     points, rows = np.random.default_rng(0).normal(size=(3000, 10)), set()
@@ -216,7 +208,6 @@ async def test_the_look(golden, name, size, keys):
         assert await user.press(*keys) == golden("txt")
 
 
-@long
 @in_asyncio
 async def test_forms_by_the_keyboard_alone():
     async with opened("single-or-complete") as user:
@@ -248,7 +239,6 @@ async def test_a_fault_of_ours_is_a_notification(monkeypatch):
         (kmtrace.trace_coins([[0, 1], [1, 1]], responsibilities=[[1, 0], [0, 1]]), "E step"),
     ],
 )
-@long
 @in_asyncio
 async def test_each_step_and_key_of_the_other_methods(trace, last):
     async with opened(of(trace), LARGE) as user:

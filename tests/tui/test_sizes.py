@@ -6,7 +6,6 @@ import pytest
 from driving import in_asyncio, opened
 from hypothesis import given
 from hypothesis import strategies as st
-from sweeps import long, sampled
 from textual.geometry import Size
 
 import kmtrace
@@ -14,8 +13,6 @@ from kmtrace.tui.app import KmtraceApp
 from kmtrace.tui.widgets.columns import ARROW, GAP, fit_columns
 from kmtrace.tui.widgets.layout import PanelNeed, one_above_another, side_by_side
 from kmtrace.tui.widgets.panels import PANELS
-
-pytestmark = sampled
 
 SIX = [[40, 53], [22, 38], [35, 32], [26, 19], [8, 41], [45, 30]]
 TRACES = {
@@ -63,7 +60,6 @@ async def test_at_each_step_a_table_that_fits_is_shown_whole(name, size):
             await user.press("right")
 
 
-@long
 @in_asyncio
 async def test_columns_come_back_when_there_is_room():
     async with opened(lambda app: app.replay_trace(TRACES["hierarchy"]), (140, 40)) as user:
@@ -99,7 +95,6 @@ async def test_a_number_that_is_cut_short_says_so():
     ],
     ids=["home", "palette", "form", "replay"],
 )
-@long
 @in_asyncio
 async def test_a_tiny_terminal(size, begin, keys, screen):
     async with opened(begin, size) as user:

@@ -1,19 +1,14 @@
 """Sheets worked by hand. Each wrong value is worked out beside it, not by the catalogue."""
 
 import json
-from importlib import import_module
 from math import exp, pi, sqrt
 
 import pytest
-from paths import ROOT, STORED
-from sweeps import sampled
+from paths import STORED
 
 from kmtrace.coursework import bundled_exercises, load_exercise, parse_exercise, work
 from kmtrace.coursework.practice import Practice
 from kmtrace.coursework.sheets.marker import mark_sheet, questions
-from kmtrace.framework.catalogue import Catalogue, Mistake
-
-pytestmark = sampled
 
 STORED_V1 = STORED / "v1"
 
@@ -349,17 +344,6 @@ def test_a_faulty_sheet_is_refused_with_the_cause(cli, write, text, cause):
     shown = cli("check", "hw1-cities", write(text), status=2).output
     assert cause in shown
     assert "\x1b" not in shown
-
-
-def test_the_manual_lists_every_mistake():
-    page = (ROOT / "docs" / "mistakes.md").read_text("utf-8")
-    files = (path.relative_to(ROOT) for path in sorted(ROOT.glob("kmtrace/**/mistakes.py")))
-    modules = (import_module(".".join(path.with_suffix("").parts)) for path in files)
-    found = [value for module in modules for value in vars(module).values()]
-    found += [mistake for x in found if isinstance(x, Catalogue) for mistake in x.mistakes]
-    ids = {mistake.id for mistake in found if isinstance(mistake, Mistake)}
-    assert len(ids) > 90
-    assert [id for id in ids if f"`{id}`" not in page] == []
 
 
 def test_practice_does_not_give_away_a_pick():

@@ -4,7 +4,6 @@ import random
 
 import pytest
 from click.testing import CliRunner
-from sweeps import sampled
 
 from kmtrace import InputError
 from kmtrace.cli.main import main
@@ -12,8 +11,6 @@ from kmtrace.coursework import bundled_exercises, load_exercise, parse_exercise,
 from kmtrace.coursework.sheets.report import Report
 from kmtrace.coursework.sheets.sheet import open_sheet
 from kmtrace.coursework.sheets.template import answer_key
-
-pytestmark = sampled
 
 SCRAPS = [*'{}()[],;=#"\n -./:0', "9", "c9", "p1", "1e99", "nan", "√", "\0", "none", "[part 2]", ""]
 

@@ -8,7 +8,7 @@ from statistics import mean
 
 import pytest
 from students import NAMES, PLAIN, STUDENTS, STYLES, sheet_of, slipped
-from sweeps import IS_FULL, long, sweep
+from sweeps import IS_FULL, sweep
 
 from kmtrace.coursework import parse_exercise
 from kmtrace.coursework.generating import generate, order_for
@@ -39,7 +39,6 @@ def with_slip(keys, at, draw):
     return sheet_of(keys, PLAIN, lambda key, kind, x: slipped(kind, x, draw) if key == at else x)
 
 
-@long
 def test_right_work_earns_full_marks_in_each_notation(kind):
     for keys, part in variants(kind):
         for style in STYLES.values():
@@ -48,7 +47,6 @@ def test_right_work_earns_full_marks_in_each_notation(kind):
             assert scored.marks == scored.out_of == len(sheet), (keys, sheet)
 
 
-@long
 def test_one_slip_carried_through_earns_three_quarters(kind):
     draw = Random(0)
     for keys, part in variants(kind):
@@ -116,7 +114,6 @@ def gmm_guesses(keys, draw):
         yield sheet
 
 
-@long
 def test_each_way_to_guess_averages_under_a_tenth(kind):
     guesses = {"kmeans": kmeans_guesses, "hierarchy": hierarchy_guesses, "gmm": gmm_guesses}[kind]
     draw = Random(2)
@@ -126,7 +123,6 @@ def test_each_way_to_guess_averages_under_a_tenth(kind):
     assert max(averages) < 0.1
 
 
-@long
 def test_a_neighbours_sheet_earns_little(kind):
     """The neighbour has the same order, and another seed."""
     pairs = zip(variants(kind), variants(kind)[len(ORDERS[kind]) :], strict=False)
@@ -135,7 +131,6 @@ def test_a_neighbours_sheet_earns_little(kind):
     assert average < 0.15
 
 
-@long
 def test_stopping_early_never_pays(kind):
     for keys, part in variants(kind)[:20]:
         answers = list(sheet_of(keys).items())

@@ -5,7 +5,6 @@ from statistics import mean
 
 import pytest
 from paths import ROOT, STORED
-from sweeps import sampled
 
 from kmtrace.coursework import load_exercise, parse_exercise
 from kmtrace.coursework.generating import generate, order_for
@@ -13,8 +12,6 @@ from kmtrace.coursework.practice import Practice
 from kmtrace.coursework.sheets.marker import questions
 from kmtrace.coursework.sheets.scoring import score
 from kmtrace.coursework.sheets.template import template
-
-pytestmark = sampled
 
 PARTS = {
     "dbscan": load_exercise("shared-border").parts[0],

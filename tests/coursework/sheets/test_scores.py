@@ -4,8 +4,8 @@ import json
 import re
 
 import pytest
+from edited_keys import EM, MEANS, TREE, marked, with_line
 from paths import STORED
-from test_notations import EM, MEANS, TREE, marked, with_line
 
 from kmtrace import InputError
 from kmtrace.coursework import parse_exercise, work

@@ -7,11 +7,8 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 from sklearn.cluster import DBSCAN
-from sweeps import sampled
 
 from kmtrace import InputError, trace_dbscan
-
-pytestmark = sampled
 
 
 def reference(points, square, min_points):

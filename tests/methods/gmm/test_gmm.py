@@ -7,11 +7,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from sklearn.mixture import GaussianMixture
-from sweeps import sampled
 
 from kmtrace import InputError, trace_gmm
-
-pytestmark = sampled
 
 HW4 = [1, 10, 20], [[1, 0], [0.4, 0.6], [0, 1]]
 KINDS = ["full", "diag", "spherical"]

@@ -5,14 +5,11 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 from scipy.stats import multivariate_normal
-from sweeps import sampled
 
 from kmtrace import InputError, trace_gmm
 from kmtrace.methods.em.algorithm import expectation_maximization
 from kmtrace.methods.gmm.rules import Rules
 from kmtrace.methods.gmm.steps import GmmTrace
-
-pytestmark = sampled
 
 PARAMETERS = ("weights", "means", "variances")
 FIXED = [names for size in range(3) for names in combinations(PARAMETERS, size)]

@@ -6,24 +6,16 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from reference_linkage import reference_linkage
+from reference_linkage import COMBINATIONS, reference_linkage
 from scipy.cluster import hierarchy as scipy
 from scipy.spatial.distance import pdist, squareform
 from sklearn.datasets import load_iris
 from sklearn.metrics import pairwise_distances
-from sweeps import sampled
 
 from kmtrace import InputError, trace_hierarchy
 from kmtrace.engine import blocks
 from kmtrace.methods.hierarchy.fast import closest
 
-pytestmark = sampled
-
-ANY_METRIC = ["single", "complete", "average", "weighted"]
-COMBINATIONS = [
-    *((linkage, "euclidean") for linkage in [*ANY_METRIC, "centroid", "median", "ward"]),
-    *((linkage, metric) for linkage in ANY_METRIC for metric in ("manhattan", "cosine")),
-]
 RRNA = squareform([17, 21, 31, 23, 30, 34, 21, 28, 39, 43])
 
 

@@ -10,7 +10,7 @@ import pytest
 from reference_linkage import between, reference_linkage, z_scores
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist, squareform
-from sweeps import IS_FULL, sampled
+from sweeps import IS_FULL
 
 from kmtrace import InputError, trace_hierarchy
 from kmtrace.explain.document import Formula
@@ -18,8 +18,6 @@ from kmtrace.methods.hierarchy.algorithm import agglomerate
 from kmtrace.methods.hierarchy.rules import Rules
 from kmtrace.methods.hierarchy.steps import MOST_TIES, HierarchyTrace
 from kmtrace.methods.registry import story_of
-
-pytestmark = sampled
 
 BY_PAIRS = ["single", "complete", "average", "weighted"]
 BY_CENTRES = ["centroid", "median", "ward"]

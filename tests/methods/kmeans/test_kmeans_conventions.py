@@ -8,7 +8,6 @@ from itertools import product
 import numpy as np
 import pytest
 from reference_conventions import Reference, RefusedError, greatest
-from sweeps import sampled
 
 import kmtrace
 from kmtrace import InputError, trace_kmeans
@@ -17,8 +16,6 @@ from kmtrace.methods.kmeans.algorithm import kmeans
 from kmtrace.methods.kmeans.rules import Rules
 from kmtrace.methods.kmeans.steps import KMeansTrace
 from kmtrace.methods.registry import story_of
-
-pytestmark = sampled
 
 METRICS = ["euclidean", "manhattan", "cosine"]
 CONVENTIONS = [

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from comparing import events
 from reference_kmeans import reference_kmeans
 from sklearn.cluster import KMeans
 from sklearn.preprocessing import StandardScaler
@@ -14,16 +15,6 @@ from kmtrace import trace_kmeans
 from kmtrace.engine import blocks
 from kmtrace.engine import points as points_module
 from kmtrace.engine.exact import Exact
-
-
-def events(trace):
-    for step in trace[1:]:
-        if step.kind == "assign":
-            yield "assign", step.labels.tolist(), list(step.ties)
-        elif step.kind == "orphan":
-            yield "orphan", step.centroid, list(step.farthest)
-        else:
-            yield "update", step.centroids.tolist(), step.distortion
 
 
 def crowded_problem(seed):

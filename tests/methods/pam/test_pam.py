@@ -5,14 +5,12 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from sweeps import sampled
+from reference_pam import reference_pam
 
 from kmtrace import InputError, trace_pam
 from kmtrace.methods.pam.algorithm import pam
 from kmtrace.methods.pam.rules import Rules
 from kmtrace.methods.pam.steps import PamTrace
-
-pytestmark = sampled
 
 
 def table_of(points, metric):
@@ -24,29 +22,6 @@ def table_of(points, metric):
 
     with localcontext(prec=120):
         return [[Fraction(distance(p, q)) for q in rows] for p in rows]
-
-
-def reference(table, k, medoids, places=90):
-    """The medoids after each pick and each swap; the labels; and the cost."""
-
-    def cost(chosen):
-        return round(sum(min(row[m] for m in chosen) for row in table), places)
-
-    rows, history = range(len(table)), []
-    while len(medoids) < k:
-        medoids = min(([*medoids, x] for x in rows if x not in medoids), key=cost)
-        history.append(medoids)
-    while True:
-        swaps = [[*medoids[:j], x, *medoids[j + 1 :]] for j in range(k) for x in rows]
-        best = min([medoids, *(swap for swap in swaps if len(set(swap)) == k)], key=cost)
-        history.append(best)
-        if best == medoids:
-            break
-        medoids = best
-    labels = [
-        min(range(k), key=lambda j, x=x: (x != medoids[j], table[x][medoids[j]])) for x in rows
-    ]
-    return history, labels, float(cost(medoids))
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan", "table"])
@@ -64,7 +39,9 @@ def test_it_agrees_with_the_reference_ties_included(metric):
         given = {"distances": np.array(table, float)} if metric == "table" else given
         trace = trace_pam(k=k, start=start, **given)
         history = [list(step.medoids) for step in trace if step.kind in ("pick", "swap")]
-        assert (history, trace.result["labels"], trace.result["cost"]) == reference(table, k, start)
+        assert (history, trace.result["labels"], trace.result["cost"]) == reference_pam(
+            table, k, start
+        )
         tied += any(getattr(step, "ties", ()) for step in trace)
     assert tied > 30
 

@@ -7,9 +7,6 @@ from pathlib import Path
 import pytest
 import student_programs as programs
 from student_programs import changed
-from sweeps import long, sampled
-
-pytestmark = sampled
 
 KMEANS, HAC = programs.KMEANS_FUNCTION, programs.LINKAGE_MATRIX
 TRUNCATING = changed(KMEANS, ".astype(float)", "")
@@ -60,7 +57,6 @@ def test_the_entry_can_be_named(debug):
     assert debug(text, entry=":second_try")["explanations"] == [["integer-means"]]
 
 
-@long
 def test_the_smallest_input_shows_the_fault_when_the_student_runs_it(debug):
     text = changed(HAC, "if i < j:", "if i < j and clusters[i] != clusters[j]:")
     points = debug(text)["findings"][0]["input"]["points"]
@@ -78,7 +74,6 @@ def test_ones_own_table_is_the_input_if_it_shows_the_fault(debug):
     assert finding["values"][1][1:] == ["(0, 0)", "(0.66667, 0.33333)"]
 
 
-@long
 def test_a_linkage_is_wrong_only_if_another_was_asked_for(debug):
     text = changed(HAC, "return min(", "return max(")
     assert debug(text, "--linkage", "complete")["verdict"] == "right"
@@ -148,7 +143,6 @@ while len(clusters) > 1:
 """
 
 
-@long
 def test_a_script_that_lacks_its_command_line_is_not_accused(debug):
     assert debug(ONE_LOOP, name="linkage.py")["verdict"] == "undecided"
     given = changed(ONE_LOOP, 'sys.argv[1] == "s"', "True")

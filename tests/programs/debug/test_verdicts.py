@@ -3,9 +3,6 @@
 import pytest
 import student_programs as programs
 from student_programs import changed
-from sweeps import long, sampled
-
-pytestmark = sampled
 
 START = "X[np.random.choice(len(X), k, replace=False)].astype(float)"
 MEAN = "centroids[j] = X[labels == j].mean(axis=0)"
@@ -218,7 +215,6 @@ def test_a_right_program_in_each_style(debug, name):
 
 
 @pytest.mark.parametrize("name", CONVENTIONS)
-@long
 def test_a_convention_is_no_mistake(debug, name):
     assert debug(changed(*CONVENTIONS[name]))["verdict"] == "right"
 

@@ -7,13 +7,11 @@ import pytest
 from hw1_program import outputs
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from sweeps import sampled, sweep
+from sweeps import sweep
 
 from kmtrace import trace_kmeans
 from kmtrace.programs.hw1.diagnosis import diagnose
 from kmtrace.programs.hw1.outputs import read_listing
-
-pytestmark = sampled
 
 LINE = ("[0 2 3 10]", "[0 3]", "1e-4")  # distortions 38, 53/2, 14/3, 14/3
 ORPHAN = ("[0 1 10 13]", "[0 11 100]", "1e-4")

@@ -15,7 +15,6 @@ from zipfile import ZipFile
 import pytest
 from hw1_program import outputs
 from paths import SUPPORT
-from sweeps import long, sampled
 
 from kmtrace.classroom.reports import grade as class_reports
 from kmtrace.methods.kmeans.conventions import USUAL
@@ -25,8 +24,6 @@ from kmtrace.programs.hw1 import battery, explaining, grader
 from kmtrace.programs.hw1.outputs import read_listing
 from kmtrace.programs.sandbox import commands
 from kmtrace.programs.sandbox.process import run_program
-
-pytestmark = sampled
 
 PYTHON = [sys.executable, "-S"]
 PROGRAM = [*PYTHON, str(SUPPORT / "hw1_program.py")]
@@ -125,14 +122,13 @@ def test_the_battery_asks_only_what_the_assignment_defines():
     assert trace.start.points.values.shape == (10_000, 200)
 
 
-@long
 def test_a_right_program_in_python_passes(cli):
     result = graded(cli, "--timeout", 30, "--", *PROGRAM, "none", status=0)
     assert (result["correct"], result["passed"], result["notes"]) == (True, 13, [])
 
 
 @pytest.mark.skipif(not shutil.which("javac"), reason="needs a JDK")
-@long
+@pytest.mark.wheel_or_java
 def test_a_right_program_in_java_passes(cli, tmp_path, monkeypatch):
     shutil.copy(SUPPORT / "HW1.java", tmp_path)
     monkeypatch.chdir(tmp_path)
@@ -339,7 +335,7 @@ def test_no_mark_is_lost_while_excel_holds_the_file(
 
 @pytest.mark.skipif(os.name == "nt" or not shutil.which("javac"), reason="needs bash and a JDK")
 @pytest.mark.usefixtures("bubblewrap")
-@long
+@pytest.mark.wheel_or_java
 def test_the_manuals_recipe_works_in_gradescopes_layout(tmp_path):
     manual = (SUPPORT.parents[1] / "docs" / "grade.md").read_text("utf-8")
     (script,) = re.findall(r"`run_autograder`:\s+```bash\n(.*?)```", manual, re.DOTALL)

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 from paths import SUPPORT
-from sweeps import long
 
 from kmtrace.programs.sandbox import usage
 from kmtrace.programs.sandbox.confinement import confinement_from
@@ -105,7 +104,7 @@ def test_a_child_that_leaves_its_group_is_stopped_too(confined):
 
 
 @pytest.mark.skipif(not shutil.which("javac"), reason="needs a JDK")
-@long
+@pytest.mark.wheel_or_java
 def test_java_is_built_and_run_confined(cli, tmp_path):
     for name in ("ada", "bo"):
         (tmp_path / name).mkdir()
@@ -122,7 +121,6 @@ def test_java_is_built_and_run_confined(cli, tmp_path):
 
 
 @pytest.mark.parametrize("command", [["grade", "--", *PYTHON], ["debug"]])
-@long
 def test_each_refuses_where_nothing_can_confine(cli, tmp_path, monkeypatch, command):
     (tmp_path / "ada").mkdir()
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent))
