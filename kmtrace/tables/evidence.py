@@ -126,7 +126,8 @@ class _Columns:
             return None  # but R heads its row numbers X, beside other words
         if not are_whole(self._sample[:, j]):
             return None
-        is_diagonal = (self._table[1:20, :2] == self._table[:-1][:19, :2] + 1).all()  # (1, 1), …
+        first_rows = self._table[:20]
+        is_diagonal = (first_rows[1:] == first_rows[:-1] + 1).all()  # (1, 1), (2, 2), …
         if patterns.number_the_rows(values, j == 0) and not is_diagonal:
             is_counter = j == 0 and 4 < len(values) >= values.max() and not is_axis
             return Finding(Reason.IDS, "it numbers the rows", "ask", "ask" if is_counter else "use")

@@ -49,7 +49,8 @@ def are_serials(table: Floats, j: int, has_heading: bool) -> bool:
     values, others = finite(table[:, j]), np.delete(table, j, axis=1)
     if len(values) < 3 or values.min() < 0 or repeat(values) or not others.size:
         return False
-    if not has_heading and len(values) >= SMALL and (np.diff(values) > 0).all():
+    is_rising = (np.diff(values) >= 0).all() and len(np.unique(values)) >= 0.9 * len(values)
+    if is_rising and len(values) >= SMALL and not has_heading:
         return True
     size, lengths = np.median(values), {len(f"{x:.0f}") for x in values.tolist()}
     is_long = size >= (10**5 if has_heading or len(values) < 5 else 1000)

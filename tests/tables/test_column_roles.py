@@ -182,3 +182,15 @@ def test_scattered_ids_and_a_last_class_among_flags_are_asked_about():
     with pytest.raises(Question) as asked:
         read_table("\n".join(",".join(map(str, row)) for row in rows))
     assert asked.value.offers[0].answer == {"columns": "2-10"}
+
+
+def test_rs_row_names_beside_a_column_of_row_numbers_and_two_of_words():
+    rows = [f'"{i}" {i} "aI" "M" {x} {y}' for i, (x, y) in enumerate(zip(X, Y, strict=True), 1)]
+    table = read_table("\n".join(['"sample" "vowel" "speaker" "height" "width"', *rows]))
+    assert (table.values.T.tolist(), table.columns) == ([X, Y], ("height", "width"))
+
+
+def test_rising_ids_are_asked_about_even_if_one_repeats():
+    ids = sorted([*range(40, 97, 3), 61])
+    with pytest.raises(Question, match="column 1"):
+        read_table("\n".join(f"{id} {id * 37 % 900} {id * id % 700}" for id in ids))

@@ -68,6 +68,8 @@ def _split_aligned(text: str) -> list[str]:
 def _split_phrases(text: str) -> list[str]:
     """At spaces, but beside numbers a run of words is one name: 'New York 1 2'."""
     cells = _split_spaces(text)
+    if '" "' in text:  # its quotes already say where each name ends
+        return cells
     if not any(map(_has_numbers, cells)) and cells[-1:] not in (["-"], ["x"]):
         return cells
     runs = groupby(cells, key=lambda c: is_word(c) and not (_has_numbers(c) or c in ("x", "*")))
