@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, Generic
 
 import numpy as np
@@ -14,19 +15,21 @@ from kmtrace.framework.questions.entries import Place
 from kmtrace.framework.questions.numbers import carried, number_question, written
 from kmtrace.framework.questions.question import Ask, Effort, Line, Question
 from kmtrace.framework.questions.typed import by_number
+from kmtrace.framework.questions.versions import Versions, for_each_version
 
-VERSIONS = (0, 1)  # of the student's values: at their best, and as they were typed
 UNWORKABLE = InputError, ArithmeticError, np.linalg.LinAlgError
 
-Formula = Callable[[Rules, int], Any]  # by some rules, from a version of the earlier values
+Formula = Callable[..., Any]  # it takes some rules, and then one version of each earlier answer
 
 
 @dataclass
 class Asker(Generic[Rules]):
+    """Asks for numbers that a formula gives, and tries the known mistakes on a wrong answer."""
+
     ask: Ask
     right: Rules
     mistakes: Catalogue[Rules]
-    make: Callable[[type[Rules]], Rules]  # a suspect's rules, for the same problem
+    make: Callable[[type[Rules]], Rules]  # builds mistaken rules for the same problem
     hints: Mapping[str, str]  # by the rule
     also: Mapping[str, Sequence[str]] = field(default_factory=dict)  # rules that another rests on
     _latest: dict[str, str] = field(default_factory=dict)  # the last answer, by its line's name
@@ -36,38 +39,51 @@ class Asker(Generic[Rules]):
         line: Line,
         rule: str,
         step: int,
-        formula: Formula[Rules],
+        formula: Formula,
+        *earlier: Versions[Any],
         effort: Effort = Effort.WORK,
-    ) -> list[Floats]:
-        """Ask, and return both versions of the answer."""
-        question = replace(self.question(line, rule, step, formula), effort=effort)
-        return self.take(question, formula(self.right, 0))
+    ) -> Versions[Floats]:
+        """Ask for `formula(rules, *earlier)`, and return the answer for later steps to build on."""
+        question = replace(self.question(line, rule, step, formula, *earlier), effort=effort)
+        return self.take(question, formula(self.right, *(value.best for value in earlier)))
 
-    def take(self, question: Question, exact: ArrayLike) -> list[Floats]:
+    def take(self, question: Question, exact: ArrayLike) -> Versions[Floats]:
+        """Ask a ready-made question, and return the answer for later steps to build on."""
         name = question.line.name
-        versions = carried(self.ask(replace(question, same=self._latest.get(name, ""))), exact)
-        self._latest[name] = written(versions[0])
-        return list(versions)
+        answer = carried(self.ask(replace(question, same=self._latest.get(name, ""))), exact)
+        self._latest[name] = written(answer.best)
+        return answer
 
     def question(
-        self, line: Line, rule: str, step: int, formula: Formula[Rules], place: Place = by_number
+        self,
+        line: Line,
+        rule: str,
+        step: int,
+        formula: Formula,
+        *earlier: Versions[Any],
+        place: Place = by_number,
     ) -> Question:
-        def guilty(fits: Callable[..., bool]) -> list[Suspect[Rules]]:
-            return self.suspects(rule, lambda rules: fits(*(formula(rules, v) for v in VERSIONS)))
+        """Return the question whose answer is `formula(rules, *earlier)`, without asking it."""
 
-        versions = [formula(self.right, v) for v in VERSIONS]
-        return number_question(line, rule, step, versions, self.hints[rule], guilty, place)
+        def answers_by(rules: Rules) -> Versions[Any]:
+            return for_each_version(partial(formula, rules), *earlier)
+
+        def suspects(fits: Callable[..., bool]) -> list[Suspect[Rules]]:
+            return self.suspects(rule, lambda rules: fits(*answers_by(rules)))
+
+        hint = self.hints[rule]
+        return number_question(line, rule, step, answers_by(self.right), hint, suspects, place)
 
     def suspects(self, rule: str, fits: Callable[[Rules], bool]) -> list[Suspect[Rules]]:
-        """Those that bear on a rule, and whose own rules give the answer."""
+        """Return the known mistakes in this rule, or in one it rests on, that give the answer."""
         relevant = (rule, *self.also.get(rule, ()))
 
         @np.errstate(all="ignore")
-        def is_guilty(suspect: Suspect[Rules]) -> bool:
+        def gives_the_answer(suspect: Suspect[Rules]) -> bool:
             try:
                 is_relevant = all(mistake.rule in relevant for mistake in suspect.mistakes)
                 return is_relevant and fits(self.make(suspect.rules))
             except UNWORKABLE:
                 return False
 
-        return self.mistakes.search(is_guilty)
+        return self.mistakes.search(gives_the_answer)

@@ -58,7 +58,8 @@ def trace_coins(
     elif settings.fixed or weights is not None:
         raise InputError("Weights, and anything that is fixed, go with a start from --biases.")
     else:
-        start = Start(data, settings, None, shares := given_shares(data, responsibilities)[0])
+        shares, _ = given_shares(data, responsibilities)
+        start = Start(0, None, data, shares, settings)
         if not shares.any(axis=1).all():
             empty = ordinal(int(shares.any(axis=1).argmin()) + 1)
             raise InputError(f"The {empty} coin has no share of any row, so it can have no bias.")
@@ -85,7 +86,7 @@ def _from_biases(
     if (odd := table[(table < 0) | (table > 1)]).size:
         raise InputError(f"A bias is a chance of heads, from 0 to 1, so it cannot be {odd[0]:g}.")
     coins = Coins(given_weights(weights, len(table), "coin")[0], table)
-    start = Start(data, settings, coins, None)
+    start = Start(0, coins, data, None, settings)
     if (lost := np.flatnonzero(start.rules.logs(coins).max(axis=0) == -np.inf)).size:
         raise InputError(
             f"None of the {count(len(table), 'coin')} could have given row {lost[0] + 1}: with a "

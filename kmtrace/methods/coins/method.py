@@ -16,7 +16,7 @@ from kmtrace.methods.coins import steps
 from kmtrace.methods.coins.api import trace_coins
 from kmtrace.methods.coins.rules import PARAMETERS, Coins, Settings
 from kmtrace.methods.coins.story.story import CoinsStory
-from kmtrace.methods.gmm.options import MAX_ITER, TOL
+from kmtrace.methods.em.options import MAX_ITER, TOL
 from kmtrace.words import count, listing, quoted
 
 

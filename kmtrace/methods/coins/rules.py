@@ -12,7 +12,7 @@ import numpy as np
 
 from kmtrace.engine.frozen import Floats, Record
 from kmtrace.engine.trace import Json
-from kmtrace.methods.gmm.rules import Array
+from kmtrace.methods.em.steps import Array
 
 PARAMETERS = ("weights", "biases")
 

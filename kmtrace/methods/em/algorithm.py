@@ -9,12 +9,19 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
+from kmtrace.methods.em.steps import EmRules, EmStart, EmStep, MixtureType
+
 DEFAULT_TOL = 1e-6
 DEFAULT_MAX_ITER = 1000
 
 
-def expectation_maximization(start: Any, rules: Any) -> Iterator[Any]:
-    """For Gaussians or coins. The family's rules do the sums, and its start makes the snapshots."""
+def expectation_maximization(
+    start: EmStart[MixtureType, Any], rules: EmRules[MixtureType]
+) -> Iterator[EmStep[MixtureType]]:
+    """Run EM, and yield a snapshot of the start and of every E and M step.
+
+    The `rules` do the arithmetic for Gaussians or for coins, and `start` makes the snapshots.
+    """
     mixture, shares, last = start.mixture, start.given_shares, None
     yield start
 
@@ -27,6 +34,7 @@ def expectation_maximization(start: Any, rules: Any) -> Iterator[Any]:
             if collapse:
                 return
 
+        assert mixture is not None
         shares, log_likelihood = rules.e_step(mixture)
         gain = None if last is None else log_likelihood - last
         stopped = _reason_to_stop(start.settings.tol, start.settings.max_iter, iteration, gain)
@@ -37,6 +45,7 @@ def expectation_maximization(start: Any, rules: Any) -> Iterator[Any]:
 
 
 def _reason_to_stop(tol: float, max_iter: int, iteration: int, gain: float | None) -> str | None:
+    """Return 'converged' or 'max-iter' if the run ends at this E step, and otherwise None."""
     if gain is not None and abs(gain) < tol:
         return "converged"
     return "max-iter" if iteration >= max_iter else None

@@ -1,57 +1,135 @@
-"""What to say about the iterations of EM, whatever is mixed."""
+"""The explanation of an EM run, as far as it is the same for every family of components."""
 
+from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from kmtrace.explain import numbers
-from kmtrace.explain.document import Block, Paragraph, Table, cells
+from kmtrace.explain.document import Block, Formula, Paragraph, Section, Table, cells, unmarked
+from kmtrace.explain.formulas import line, words
+from kmtrace.explain.numbers import Ending
 from kmtrace.explain.pictures import Plot, course_of
-from kmtrace.words import count
+from kmtrace.explain.story import Notation, PointStory
+from kmtrace.methods.em.steps import EmEStep, EmMStep, EmTrace
+from kmtrace.words import count, listing
 
 PLACES = 6
-MOST_ROWS = 30
+MOST_ROWS = 30  # in the table of iterations
+
+TraceType = TypeVar("TraceType", bound=EmTrace[Any, Any, Any])
+Told = tuple[str, list[Block]]  # a step's summary, and its working
 
 
-def stop_rule(tol: float, max_iter: int) -> str:
-    gain = f"the log-likelihood gains less than {numbers.given(tol)}"
-    return f"It stops when {gain}, or after {count(max_iter, 'M step')}."
+class EmStory(PointStory, Generic[TraceType]):
+    """The text and tables that explain an EM run. A family supplies its own working."""
 
+    def __init__(self, trace: TraceType, notation: Notation) -> None:
+        super().__init__(trace.start.points, len(trace), notation)
+        self.trace, self.settings = trace, trace.start.settings
 
-def stop_test(e_step: Any, tol: float) -> list[Block]:
-    if e_step.gain is None:
-        return []
-    verdict = "is below" if e_step.stopped == "converged" else "is not below"
-    return [Paragraph(f"Stop test: the gain {verdict} {numbers.given(tol)}.")]
+    @abstractmethod
+    def problem(self) -> str:
+        """Return a few sentences on what is fitted to what, and by which rules."""
 
+    @abstractmethod
+    def start_working(self) -> list[Block]:
+        """Return what the first step shows: the model, and the given values."""
 
-def likelihood_in_words(e_step: Any) -> str:
-    """'-12.5, a gain of 0.3'."""
-    gain = "" if e_step.gain is None else f", a gain of {numbers.decimal(e_step.gain)}"
-    return numbers.decimal(e_step.log_likelihood, PLACES) + gain
+    @abstractmethod
+    def tell_e_step(self, index: int, likelihood: str) -> Told:
+        """Return the summary and working of an E step, given its log-likelihood in words."""
 
+    @abstractmethod
+    def tell_m_step(self, index: int) -> Told:
+        """Return the summary and working of an M step."""
 
-def ending(e_step: Any) -> str:
-    is_converged = e_step.stopped == "converged"
-    why = "the gain fell below the tolerance" if is_converged else "that is the limit"
-    return f"Stopped after {count(e_step.iteration, 'M step')}: {why}."
+    @abstractmethod
+    def share_table(self, index: int) -> Table:
+        """Return the table of responsibilities, at the start or after an E step."""
 
+    @abstractmethod
+    def parameter_table(self, index: int) -> Table:
+        """Return the table of each component's parameters after a step."""
 
-def likelihood_course(steps: Sequence[Any], index: int) -> Plot | None:
-    values = {i: step.log_likelihood for i, step in enumerate(steps) if step.kind == "e"}
-    return course_of("log-likelihood", values, index)
+    @abstractmethod
+    def equals(self, value: float) -> Ending:
+        """Return the end of a formula that has this value, such as '≈ -12.503'."""
 
+    def point_table(self) -> Table:
+        """Return the table that lists the points."""
+        return self.places()
 
-def iteration_table(steps: Sequence[Any]) -> list[Block]:
-    rows = [
-        cells(
-            str(step.iteration),
-            f"{index - 1}-{index}" if step.iteration else str(index),
-            numbers.decimal(step.log_likelihood, PLACES),
-            "" if step.gain is None else numbers.decimal(step.gain),
-        )
-        for index, step in enumerate(steps)
-        if step.kind == "e"
-    ]
-    if len(rows) > MOST_ROWS:
-        rows[15:-5] = [cells("…", "", "", "")]
-    return [Table("", cells("iteration", "steps", "log-likelihood", "gain"), rows)] if rows else []
+    def heading(self, index: int, name: str) -> str:
+        """Return the title of a step, such as 'Step 3 · iteration 2: M step'."""
+        iteration = self.trace[index].iteration
+        stage = f"iteration {iteration}" if iteration else "the start"
+        return f"Step {index} · {stage}: {name}"
+
+    def stop_rule(self) -> str:
+        """Return the sentences on when the run stops, and on any parameters that it holds."""
+        gain = f"the log-likelihood gains less than {numbers.given(self.settings.tol)}"
+        text = f"It stops when {gain}, or after {count(self.settings.max_iter, 'M step')}."
+        if self.settings.fixed:
+            text += f" The {listing(self.settings.fixed)} are held fixed."
+        return text
+
+    def shows_shares(self, index: int) -> bool:
+        """Whether a step's table has the responsibilities, and not the parameters."""
+        step = self.trace[index]
+        return step.mixture is None or isinstance(step, EmEStep)
+
+    def step(self, index: int) -> Section:
+        step = self.trace[index]
+        if isinstance(step, EmMStep):
+            return Section(self.heading(index, "M step"), *self.tell_m_step(index))
+        if not isinstance(step, EmEStep):
+            return Section("Step 0 · start", self.problem(), self.start_working())
+        likelihood = numbers.decimal(step.log_likelihood, PLACES)
+        if step.gain is None:
+            return Section(self.heading(index, "E step"), *self.tell_e_step(index, likelihood))
+        likelihood += f", a gain of {numbers.decimal(step.gain)}"
+        summary, working = self.tell_e_step(index, likelihood)
+        verdict = "is below" if step.stopped == "converged" else "is not below"
+        test = Paragraph(f"Stop test: the gain {verdict} {numbers.given(self.settings.tol)}.")
+        return Section(self.heading(index, "E step"), summary, [*working, test])
+
+    def table(self, index: int) -> Table:
+        return self.share_table(index) if self.shows_shares(index) else self.parameter_table(index)
+
+    def situation(self, index: int) -> list[Block]:
+        if not self.shows_shares(index):
+            return [self.point_table(), self.parameter_table(index)]
+        shares = unmarked(self.share_table(index))
+        needs_parameters = self.trace[index].mixture and self.settings.fixed
+        return [shares, self.parameter_table(index)] if needs_parameters else [shares]
+
+    def _e_steps(self) -> dict[int, EmEStep[Any]]:
+        """Return the run's E steps, by their indices in the trace."""
+        return {i: step for i, step in enumerate(self.trace) if isinstance(step, EmEStep)}
+
+    def objective(self, index: int) -> Plot | None:
+        values = {i: step.log_likelihood for i, step in self._e_steps().items()}
+        return course_of("log-likelihood", values, index)
+
+    def overview(self) -> Sequence[Section]:
+        rows = [
+            cells(
+                str(step.iteration),
+                f"{index - 1}-{index}" if step.iteration else str(index),
+                numbers.decimal(step.log_likelihood, PLACES),
+                "" if step.gain is None else numbers.decimal(step.gain),
+            )
+            for index, step in self._e_steps().items()
+        ]
+        if len(rows) > MOST_ROWS:
+            rows[15:-5] = [cells("…", "", "", "")]
+        table = Table("", cells("iteration", "steps", "log-likelihood", "gain"), rows)
+        return [Section("Iterations", self.problem(), [table] if rows else [])]
+
+    def outcome(self) -> Section:
+        end = self.trace.end
+        is_converged = end.stopped == "converged"
+        why = "the gain fell below the tolerance" if is_converged else "that is the limit"
+        total = Formula(line(words("log-likelihood"), *self.equals(end.log_likelihood)))
+        summary = f"Stopped after {count(end.iteration, 'M step')}: {why}."
+        return Section("Result", summary, [self.parameter_table(len(self) - 1), total])

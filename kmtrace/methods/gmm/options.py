@@ -10,7 +10,7 @@ from kmtrace.explain.formulas import letter
 from kmtrace.framework.options import Amount, Choice, Option, Role, Several, Whole
 from kmtrace.framework.statements import given_rows, given_table, seed_option
 from kmtrace.framework.task import SecondTable, Task
-from kmtrace.methods.em.algorithm import DEFAULT_MAX_ITER, DEFAULT_TOL
+from kmtrace.methods.em.options import MAX_ITER, TOL
 from kmtrace.methods.gmm.api import trace_gmm
 from kmtrace.methods.gmm.mixture import COVARIANCES, covariance_title
 from kmtrace.methods.gmm.rules import PARAMETERS
@@ -59,22 +59,11 @@ def _model(task: Task) -> Iterator[str]:
         yield f"Hold the {listing(task['fixed'])} fixed."
 
 
-def _stop(task: Task) -> Iterator[str]:
-    limit = count(task["max_iter"], "M step")
-    if task["tol"] and task["max_iter"]:
-        gain = f"the log-likelihood gains less than {numbers.given(task['tol'])}"
-        yield f"Stop at the E step after {limit}, or sooner if {gain}."
-    else:
-        yield f"Stop at the E step after {limit}."
-
-
 def _floor(task: Task) -> Iterator[str]:
     if task["variance_floor"]:
         yield f"No variance may fall below {numbers.given(task['variance_floor'])}."
 
 
-MAX_ITER = Option("max_iter", Whole(0), "Stop after N M steps.", DEFAULT_MAX_ITER, _stop)
-TOL = Option("tol", Amount(), "Stop when the total log-likelihood gains less.", DEFAULT_TOL, _stop)
 OPTIONS = (
     Option(
         "responsibilities",

@@ -7,15 +7,13 @@ that no number is too small for it. A student's mistake is one of these, changed
 
 from dataclasses import dataclass
 from math import exp, log, pi, sqrt
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from kmtrace.engine.frozen import Floats, Record
+from kmtrace.methods.em.steps import Array as Array
 from kmtrace.methods.gmm.mixture import NOTHING, Mixture
 
-Array = NDArray[Any]  # of doubles, or of fractions
 Parameters = tuple[Array, Array, Array]  # k weights, k × d means and k × d × d covariances
 
 PARAMETERS = ("weights", "means", "variances")

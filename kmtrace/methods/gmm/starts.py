@@ -21,13 +21,13 @@ from kmtrace.words import count, ordinal
 
 def from_responsibilities(points: Points, settings: Settings, given: ArrayLike) -> Start:
     shares, is_rescaled = given_shares(points, given)
-    return Start(points, 0, None, shares, "responsibilities", None, is_rescaled, settings)
+    return Start(0, None, points, shares, settings, "responsibilities", None, is_rescaled)
 
 
 def from_kmeans(points: Points, settings: Settings, k: int, seed: int) -> Start:
     labels = trace_kmeans(points.values, k=k, seed=seed).end.labels
     shares = (labels == np.arange(k)[:, None]).astype(float)
-    return Start(points, 0, None, shares, "kmeans", int(seed), False, settings)
+    return Start(0, None, points, shares, settings, "kmeans", int(seed), False)
 
 
 def from_parameters(
@@ -58,7 +58,7 @@ def from_parameters(
     for j, matrix in enumerate(covariances):
         _check_covariance(matrix, settings.covariance, f"the {ordinal(j + 1)} component")
     mixture = Mixture(scaled, centres, covariances)
-    return Start(points, 0, mixture, None, "parameters", None, is_rescaled, settings)
+    return Start(0, mixture, points, None, settings, "parameters", None, is_rescaled)
 
 
 def _from_deviations(deviations: Floats, k: int, d: int) -> Floats:

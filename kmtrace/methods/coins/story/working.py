@@ -15,8 +15,8 @@ from kmtrace.explain.numbers import Ending, Number
 from kmtrace.explain.story import Notation
 from kmtrace.methods.coins.rules import Rules
 from kmtrace.methods.coins.steps import CoinsTrace, EStep
+from kmtrace.methods.em.steps import Array
 from kmtrace.methods.em.story import PLACES
-from kmtrace.methods.gmm.rules import Array
 
 SMALL = {"rows": 12, "coins": 4, "columns": 6, "tosses in a row": 100}
 

@@ -1,24 +1,23 @@
-"""The questions of an EM exercise."""
+"""The questions of a sheet on EM for Gaussians. The E step's are in ../../em/questions.py."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from kmtrace.engine.frozen import Floats
 from kmtrace.errors import InputError
-from kmtrace.explain.story import Story
-from kmtrace.framework.questions.formulas import VERSIONS, Asker
-from kmtrace.framework.questions.numbers import example, number_question
-from kmtrace.framework.questions.question import Ask, Effort, Line
-from kmtrace.framework.questions.results import count_question
+from kmtrace.framework.questions.formulas import Asker
+from kmtrace.framework.questions.numbers import example
+from kmtrace.framework.questions.question import Ask, Line
+from kmtrace.framework.questions.versions import Versions, for_each_version, in_both_versions
 from kmtrace.framework.task import Task
 from kmtrace.methods.em.lines import Lines
+from kmtrace.methods.em.questions import EmWalk
 from kmtrace.methods.gmm.mixture import Mixture
-from kmtrace.methods.gmm.rules import PARAMETERS
 from kmtrace.methods.gmm.sheet.mistakes import EM, Formulas
 from kmtrace.methods.gmm.sheet.spreads import either, kind_of
-from kmtrace.methods.gmm.steps import EStep, GmmTrace, MStep
 from kmtrace.methods.gmm.story.story import GmmStory
 
 HINTS = {
@@ -28,130 +27,111 @@ HINTS = {
     "responsibility": "Multiply each component's density by its weight, and divide by the total.",
     "likelihood": "Add up ln p(x) over the points.",
 }
-SURE = 0.995  # a responsibility this large can be guessed
-
-
-def blank_iterations(task: Task, story: GmmStory) -> Iterator[Line]:
-    return Lines.blank(task, story.trace.start.components, task["means"] is not None)
+RESTS_ON = {"responsibility": ["variance"]}
 
 
 def walk(task: Task, story: GmmStory, ask: Ask) -> None:
-    if story.is_small:
-        EmWalk(task, story.trace, ask).walk()
-    end = story.trace.end
-    ask_ending(ask, story, end.iteration, end.log_likelihood if isinstance(end, EStep) else None)
+    """Ask the questions of a sheet in order, and go on from the student's own answers."""
+    problem = story.trace.start.points.values, story.trace.start.settings
+    asker = Asker(ask, Formulas(*problem), EM, lambda rules: rules(*problem), HINTS, RESTS_ON)
+    GaussianWalk(task, story, asker).walk()
 
 
-def ask_ending(ask: Ask, story: Story, iterations: int, log_likelihood: float | None) -> None:
-    last, name = len(story) - 1, "log-likelihood"
-    if log_likelihood is not None and not story.is_small:
-        line = Line("", name, name, "What is the final log-likelihood?", example())
-        ask(number_question(line, "likelihood", last, [log_likelihood], HINTS["likelihood"]))
-    ask(count_question("How many M steps are there?", last, iterations, story.is_small))
+def blank_iterations(task: Task, story: GmmStory) -> Iterator[Line]:
+    """Yield the lines that a blank sheet has for the first few iterations."""
+    return GaussianLines.blank(task, story.trace.start.components, task["means"] is not None)
 
 
-def share_efforts(table: Floats, weights: Floats) -> list[Effort]:
-    """For each row of responsibilities. One that is sure, or is just the weights, shows little."""
-    if np.allclose(table, weights / weights.sum(), atol=1 - SURE):
-        return [Effort.NONE] * len(table)
-    are_plain = (x.max() > SURE or np.allclose(x, weights, atol=1 - SURE) for x in table)
-    return [Effort.LITTLE if is_plain else Effort.WORK for is_plain in are_plain]
+class GaussianLines(Lines):
+    """The lines that an answer sheet has for one iteration of EM for Gaussians."""
+
+    noun = "component"
+
+    def mean(self, component: int) -> Line:
+        """Return the line that asks for a component's mean."""
+        name, form = self._task.notation.cluster(component), example(self._task.data.width)
+        return Line(self._stage, f"mean {name}", "means", f"What is the mean of {name}?", form)
+
+    def spread(self, component: int) -> Line:
+        """Return the line that asks for a component's covariance or, on a line, its deviation."""
+        name, width = self._task.notation.cluster(component), self._task.data.width
+        if width > 1:
+            prompt = f"What is the covariance of {name}, row by row?"
+            return Line(self._stage, f"covariance {name}", "variances", prompt, example(width**2))
+        prompt = f"What is the standard deviation of {name}? Or give its variance, and say so."
+        form = "sqrt(2), or variance = 2"
+        line = Line(self._stage, f"standard deviation {name}", "variances", prompt, form)
+        return replace(line, alias=f"variance {name}")
+
+    def of_component(self, component: int) -> list[Line]:
+        return [self.mean(component), self.spread(component)]
 
 
-class EmWalk:
-    def __init__(self, task: Task, trace: GmmTrace, ask: Ask) -> None:
-        self.trace = trace
-        self.task = task
-        problem = (trace.start.points.values, trace.start.settings)
-        self.right, also = Formulas(*problem), {"responsibility": ["variance"]}
-        self.asker = Asker(ask, self.right, EM, lambda rules: rules(*problem), HINTS, also)
+class GaussianWalk(EmWalk[Mixture, GaussianLines]):
+    """Asks the questions of EM for Gaussians, whose M step fits means and covariances."""
 
-    def walk(self) -> None:
-        start = self.trace.start
-        shares: Any = [start.given_shares] * 2
-        mixtures: Any = [start.mixture] * 2
-        for index, step in enumerate(self.trace):
-            if isinstance(step, MStep):
-                mixtures = self.m_step(index, step, shares, mixtures)
-            elif isinstance(step, EStep):
-                shares = self.e_step(index, step, mixtures)
+    lines_type = GaussianLines
 
-    def m_step(
-        self, index: int, step: MStep, shares: Sequence[Floats], old: Sequence[Mixture | None]
-    ) -> list[Mixture]:
-        lines = Lines(self.task, len(step.mixture), step.iteration)
-        weights = self._held("weights") or self.asker.numbers(
-            lines.weights(),
-            "weight",
-            index,
-            lambda rules, v: rules.weights(shares[v]),
-            Effort.WORK if np.ptp(shares[0], axis=1).any() else Effort.LITTLE,
+    def ask_components(
+        self,
+        index: int,
+        lines: GaussianLines,
+        weights: Versions[Floats],
+        shares: Versions[Floats],
+        old: Versions[Mixture | None],
+    ) -> Versions[Mixture]:
+        means, covariances = [], []
+        for j in range(self.start.components):
+            if j not in self.story.trace[index].mixture.empty:
+                share = Versions(shares.best[j], shares.typed[j])
+                old_mean = Versions(*(mixture.means[j] if mixture else None for mixture in old))
+                means.append(mean := self._ask_mean(index, lines, j, share))
+                covariances.append(self._ask_covariance(index, lines, j, share, mean, old_mean))
+        stacked = (for_each_version(lambda *rows: np.stack(rows), *x) for x in (means, covariances))
+        return for_each_version(Mixture, weights, *stacked)
+
+    def _ask_mean(
+        self, index: int, lines: GaussianLines, j: int, share: Versions[Floats]
+    ) -> Versions[Floats]:
+        """Ask for component j's mean, unless the means are held fixed."""
+        if "means" in self.start.settings.fixed:
+            return in_both_versions(self.start.mixture.means[j])
+        line = lines.mean(j)
+        return self.asker.numbers(line, "mean", index, lambda rules, x: rules.mean(x), share)
+
+    def _ask_covariance(
+        self, index: int, lines: GaussianLines, j: int, *earlier: Versions[Any]
+    ) -> Versions[Floats]:
+        """Ask for component j's covariance, given its responsibilities, its mean and its old mean.
+
+        On a line, the student may give either the standard deviation or the variance.
+        """
+        if "variances" in self.start.settings.fixed:
+            return in_both_versions(self.start.mixture.covariances[j])
+
+        def spread(rules: Formulas, share: Floats, mean: Floats, old_mean: Floats | None) -> Floats:
+            return rules.spread(rules.variance(share, mean, old_mean))
+
+        asker, line = self.asker, lines.spread(j)
+        if self.start.points.dimensions > 1:
+            return asker.numbers(line, "variance", index, spread, *earlier)
+        as_deviation, as_variance = (
+            asker.question(line, "variance", index, formula, *earlier, place=kind_of)
+            for formula in (spread, lambda *arguments: spread(*arguments) ** 2)
         )
-        components = [
-            self._component(
-                lines, index, j, [s[j] for s in shares], [m and m.means[j] for m in old]
-            )
-            for j in range(len(step.mixture))
-            if j not in step.mixture.empty
-        ]
-        means, covariances = (np.stack(table, axis=1) for table in zip(*components, strict=True))
-        return [Mixture(weights[v], means[v], covariances[v]) for v in VERSIONS]
+        exact = spread(asker.right, *(value.best for value in earlier))
+        return for_each_version(np.square, asker.take(either(as_deviation, as_variance), exact))
 
-    def _component(
-        self, lines: Lines, index: int, j: int, share: list[Floats], old: list[Any]
-    ) -> tuple[list[Floats], list[Floats]]:
-        mean = self._held("means", j) or self.asker.numbers(
-            lines.mean(j), "mean", index, lambda rules, v: rules.mean(share[v])
-        )
-        if held := self._held("variances", j):
-            return mean, held
+    def shares_by(self, rules: Formulas, mixture: Mixture) -> Floats:
+        return rules.shares(mixture)
 
-        def spread(rules: Formulas, v: int) -> Floats:
-            return rules.spread(rules.variance(share[v], mean[v], old[v]))
+    def log_likelihood_by(self, rules: Formulas, mixture: Mixture) -> float:
+        return rules.e_step(mixture)[1]
 
-        line = lines.spread(j)
-        if self.trace.start.points.dimensions > 1:
-            return mean, self.asker.numbers(line, "variance", index, spread)
-        question = either(
-            self.asker.question(line, "variance", index, spread, kind_of),
-            self.asker.question(line, "variance", index, lambda *by: spread(*by) ** 2, kind_of),
-        )
-        return mean, [version**2 for version in self.asker.take(question, spread(self.right, 0))]
-
-    def _held(self, name: str, j: int | slice = slice(None)) -> list[Floats]:
-        """Both versions of a parameter that is fixed, and so is not asked for. Otherwise none."""
-        start = self.trace.start
-        if start.mixture is None or name not in start.settings.fixed:
-            return []
-        return [start.mixture.parameters[PARAMETERS.index(name)][j] for _ in VERSIONS]
-
-    def e_step(self, index: int, step: EStep, mixtures: Sequence[Mixture]) -> list[Floats]:
-        usable = [m if self._has_density(m) else step.mixture for m in mixtures]
-        lines, own = Lines(self.task, len(step.mixture), step.iteration), usable[0]
-
-        def row(i: int, effort: Effort) -> list[Floats]:
-            return self.asker.numbers(
-                lines.responsibilities(i),
-                "responsibility",
-                index,
-                lambda rules, v: rules.shares(usable[v])[:, i],
-                effort,
-            )
-
-        rows = [row(*x) for x in enumerate(share_efforts(self.right.shares(own).T, own.weights))]
-        self.asker.numbers(
-            lines.log_likelihood(),
-            "likelihood",
-            index,
-            lambda rules, v: np.array(rules.e_step(usable[v])[1]),
-        )
-        return list(np.abs(np.stack(rows, axis=2)))
-
-    def _has_density(self, mixture: Mixture) -> bool:
-        """After a slip such as σ = 0 there is nothing to go on from but the right values."""
+    def is_usable(self, mixture: Mixture) -> bool:
         if mixture.weights.min() < 0 or mixture.failed():
             return False
         try:
-            return bool(np.isfinite(self.right.shares(mixture)).all())
+            return bool(np.isfinite(self.asker.right.shares(mixture)).all())
         except (InputError, np.linalg.LinAlgError):
             return False

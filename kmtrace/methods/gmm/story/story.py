@@ -1,24 +1,16 @@
-"""What to say about each kind of EM step."""
+"""The explanation of EM for Gaussians. What any mixture has is in ../../em/story.py."""
 
-from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 
 from kmtrace.engine.frozen import Ints
 from kmtrace.explain import numbers
-from kmtrace.explain.document import Block, Formula, Groups, Paragraph, Section, Table, unmarked
-from kmtrace.explain.formulas import line, words
+from kmtrace.explain.document import Block, Groups, Paragraph, Section, Table
+from kmtrace.explain.numbers import Ending
 from kmtrace.explain.pictures import Plot
-from kmtrace.explain.story import Notation, PointStory, Result, Whereabouts
-from kmtrace.methods.em.story import (
-    ending,
-    iteration_table,
-    likelihood_course,
-    likelihood_in_words,
-    stop_rule,
-    stop_test,
-)
+from kmtrace.explain.story import Result, Whereabouts
+from kmtrace.methods.em.story import EmStory, Told
 from kmtrace.methods.gmm.mixture import covariance_title
 from kmtrace.methods.gmm.steps import Collapse, EStep, GmmTrace, MStep
 from kmtrace.methods.gmm.story import working
@@ -41,12 +33,10 @@ _ENDINGS: dict[str | None, str] = {
 }
 
 
-class GmmStory(PointStory):
-    title = "Gaussian mixture"
+class GmmStory(EmStory[GmmTrace]):
+    """The text, tables and pictures that explain a run of EM for Gaussians."""
 
-    def __init__(self, trace: GmmTrace, notation: Notation) -> None:
-        super().__init__(trace.start.points, len(trace), notation)
-        self.trace = trace
+    title = "Gaussian mixture"
 
     @property
     def is_small(self) -> bool:
@@ -54,63 +44,59 @@ class GmmStory(PointStory):
         return all(size <= most for size, most in zip(sizes, SMALL.values(), strict=True))
 
     def board(self, index: int) -> GmmBoard:
+        """Return the numbers of one step, ready to be written out."""
         return GmmBoard(self.trace, index, self.names, self.notation)
 
     def step(self, index: int) -> Section:
-        step, board = self.trace[index], self.board(index)
-        heading = f"Step {index} · iteration {step.iteration}"
-        match step:
-            case MStep():
-                return Section(f"{heading}: M step", *self._m(step, board))
-            case EStep():
-                heading = heading if step.iteration else f"Step {index} · the start"
-                return Section(f"{heading}: E step", *self._e(step, board))
-            case Collapse():
-                return Section(f"{heading}: collapse", *self._collapse(step, board))
-        state = working.share_table(board) if step.mixture is None else board.parameter_table()
-        return Section("Step 0 · start", self._problem(), [*working.model(board), state])
+        if isinstance(step := self.trace[index], Collapse):
+            return Section(self.heading(index, "collapse"), *self._tell_collapse(step, index))
+        return super().step(index)
 
-    def _problem(self) -> str:
+    def start_working(self) -> list[Block]:
+        return [*working.model(self.board(0)), self.table(0)]
+
+    def problem(self) -> str:
         start, settings = self.trace.start, self.trace.start.settings
         kind = covariance_title(settings.covariance)
         shape = f", with {kind} covariances" if self.points.dimensions > 1 else ""
         text = (
             f"EM for {count(start.components, 'Gaussian')} on {count(len(self.points), 'point')} "
             f"in {count(self.points.dimensions, 'dimension')}{shape}. "
-            f"It starts from {_STARTS[start.method].format(seed=start.seed)}. "
-            + stop_rule(settings.tol, settings.max_iter)
+            f"It starts from {_STARTS[start.method].format(seed=start.seed)}. " + self.stop_rule()
         )
-        if settings.fixed:
-            text += f" The {listing(settings.fixed)} are held fixed."
         if settings.floor:
             text += f" No variance may fall below {numbers.given(settings.floor)}."
         if start.rescaled:
             text += " Shares that were typed rounded are scaled to sum to 1."
         return text
 
-    def _m(self, step: MStep, board: GmmBoard) -> tuple[str, list[Block]]:
+    def tell_m_step(self, index: int) -> Told:
+        board, mixture = self.board(index), self.trace[index].mixture
         summary = (
             "Each component is fitted to the points, counting each point by its responsibility."
         )
-        if step.mixture.floored:
-            summary += f" The floor holds up {listing(map(board.name, step.mixture.floored))}."
+        if mixture and mixture.floored:
+            summary += f" The floor holds up {listing(map(board.name, mixture.floored))}."
         blocks = working.m_formulas(board)
         return summary, blocks + [
             line for j in board.components for line in working.m_working(board, j)
         ]
 
-    def _e(self, step: EStep, board: GmmBoard) -> tuple[str, list[Block]]:
+    def tell_e_step(self, index: int, likelihood: str) -> Told:
+        board = self.board(index)
         summary = (
             "Each point is shared among the components, in proportion to their weighted densities. "
-            f"The log-likelihood is {likelihood_in_words(step)}."
+            f"The log-likelihood is {likelihood}."
         )
         blocks: list[Block] = [working.e_formula(board)]
         for row in range(min(len(self.points), SMALL["points"])):
             blocks += [Paragraph(f"Point {self.names[row]}:"), *working.e_working(board, row)]
         blocks += [working.share_table(board), working.likelihood_working(board)]
-        return summary, blocks + stop_test(step, self.trace.start.settings.tol)
+        return summary, blocks
 
-    def _collapse(self, step: Collapse, board: GmmBoard) -> tuple[str, list[Block]]:
+    def _tell_collapse(self, step: Collapse, index: int) -> Told:
+        """Return a sentence on which component failed and how, and advice on what to change."""
+        board = self.board(index)
         name = board.name(step.component)
         members = [set_off(self.names[row]) for row in step.members]
         others = [board.name(j) for j in step.mixture.failed() if j != step.component]
@@ -147,22 +133,22 @@ class GmmStory(PointStory):
             cure += f" A full covariance needs more than {d} points; --covariance diag needs fewer."
         return f"{name} has collapsed onto {listing(members)}, {fate}.{also}", [Paragraph(cure)]
 
-    def table(self, index: int) -> Table:
-        step, board = self.trace[index], self.board(index)
-        if step.mixture is None or isinstance(step, EStep):
-            return working.share_table(board, self._labels_before(index))
-        return board.parameter_table(
-            partial(working.m_working, board) if isinstance(step, MStep) else None
-        )
+    def share_table(self, index: int) -> Table:
+        return working.share_table(self.board(index), self._labels_before(index))
+
+    def parameter_table(self, index: int) -> Table:
+        board, is_fitted = self.board(index), isinstance(self.trace[index], MStep)
+        return board.parameter_table(partial(working.m_working, board) if is_fitted else None)
+
+    def equals(self, value: float) -> Ending:
+        return self.board(0).equals(value)
 
     def _labels_before(self, index: int) -> Ints | None:
+        """Return each point's likeliest component before an E step, or None for another step."""
         return self.board(index - 1).labels if self.trace[index].kind == "e" else None
 
     def groups(self, index: int) -> Groups:
         return self.board(index).groups(self._labels_before(index))
-
-    def objective(self, index: int) -> Plot | None:
-        return likelihood_course(self.trace, index)
 
     def events(self) -> dict[int, str]:
         return {len(self) - 1: "collapse"} if isinstance(self.trace.end, Collapse) else {}
@@ -172,20 +158,14 @@ class GmmStory(PointStory):
         if board.shares is not None:
             j = int(board.labels[row])
             where = f"belongs most to {board.name(j)}, with {board.term(board.shares[row, j])}"
-        has_row = board.step.mixture is None or board.step.kind == "e"
         return Whereabouts(
-            f"{self.names[row]} {where}.", row if has_row else None, self.projection.spot(row)
+            f"{self.names[row]} {where}.",
+            row if self.shows_shares(index) else None,
+            self.projection.spot(row),
         )
 
     def picture(self, index: int) -> Plot:
         return mixture_picture(self.board(index), self.projection)
-
-    def situation(self, index: int) -> list[Block]:
-        step, board = self.trace[index], self.board(index)
-        if step.mixture and not isinstance(step, EStep):
-            return [self.places(), board.parameter_table()]
-        is_held = step.mixture and self.trace.start.settings.fixed
-        return [unmarked(self.table(index)), *([board.parameter_table()] if is_held else [])]
 
     def result(self) -> Result:
         end = self.trace.end
@@ -194,17 +174,11 @@ class GmmStory(PointStory):
         facts["fixed"] = listing(self.trace.start.settings.fixed) or "nothing"
         return Result({**facts, "log-likelihood": likelihood}, self.board(len(self) - 1).labels)
 
-    def overview(self) -> Sequence[Section]:
-        return [Section("Iterations", self._problem(), iteration_table(self.trace))]
-
     def outcome(self) -> Section:
-        end, board = self.trace.end, self.board(len(self) - 1)
-        after = f"Stopped after {count(end.iteration, 'M step')}"
-        blocks: list[Block] = [board.parameter_table()]
-        if isinstance(end, Collapse):
-            what, cure = self._collapse(end, board)
-            return Section(
-                "Result", f"{after}. {what}", blocks + (cure if not self.is_small else [])
-            )
-        blocks.append(Formula(line(words("log-likelihood"), *board.equals(end.log_likelihood))))
-        return Section("Result", ending(end), blocks)
+        if not isinstance(end := self.trace.end, Collapse):
+            return super().outcome()
+        what, advice = self._tell_collapse(end, len(self) - 1)
+        blocks: list[Block] = [self.parameter_table(len(self) - 1)]
+        if not self.is_small:  # a small run has just shown the advice, in its last step
+            blocks += advice
+        return Section("Result", f"Stopped after {count(end.iteration, 'M step')}. {what}", blocks)

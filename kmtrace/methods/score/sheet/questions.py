@@ -3,13 +3,15 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
 from kmtrace.engine.frozen import Floats
-from kmtrace.framework.questions.formulas import VERSIONS, Asker, Formula
+from kmtrace.framework.questions.formulas import Asker
 from kmtrace.framework.questions.numbers import example
 from kmtrace.framework.questions.question import Ask, Effort, Line
+from kmtrace.framework.questions.versions import Versions
 from kmtrace.framework.task import Task
 from kmtrace.methods.score.rules import Inside, Number, Outside, Pairs
 from kmtrace.methods.score.sheet.mistakes import INSIDE, OUTSIDE
@@ -38,6 +40,8 @@ TO = {"a": "the rest of its cluster", "b": "the nearest other cluster"}
 
 
 def walk(task: Task, story: ScoreStory, ask: Ask) -> None:
+    """Ask for each measure that the run worked out, in the order of its steps."""
+
     def outside(rules: type[Outside]) -> Outside:
         return rules(story.counts)
 
@@ -47,111 +51,117 @@ def walk(task: Task, story: ScoreStory, ask: Ask) -> None:
             rules, is_small = story.inside.rules, story.inside.view.is_small
             asker = Asker(ask, rules, INSIDE, rules.changed_to, HINTS, RESTS_ON)
             if step.kind == "squares":
-                _squares(asker, index, None if is_small else result)
+                _ask_squares(asker, index, None if is_small else result)
             elif is_small:
-                _silhouettes(asker, index, story)
+                _ask_silhouettes(asker, index, story)
             else:
                 asker.numbers(
-                    _line("silhouette"), "mean silhouette", index, lambda *_: result["silhouette"]
+                    _line("silhouette"), "mean silhouette", index, lambda _: result["silhouette"]
                 )
         elif index:
             others = Asker(ask, story.outside.rules, OUTSIDE, outside, HINTS, RESTS_ON)
-            (_pairs if step.kind == "pairs" else _information)(others, index)
+            if step.kind == "pairs":
+                _ask_pairs(others, index)
+            else:
+                _ask_information(others, index)
 
 
 def _line(key: str, stage: str = "") -> Line:
+    """Return the sheet's line for the measure that has this key in a run's result."""
     name = "mean silhouette" if key == "silhouette" else key.replace("_", " ")
     return Line(stage, name, name, f"What is the {MEASURES[key]}?", example())
 
 
-def _silhouettes(asker: Asker[Inside], index: int, story: ScoreStory) -> None:
-    scores = [_point(asker, index, story, row) for row in range(len(story.names))]
+def _ask_silhouettes(asker: Asker[Inside], index: int, story: ScoreStory) -> None:
+    """Ask for each point's silhouette, and then for their mean."""
+    scores = [_ask_silhouette(asker, index, story, row) for row in range(len(story.names))]
 
-    def mean(rules: Inside, version: int) -> float:
-        return float(rules.mean_silhouette([float(score[version]) for score in scores]))
+    def mean(rules: Inside, *silhouettes: Floats) -> float:
+        return float(rules.mean_silhouette(list(map(float, silhouettes))))
 
     exact = map(asker.right.point_silhouette, range(len(scores)))
-    effort = _effort([score[0] for score in scores], list(exact))
-    asker.numbers(_line("silhouette"), "mean silhouette", index, mean, effort)
+    effort = _effort([float(score.best) for score in scores], list(exact))
+    asker.numbers(_line("silhouette"), "mean silhouette", index, mean, *scores, effort=effort)
 
 
 def _effort(own: Sequence[Number], exact: Sequence[Number]) -> Effort:
-    """A short formula shows little if the values that go into it may have been made up."""
+    """Return how much work a short formula shows: little, if its inputs may have been made up."""
     is_right = np.allclose(np.array(own, dtype=float), np.array(exact, dtype=float))
     return Effort.WORK if is_right else Effort.LITTLE
 
 
-def _point(asker: Asker[Inside], index: int, story: ScoreStory, row: int) -> list[Floats]:
+def _ask_silhouette(
+    asker: Asker[Inside], index: int, story: ScoreStory, row: int
+) -> Versions[Floats]:
+    """Ask for one point's mean distances a and b, and then for its silhouette."""
     stage, name = f"point {story.notation.id(row)}", story.names[row]
     line = Line(stage, "silhouette", "silhouettes", f"What is the silhouette of {name}?", example())
     if asker.right.is_alone(row):
-        return asker.numbers(line, "silhouette", index, lambda *_: 0.0, Effort.LITTLE)
+        return asker.numbers(line, "silhouette", index, lambda _: 0.0, effort=Effort.LITTLE)
 
-    def mean_distance(which: str) -> list[Floats]:
-        """Its second version is from distances that were rounded to two places."""
+    def ask_mean_distance(which: str) -> Versions[Floats]:
+        """Ask for a or b. The student may have rounded each distance to two places first."""
 
-        def formula(rules: Inside, version: int) -> float:
-            is_rounded = version and type(rules) is Inside
-            return float(getattr(rules.changed_to(Rounded) if is_rounded else rules, which)(row))
+        def formula(rules: Inside, is_rounded: bool) -> float:
+            if is_rounded and type(rules) is Inside:
+                rules = rules.changed_to(RoundedDistances)
+            return float(getattr(rules, which)(row))
 
-        asked = Line(
-            stage,
-            which,
-            which,
-            f"What is {which}({name}), its mean distance to {TO[which]}?",
-            example(),
-        )
-        return asker.numbers(asked, which, index, formula)
+        prompt = f"What is {which}({name}), its mean distance to {TO[which]}?"
+        asked = Line(stage, which, which, prompt, example())
+        return asker.numbers(asked, which, index, formula, Versions(best=False, typed=True))
 
-    a, b = mean_distance("a"), mean_distance("b")
-    effort = _effort([a[0], b[0]], [asker.right.a(row), asker.right.b(row)])
+    a, b = ask_mean_distance("a"), ask_mean_distance("b")
+    effort = _effort([float(a.best), float(b.best)], [asker.right.a(row), asker.right.b(row)])
 
-    def silhouette(rules: Inside, v: int) -> float:
-        return float(rules.silhouette(float(a[v]), float(b[v]))) if max(a[v], b[v]) else 0.0
+    def silhouette(rules: Inside, a: float, b: float) -> float:
+        return float(rules.silhouette(float(a), float(b))) if max(a, b) else 0.0
 
-    return asker.numbers(line, "silhouette", index, silhouette, effort)
+    return asker.numbers(line, "silhouette", index, silhouette, a, b, effort=effort)
 
 
-class Rounded(Inside):
+class RoundedDistances(Inside):
+    """The right rules for silhouettes, applied to distances that are rounded to two places."""
+
     def distance(self, a: int, b: int) -> Fraction:
         return round(super().distance(a, b), 2)
 
 
-def _squares(asker: Asker[Inside], index: int, result: dict[str, float] | None) -> None:
-    """A large table's are taken from its `result`."""
+def _ask_squares(asker: Asker[Inside], index: int, result: dict[str, float] | None) -> None:
+    """Ask for the sums of squares within and between. A large table's come from its `result`."""
 
-    def total_of(key: str) -> Formula[Inside]:
-        def total(rules: Inside, version: int) -> float:
-            parts = map(getattr(rules, key), range(len(rules.members)))
-            return result[key] if result else float(sum(parts))
-
-        return total
+    def total(key: str, rules: Inside) -> float:
+        parts = map(getattr(rules, key), range(len(rules.members)))
+        return result[key] if result else float(sum(parts))
 
     for key in ("within", "between"):
-        asker.numbers(_line(key), key, index, total_of(key))
+        asker.numbers(_line(key), key, index, partial(total, key))
 
 
-def _pairs(asker: Asker[Outside], index: int) -> None:
+def _ask_pairs(asker: Asker[Outside], index: int) -> None:
+    """Ask for the counts TP, FP, FN and TN, and for the indices that follow from the answer."""
+
     def place(label: str) -> int | None:
         return next((i for i, x in enumerate(_PAIRS) if re.match(x, label, re.IGNORECASE)), None)
 
     prompt = "How many pairs are TP, FP, FN and TN?"
     line = Line("", "pairs", "pairs", prompt, "TP = 5, FP = 2, FN = 3, TN = 11")
-    question = asker.question(line, "pairs", index, lambda rules, v: rules.pairs(), place)
-    counts = asker.take(question, asker.right.pairs())[VERSIONS[0]]
-    pairs = Pairs(*map(Fraction, counts.tolist()))
+    question = asker.question(line, "pairs", index, lambda rules: rules.pairs(), place=place)
+    pairs = Pairs(*map(Fraction, asker.take(question, asker.right.pairs()).best.tolist()))
 
-    def index_of(key: str) -> Formula[Outside]:
-        return lambda rules, version: float(getattr(rules, key)(pairs))
+    def from_pairs(key: str, rules: Outside) -> float:
+        return float(getattr(rules, key)(pairs))
 
     effort = _effort(pairs, asker.right.pairs())
     for key in ("rand", "adjusted_rand", "jaccard", "f1"):
-        asker.numbers(_line(key), "index", index, index_of(key), effort)
+        asker.numbers(_line(key), "index", index, partial(from_pairs, key), effort=effort)
 
 
-def _information(asker: Asker[Outside], index: int) -> None:
-    def measure(key: str) -> Formula[Outside]:
-        return lambda rules, version: float(getattr(rules, key)())
+def _ask_information(asker: Asker[Outside], index: int) -> None:
+    """Ask for the purity, the entropy and the normalised mutual information."""
+
+    def measure(key: str, rules: Outside) -> float:
+        return float(getattr(rules, key)())
 
     for key in ("purity", "entropy", "nmi"):
-        asker.numbers(_line(key), key, index, measure(key))
+        asker.numbers(_line(key), key, index, partial(measure, key))
