@@ -1,4 +1,8 @@
-"""Clustering, one step at a time."""
+"""kmtrace: clustering, one step at a time.
+
+This module holds the public Python names, such as `trace_kmeans`; docs/python.md describes them. To
+read the code, start at methods/kmeans, and see docs/architecture.md for the layers.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -37,7 +41,7 @@ __all__ = [
     "trace_score",
 ]
 
-_HOMES = {
+_DEFINING_MODULES = {
     "Snapshot": "engine.trace",
     "Trace": "engine.trace",
     "debug": "programs.debug.api",
@@ -56,10 +60,10 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
-    """Each name is imported on first use, so that `kmtrace run` loads only k-means."""
-    if name not in _HOMES:
+    """Import a public name on first use, so that `kmtrace run` loads only k-means."""
+    if name not in _DEFINING_MODULES:
         raise AttributeError(f"module 'kmtrace' has no attribute {name!r}")
-    return getattr(import_module(f"kmtrace.{_HOMES[name]}"), name)
+    return getattr(import_module(f"kmtrace.{_DEFINING_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -4,6 +4,7 @@ import gc
 
 
 def launch() -> None:
+    """Run the command line, and exit with status 130 if Ctrl-C comes while it is loading."""
     # Imports make many objects and no garbage. Collecting less often, and not at all on the way
     # out, saves a tenth of a small run.
     gc.set_threshold(100_000)

@@ -1,4 +1,4 @@
-"""The files that come with kmtrace."""
+"""Finding the example data and exercises that are installed with kmtrace."""
 
 from pathlib import Path
 

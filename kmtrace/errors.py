@@ -1,4 +1,4 @@
-"""The one error type for a user's mistakes."""
+"""The one exception that kmtrace raises for bad input."""
 
 
 class InputError(ValueError):

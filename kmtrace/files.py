@@ -1,4 +1,4 @@
-"""Reading a file within a limit, and writing one so that a failure leaves what was there."""
+"""Reading a file up to a size limit, and writing one so that a failure keeps the old content."""
 
 import os
 import sys
@@ -14,12 +14,16 @@ from kmtrace.receipts import write_receipt
 
 
 def read_within(path: str | os.PathLike[str], megabytes: int, what: str) -> bytes:
-    """All of a file, or of standard input for "-". A larger one is refused before it is read."""
+    """Return the bytes of a file, or of standard input for "-", up to a size limit.
+
+    More than `megabytes` raises InputError, whose message calls the content `what`.
+    """
     limit = megabytes * 10**6
     try:
         with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
             size = 0 if path == "-" else os.fstat(file.fileno()).st_size
-            pieces, left = [], limit + 1 if size <= limit else 0
+            pieces = []
+            left = limit + 1 if size <= limit else 0  # one byte more shows that the limit is passed
             while left and (piece := file.read(min(left, max(size, 2**20)))):  # a pipe has no size
                 pieces.append(piece)
                 left -= len(piece)
@@ -35,14 +39,16 @@ def read_within(path: str | os.PathLike[str], megabytes: int, what: str) -> byte
 def replacing(
     path: str | os.PathLike[str], *, is_result: bool = True, superseded: bytes | None = None
 ) -> Iterator[BinaryIO]:
-    """Open a file that takes the place of `path` once it is whole, if `overwriting` allows that.
+    """Open a temporary file for writing, and rename it to `path` once it is complete.
 
-    A result can be made again, so a later output may replace it. A sheet, an exercise or a file
-    of marks is no result. `superseded` is earlier content that the new file has all of.
+    An existing file is replaced only if overwriting.py allows it. `is_result` says that the content
+    can be computed again, so that a later output may replace it; a sheet, an exercise or a file of
+    marks is not a result. `superseded` is earlier content that the new file includes in full, so a
+    file that holds exactly that may be replaced too.
     """
     refuse_unwritable(path)
     try:
-        if Path(path).exists() and not Path(path).is_file():  # a pipe or a device has no place
+        if Path(path).exists() and not Path(path).is_file():  # a pipe or a device
             with Path(path).open("wb") as file:
                 yield file
             return
@@ -75,6 +81,7 @@ def write_originals(files: Mapping[Path, bytes]) -> None:
 
 
 def make_folder(path: Path) -> None:
+    """Create a folder and its parents if they are missing, or raise InputError."""
     try:
         path.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -82,5 +89,8 @@ def make_folder(path: Path) -> None:
 
 
 def real_path(path: str | os.PathLike[str]) -> Path:
-    """Like Path.resolve, which raises on a link that loops."""
+    """Return the absolute path with symbolic links followed.
+
+    Unlike Path.resolve, this does not raise on a link that loops.
+    """
     return Path(os.path.realpath(path))

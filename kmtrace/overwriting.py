@@ -21,7 +21,7 @@ from kmtrace.errors import InputError
 from kmtrace.receipts import can_keep_receipts, checksum, matches_receipt
 from kmtrace.words import printable
 
-ANYONE_WRITES = 0o222  # of a file's mode. Root passes os.access without them.
+WRITE_BITS = 0o222  # the write bits of a file's mode. Root passes os.access without them.
 MOST_BYTES_OF_MARKS = 50 * 10**6
 
 # What the CSV of each command has among its headings, also after a spreadsheet has saved it.
@@ -30,9 +30,10 @@ _KEYS_OF_MARKS = {"score", "tests", "output_format"}  # Gradescope's results hav
 
 
 def make_way(path: Path, draft: Path, superseded: bytes | None = None) -> None:
-    """Apply the rule, just before `draft` takes the place of `path`.
+    """Check that the finished `draft` may replace `path`, or raise InputError.
 
-    `superseded` is content of which the caller knows that the draft has all.
+    If both files hold students' marks, the old one is first moved to a backup name. `superseded` is
+    earlier content that the caller knows the draft to include in full.
     """
     if is_replaceable(path, superseded) or checksum(path) == checksum(draft):
         return
@@ -53,14 +54,22 @@ def is_replaceable(path: Path, content: bytes | None = None) -> bool:
 
 
 def refuse_replacing(path: Path, content: bytes | None = None, *, by_marks: bool = False) -> None:
-    """Apply the rule ahead of time, so that a refusal comes before anything is written."""
+    """Raise InputError if writing to `path` would lose someone's work, or is not permitted.
+
+    Call this before anything is written. `content` is what will be written, if it is known.
+    `by_marks` says that it is students' marks, which may take the place of earlier marks.
+    """
     refuse_unwritable(path)
     if not (is_replaceable(path, content) or (by_marks and _holds_marks(path))):
         raise _refusal(path)
 
 
 def refuse_replacing_by_result(path: Path) -> None:
-    """Refuse ahead of long work. Where receipts cannot be kept, only the result itself can tell."""
+    """Raise InputError, ahead of a long computation, if its result may not replace `path`.
+
+    Where checksums of earlier results cannot be stored, this does nothing: the file can then only
+    be compared with the finished result.
+    """
     if can_keep_receipts():
         refuse_replacing(path)
 
@@ -84,14 +93,20 @@ def keep_earlier(place: Path, paths: Sequence[Path]) -> None:
             break
         if _content(kept) == (content if is_folder else content[0][1]):
             for path in paths if is_folder else [real]:
-                shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+                if path.is_dir() and not path.is_symlink():
+                    shutil.rmtree(path)
+                else:
+                    path.unlink()
             break
     shown = place.with_name(kept.name) if place.name == real.name else kept
     print(printable(f"What was in {place} is kept in {shown}."), file=sys.stderr)
 
 
 def refuse_unwritable(path: str | os.PathLike[str]) -> None:
-    """Replacing a file needs only its folder's permission, so we must heed the file's own."""
+    """Raise InputError if `path` is a folder, is in a missing folder, or is write-protected.
+
+    Replacing a file needs only its folder's permission, so the file's own is checked here.
+    """
     try:
         mode = Path(path).stat().st_mode
     except FileNotFoundError:
@@ -101,7 +116,7 @@ def refuse_unwritable(path: str | os.PathLike[str]) -> None:
     is_folder = S_ISDIR(mode) or os.fspath(path).endswith(("/", os.sep))
     if is_folder or not (mode or Path(os.path.realpath(path)).parent.is_dir()):
         raise InputError(f"Cannot write {path}: name a file in a folder that exists.")
-    if S_ISREG(mode) and not (mode & ANYONE_WRITES and os.access(path, os.W_OK)):
+    if S_ISREG(mode) and not (mode & WRITE_BITS and os.access(path, os.W_OK)):
         raise InputError(f"Cannot write {path}: it is write-protected. Pick another name.")
 
 
@@ -122,10 +137,12 @@ def refuse_overwriting(outputs: Iterable[str | None], inputs: Sequence[str | Non
 
 
 def has_content(path: Path) -> bool:
+    """Return whether the path is a regular file that is not empty."""
     return os.path.isfile(path) and path.stat().st_size > 0  # noqa: PTH113
 
 
 def _refusal(path: Path) -> InputError:
+    """Return the error that says why the file at `path` will not be overwritten."""
     return InputError(
         f"{path} may hold answers or someone's work: it is not an unchanged result of kmtrace. "
         "Pick another name, or remove the file if you mean to overwrite it."
@@ -151,6 +168,7 @@ def _content(path: Path) -> object:
 
 
 def _identity(name: str) -> object:
+    """Return a key that is equal for all paths to one file: its inode, or else its real path."""
     try:
         status = Path(name).stat()
     except OSError:

@@ -1,4 +1,4 @@
-"""Cutting a large job into pieces whose temporary arrays stay small, or that repeat."""
+"""Two aids for large arrays: splitting rows into small blocks, and finding repeated rows."""
 
 from typing import Any
 
@@ -12,13 +12,17 @@ FEW_ROWS = 40  # up to here a dictionary is quicker than a sort
 
 
 def blocks(rows: int, width: int, roomy: bool = False) -> list[slice]:
-    """A matrix product is best given `roomy` ones: waking its threads costs more than the cache."""
+    """Return slices that split `rows` rows of `width` numbers into blocks that fit the CPU cache.
+
+    `roomy` makes the blocks 16 times larger. That suits a matrix product, where waking the threads
+    costs more than missing the cache.
+    """
     step = max(1, BLOCK * (16 if roomy else 1) // width)
     return [slice(first, min(first + step, rows)) for first in range(0, rows, step)]
 
 
 def distinct(*columns: NDArray[Any]) -> tuple[list[tuple[Any, ...]], Ints]:
-    """The different rows that these columns make side by side, and which of them each row is."""
+    """Return the distinct rows of a table given as columns, and each row's index among them."""
     if len(columns[0]) < FEW_ROWS or columns[0].dtype == object:
         places: dict[tuple[Any, ...], int] = {}
         rows = zip(*(column.tolist() for column in columns), strict=True)

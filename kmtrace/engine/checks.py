@@ -15,7 +15,11 @@ LARGEST = 1e140  # squares of these, and sums of the squares, are still ordinary
 
 
 def as_numbers(values: ArrayLike, what: str) -> Floats:
-    """An array of any shape, with only finite real numbers of a workable size."""
+    """Return the values as an array of doubles, of any shape, or raise InputError.
+
+    There must be at least one, and all must be real, finite and small enough to square. `what`
+    names them in the message.
+    """
     try:
         if np.iscomplexobj(values) or np.any(getattr(values, "_mask", False)):
             raise TypeError("complex or masked values")
@@ -37,7 +41,7 @@ def as_numbers(values: ArrayLike, what: str) -> Floats:
 
 
 def as_rows(values: ArrayLike, what: str) -> Floats:
-    """An n × d table. A flat list is n points on a line."""
+    """Return the values as a checked n × d array. A flat list becomes n rows of one number."""
     array = as_numbers(values, what)
     if array.ndim > 2:
         raise InputError(f"The {what} must be a table, not an array of shape {array.shape}.")
@@ -45,32 +49,38 @@ def as_rows(values: ArrayLike, what: str) -> Floats:
 
 
 def whole_number(value: object, what: str, least: int) -> int:
+    """Return the value as an int, or raise InputError unless it is an integer, `least` or more."""
     if not isinstance(value, Integral) or int(value) < least:
         raise InputError(f"{what} must be a whole number, {least} or more, not {value!r}.")
     return int(value)
 
 
 def finite(value: object, what: str) -> float:
+    """Return the value as a float, or raise InputError unless it is a finite real number."""
     if not isinstance(value, Real) or not np.isfinite(float(value)):
         raise InputError(f"{what} must be a finite number, not {value!r}.")
     return float(value)
 
 
 def not_negative(value: object, what: str) -> float:
+    """Return the value as a float, or raise InputError unless it is finite and 0 or more."""
     if not isinstance(value, Real) or not 0 <= float(value) < np.inf:
         raise InputError(f"{what} must be a finite number, 0 or more, not {value!r}.")
     return float(value)
 
 
 def one_of(value: object, choices: Collection[str], what: str) -> str:
-    """The choice as it is spelt in `choices`. It may be given in any letter case."""
+    """Return the value in lower case, or raise InputError if it is not among the `choices`."""
     if not isinstance(value, str) or value.lower() not in choices:
         raise InputError(f"{what} must be {listing(choices, last='or')}, not {value!r}.")
     return value.lower()
 
 
 def some_of(values: object, choices: Collection[str], what: str) -> tuple[str, ...]:
-    """In the order of `choices`, from a list or from text with commas."""
+    """Return the `choices` that a list or a comma-separated text names, in the choices' order.
+
+    Anything that is not a choice raises InputError.
+    """
     listed = re.findall(r"[^\s,\[\]]+", values) if isinstance(values, str) else values
     items = listed if isinstance(listed, Iterable) else [listed]
     chosen = {one_of(item, choices, what) for item in items}

@@ -1,4 +1,4 @@
-"""The numbers as they were typed.
+"""Exact arithmetic on numbers as the user typed them, recovered from their doubles.
 
 In doubles 0.2 is nearer to 0.3 than to 0.1. As typed it lies midway, and that is what a student
 sees on paper. This module recovers the typed numbers and does arithmetic on them without rounding.
@@ -23,7 +23,10 @@ ROOT_DIGITS = 80
 
 @lru_cache(4096)
 def typed(value: float) -> Fraction:
-    """The number that a double stands for: 1/10 for 0.1, and 1/3 for 0.3333333333333333."""
+    """Return the fraction that a user most likely typed to get this double.
+
+    That is 1/10 for 0.1, and 1/3 for 0.3333333333333333.
+    """
     text = repr(float(value))
     decimal = Fraction(text)
     if len(text) < 13:
@@ -37,27 +40,33 @@ all_typed = np.vectorize(typed, otypes=[object])
 
 
 def typed_square(value: float) -> Fraction | None:
-    """10, if the value was typed as sqrt(10)."""
+    """Return x if the value looks like the double for an irrational sqrt(x), and otherwise None.
+
+    For 3.1622776601683795 that is 10. The square may have up to ten digits.
+    """
     square = f"{value**2:.10g}" if abs(value) < 1e100 else "0"
-    is_long = len(text := repr(float(value))) > 13 and typed(value) == Fraction(text)
+    text = repr(float(value))
+    is_long = len(text) > 13 and typed(value) == Fraction(text)
     return Fraction(square) if is_long and sqrt(float(square)) == value else None
 
 
 def typed_constant(value: float) -> Fraction:
-    """An option's value, which may have been typed as a root."""
+    """Return an option's value as a fraction, to 80 digits if it was typed as a square root."""
     square = typed_square(value)
     return typed(value) if square is None else square_root(square)
 
 
 def rational_root(square: Fraction) -> Fraction | None:
+    """Return the square root of a fraction, or None if it is irrational."""
     root = Fraction(isqrt(square.numerator), isqrt(square.denominator))
     return root if root * root == square else None
 
 
 def square_root(square: Fraction) -> Fraction:
-    """Exact if the root is rational, and otherwise right to ROOT_DIGITS digits."""
-    above, below, scale = square.numerator, square.denominator, 10**ROOT_DIGITS
-    return Fraction(isqrt(above * below * scale**2), below * scale)
+    """Return the square root: exact if it is rational, and otherwise to ROOT_DIGITS digits."""
+    numerator, denominator = square.numerator, square.denominator
+    scale = 10**ROOT_DIGITS
+    return Fraction(isqrt(numerator * denominator * scale**2), denominator * scale)
 
 
 @dataclass(frozen=True)
@@ -70,21 +79,27 @@ class Exact:
 
     @staticmethod
     def row(numbers: Sequence[Fraction]) -> "Exact":
-        """A table of one row."""
+        """Return a table of one row that holds these fractions."""
         denominator = lcm(*{number.denominator for number in numbers})
         numerators = [number.numerator * (denominator // number.denominator) for number in numbers]
         return Exact(np.array([numerators], dtype=object), denominator)
 
     @staticmethod
     def of(values: Floats) -> "Exact":
-        """Any table, one distinct number at a time."""
+        """Return the exact table of the numbers that were typed to give these doubles.
+
+        It works for any table, but converts one distinct number at a time.
+        """
         distinct, which = np.unique(values, return_inverse=True)
         row = Exact.row([typed(value) for value in distinct.tolist()])
         return Exact(row.numerators[0, which].reshape(values.shape), row.denominator)
 
     @staticmethod
     def of_decimals(values: Floats) -> "Exact | None":
-        """A table that fits in DIGITS digits with its decimal points lined up, all at once."""
+        """Convert a table of short decimals to an exact table all at once, or return None.
+
+        The numbers must fit in DIGITS digits with their decimal points lined up.
+        """
         sample = values.ravel()[:: max(1, values.size // 997)]
         for places in range(23):  # the powers of ten that are exact doubles
             scale = 10.0**places
@@ -97,25 +112,30 @@ class Exact:
                 numerators = np.empty(values.shape, np.int32 if largest < 2**29 else np.int64)
                 for rows in blocks(*values.shape):
                     numerators[rows] = whole = np.rint(values[rows] * scale)
-                    if (sample := values[rows][whole / scale != values[rows]]).size:
+                    sample = values[rows][whole / scale != values[rows]]
+                    if sample.size:
                         break  # these need more places
                 else:
                     return Exact(numerators, 10**places)
         return None
 
     def __getitem__(self, rows: Ints | list[int]) -> "Exact":
+        """Return a table of these rows, with integers of at least 64 bits."""
         wide = np.result_type(self.numerators, np.int64)
         return replace(self, numerators=self.numerators[rows].astype(wide, copy=False))
 
     def fractions(self, row: int = 0) -> tuple[Fraction, ...]:
-        return tuple(Fraction(top, self.denominator) for top in self.numerators[row].tolist())
+        """Return one row of the table as fractions."""
+        return tuple(
+            Fraction(numerator, self.denominator) for numerator in self.numerators[row].tolist()
+        )
 
     def rounded(self) -> Floats:
-        """The nearest doubles."""
+        """Return the table as an array of the nearest doubles."""
         return np.array(self.numerators.astype(object) / self.denominator, dtype=np.float64)
 
     def total(self) -> NDArray[Any]:
-        """The numerators of the rows' sum, as one row of unbounded integers."""
+        """Return the numerators of the sum of all rows, as one row of unbounded integers."""
         parts = (  # 9,000 numbers of DIGITS digits cannot overflow an int64
             self.numerators[first : first + 9000].sum(axis=0, keepdims=True).astype(object)
             for first in range(0, len(self.numerators), 9000)
@@ -123,23 +143,28 @@ class Exact:
         return np.asarray(sum(parts))
 
     def mean(self) -> "Exact":
-        """The mean of the rows, as a table of one row."""
+        """Return the mean of the rows, as a table of one row."""
         return Exact(self.total(), self.denominator * len(self.numerators), self.weights)
 
     def minus(self, point: "Exact") -> "Exact":
-        """Each row less a table of one row, in numpy's integers if they can square the result."""
-        below = lcm(self.denominator, point.denominator)
-        ours, theirs = below // self.denominator, below // point.denominator
-        rows, row = self.numerators, point.numerators.astype(object) * theirs
+        """Subtract `point`, a table of one row, from every row, and return the differences.
+
+        They are held in numpy's integers if their squares cannot overflow, and else in Python's.
+        """
+        denominator = lcm(self.denominator, point.denominator)
+        factor = denominator // self.denominator
+        rows = self.numerators
+        row = point.numerators.astype(object) * (denominator // point.denominator)
         is_small = rows.dtype != object and (
-            (int(np.abs(rows).max()) + 1) * ours + np.abs(row).max() < isqrt(2**62 // row.size)
+            (int(np.abs(rows).max()) + 1) * factor + np.abs(row).max() < isqrt(2**62 // row.size)
         )
-        kind = np.int64 if is_small else object
-        return Exact(rows.astype(kind) * ours - row.astype(kind), below, self.weights)
+        dtype = np.int64 if is_small else object
+        return Exact(rows.astype(dtype) * factor - row.astype(dtype), denominator, self.weights)
 
     def squared_lengths(self) -> "Exact":
-        """Of each row, as a flat list of unbounded integers."""
-        squares, below = self.numerators * self.numerators, self.denominator**2
+        """Return each row's squared length, with any column `weights`, as a flat exact table."""
+        squares = self.numerators * self.numerators
+        denominator = self.denominator**2
         if self.weights is None:
-            return Exact(squares.sum(axis=1).astype(object), below)
-        return Exact(squares @ self.weights.numerators[0], below * self.weights.denominator)
+            return Exact(squares.sum(axis=1).astype(object), denominator)
+        return Exact(squares @ self.weights.numerators[0], denominator * self.weights.denominator)

@@ -1,4 +1,4 @@
-"""A caller's table of distances or similarities, checked."""
+"""Validating a caller's square table of distances or similarities."""
 
 from collections.abc import Iterable
 
@@ -18,7 +18,10 @@ def as_matrix(
     names: Iterable[object] | None,
     headings: Iterable[object] | None,
 ) -> Points:
-    """As points whose values are the n × n table. It `holds` distances or similarities."""
+    """Validate an n × n table, and return it as `Points` whose values are that table.
+
+    `holds` is "distances" or "similarities". A table that is not valid raises InputError.
+    """
     table = as_numbers(given, holds)
     if table.ndim != 2 or table.shape[0] != table.shape[1]:
         raise InputError(
@@ -34,24 +37,27 @@ def as_matrix(
 
 
 def _fault_in(table: Floats, holds: str, names: tuple[str, ...] | None) -> str | None:
+    """Return a message on why this is no valid table of distances or similarities, or None."""
+
     def cell(i: int, j: int) -> str:
+        """Say in words where a cell is and what it holds."""
         between = f" ({quoted(names[i])} to {quoted(names[j])})" if names else ""
         return f"row {i + 1}, column {j + 1}{between} holds {str(table[i, j]).removesuffix('.0')}"
 
-    last_bits = 1e-13 * np.abs(table).max()
+    tolerance = 1e-13 * np.abs(table).max()
     if holds == "similarities":
-        rivals = np.argwhere(table > table.diagonal()[:, None] + last_bits)
-        if rivals.size and np.ptp(table.diagonal()) > last_bits:
-            i, j = rivals[0]
+        above_diagonal = np.argwhere(table > table.diagonal()[:, None] + tolerance)
+        if above_diagonal.size and np.ptp(table.diagonal()) > tolerance:
+            i, j = above_diagonal[0]
             return f"Nothing is more like a point than itself, but {cell(i, i)} and {cell(i, j)}."
     elif (table < 0).any():
         return f"A distance cannot be negative, but {cell(*np.argwhere(table < 0)[0])}."
-    elif (wrong := np.flatnonzero(table.diagonal() > last_bits)).size:
+    elif (wrong := np.flatnonzero(table.diagonal() > tolerance)).size:
         return (
             f"The distance from a point to itself is 0, but {cell(wrong[0], wrong[0])}. "
             "If these are similarities, add --as similarities."
         )
-    if (cells := np.argwhere(np.abs(table - table.T) > last_bits + 1e-11 * np.abs(table))).size:
+    if (cells := np.argwhere(np.abs(table - table.T) > tolerance + 1e-11 * np.abs(table))).size:
         i, j = cells[0]
         others = f" Check also {count(len(cells) // 2 - 1, 'more pair')}." if len(cells) > 2 else ""
         return (

@@ -1,4 +1,4 @@
-"""Which points each metric can measure."""
+"""Checking that a metric is defined on the given points."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from kmtrace.words import quoted
 
 
 def check_measurable(points: Points, metric: str) -> None:
-    """Refuse points on which the metric has no meaning."""
+    """Raise InputError if the metric has no meaning on these points, as cosine on a zero vector."""
     if metric in ("hamming", "jaccard") and points.scaling:
         raise InputError(
             f"{metric.title()} distance counts matching values, which have no scale to "

@@ -1,4 +1,7 @@
-"""Distances between single points: all at once in doubles, or a few at a time exactly."""
+"""Distances between points: whole tables at once in doubles, or a few at a time exactly.
+
+There is a `Measure` for each metric. metrics.py has the same distances, written plainly.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable
@@ -24,7 +27,11 @@ SHORT = 1e-3  # z-scores this near to 0 have lost too many digits to give a dire
 
 
 class Measure(ABC):
-    """The doubles are in `unit`s, and off by at most `noise` besides their relative rounding."""
+    """The distances among one set of points by one metric, both in doubles and exactly.
+
+    A distance in doubles counts in multiples of `unit`. Besides its relative rounding error, it is
+    off by at most `noise`. Where that leaves a comparison open, `keys` and `exact` settle it.
+    """
 
     is_square = False  # a distance is the square of a length, and the noise is in that length
 
@@ -32,30 +39,46 @@ class Measure(ABC):
         self.points, self.coordinates = points, points.values
         self.unit, self.noise = Fraction(1), 0.0
         self.keeps_order = False  # the doubles tie and differ just where the true distances do
-        self.residue = 0.0  # what is left of 0 when 80-digit terms cancel in a mean
+        self.residue = 0.0  # an exact mean below this is 0: its 80-digit terms have cancelled
 
     @abstractmethod
     def between(self, these: Floats, those: Floats, squared: bool = False) -> Floats:
-        """From each of these coordinates to each of those."""
+        """Return the table of distances, in doubles, between two sets of rows of `coordinates`.
+
+        Only Euclidean distances and given ones can be `squared`.
+        """
 
     @abstractmethod
     def keys(self, these: Ints, those: Ints) -> tuple[list[Key], Ints]:
-        """The different keys from these rows to those; and which one each pair has, row by row."""
+        """Return the distinct keys of all pairs of these rows and those, and each pair's index.
+
+        A key is a few numbers that fix a distance exactly; `exact` turns it into that distance. The
+        indices point into the list of keys, and run through the pairs row by row.
+        """
 
     @abstractmethod
     def exact(self, key: Key, squared: bool = False) -> Fraction:
-        """In the user's units. A square root that is not rational has ROOT_DIGITS digits."""
+        """Return the distance that a key from `keys` stands for, in the user's units.
+
+        A square root that is not rational has ROOT_DIGITS digits.
+        """
 
     @cached_property
     def originals(self) -> Ints:
-        """For each point, the first one that this metric cannot tell from it."""
-        return _firsts(row.tobytes() for row in self.points.numbers + 0.0)  # -0.0 + 0.0 is 0.0
+        """For each point, the id of the first point that this metric cannot tell from it."""
+        return _first_indices(
+            row.tobytes() for row in self.points.numbers + 0.0
+        )  # -0.0 + 0.0 is 0.0
 
     def block(self, these: Ints, those: Ints) -> Floats:
+        """Return the table of distances, in doubles, from the points with these ids to those."""
         return self.between(self.coordinates[these], self.coordinates[those])
 
     def table(self, squared: bool) -> Floats:
-        """n × n. Each pair is measured once, so the table is exactly symmetric."""
+        """Return the n × n table of distances between all the points, in doubles.
+
+        Each pair is measured once, so the table is exactly symmetric.
+        """
         size = len(self.points)
         table = np.empty((size, size))
         for rows in blocks(size, size, roomy=True):
@@ -67,10 +90,14 @@ class Measure(ABC):
 
 
 class OfCoordinates(Measure):
-    """A metric that adds up one term for each column. Exactly, it does so in whole numbers."""
+    """A metric that adds up one term for each column, and works in integers to be exact."""
 
     def whole(self, these: Ints, those: Ints) -> tuple[Whole, Whole, Whole, Ratio]:
-        """These rows, those rows, the columns' weights, and the unit of the rows' numbers."""
+        """Return two sets of points with their coordinates scaled to whole numbers.
+
+        The result holds these rows, those rows, the columns' weights, and the fraction that a 1 in
+        the rows stands for.
+        """
         if self._whole_table:
             table, weights, unit = self._whole_table
             return table[these], table[those], weights, unit
@@ -79,36 +106,44 @@ class OfCoordinates(Measure):
 
     @cached_property
     def weights(self) -> tuple[Whole, Fraction]:
-        """What each column's term counts for: the smallest whole numbers, and their unit."""
+        """The weight of each column's term, as the smallest whole numbers and their common unit."""
         weights = self._column_weights()
         common = gcd(*weights.numerators[0])
         return weights.numerators[0] // common, Fraction(common, weights.denominator)
 
     def _column_weights(self) -> Exact:
+        """Return the weight of each column's term: 1 / variance for z-scores, and otherwise 1."""
         if self.points.scaling:
             return self.points.scaling.moments[1]
         return Exact.row([Fraction(1)] * self.points.dimensions)
 
     @abstractmethod
     def _typed(self, rows: Ints) -> Exact:
-        """Some rows as they were typed, measured from an origin that suits the metric."""
+        """Return some rows exactly as typed, measured from an origin that suits the metric."""
 
     @cached_property
     def _whole_table(self) -> tuple[Whole, Whole, Ratio] | None:
+        """All the points scaled to whole numbers, or None if that would take too long."""
         if self.points.exact_table is None:
             return None
         return self._in_whole_numbers(np.arange(len(self.points)))
 
     def _in_whole_numbers(self, rows: Ints) -> tuple[Whole, Whole, Ratio]:
-        exact, weights = self._typed(rows), self.weights[0]
+        """Return some rows scaled to whole numbers, the columns' weights, and the rows' unit."""
+        exact = self._typed(rows)
+        weights = self.weights[0]
         common = gcd(*set(exact.numerators.ravel().tolist())) or 1
         table = exact.numerators // common
-        kind = float if (2 * int(np.abs(table).max()) + 1) ** 2 * weights.sum() < 2**52 else object
-        return table.astype(kind), weights.astype(kind), (common, exact.denominator)
+        largest_sum = (2 * int(np.abs(table).max()) + 1) ** 2 * weights.sum()
+        dtype = float if largest_sum < 2**52 else object
+        return table.astype(dtype), weights.astype(dtype), (common, exact.denominator)
 
 
 class _Differences(OfCoordinates):
-    """For metrics built on x − y. Decimals are scaled to whole numbers, which doubles hold well."""
+    """The base of Euclidean and Manhattan distance, which add up a `power` of each |x − y|.
+
+    Where it can, it scales decimals to whole numbers, which doubles hold exactly.
+    """
 
     power: int
 
@@ -116,73 +151,88 @@ class _Differences(OfCoordinates):
         super().__init__(points)
         self.coordinates = points.offsets
         sizes = np.linalg.norm(self.coordinates, self.power, axis=1)
-        scaling = points.error * points.dimensions ** (1 / self.power - 1 / 2)
-        self.noise = 2 * EPSILON * float(sizes.max()) + scaling + 1e-155
+        scaling_error = points.error * points.dimensions ** (1 / self.power - 1 / 2)
+        self.noise = 2 * EPSILON * float(sizes.max()) + scaling_error + 1e-155
         if points.is_exact:
             exact = points.exact(np.arange(len(points)))
             whole = exact.numerators - exact.numerators[0]
-            if (reach := int(np.abs(whole).max())) < 2**52 and exact.denominator < 10**100:
+            if (largest := int(np.abs(whole).max())) < 2**52 and exact.denominator < 10**100:
                 self.coordinates, self.unit = whole.astype(float), Fraction(1, exact.denominator)
                 self.noise = 0.0
-                self.keeps_order = (2 * reach) ** self.power * points.dimensions < 2**50
+                self.keeps_order = (2 * largest) ** self.power * points.dimensions < 2**50
 
     @abstractmethod
     def _totals(self, xs: Whole, ys: Whole, weights: Whole) -> Whole:
-        """Σ weight × |x − y| ^ power, from each of the xs to each of the ys."""
+        """Return the table of Σ weight × |x − y| ^ power, from each of the xs to each of the ys."""
 
     def _typed(self, rows: Ints) -> Exact:
+        """Return some rows exactly as typed, measured from the first of them."""
         exact = self.points.exact(rows)
         return Exact(exact.numerators - exact.numerators[0], exact.denominator)
 
     def keys(self, these: Ints, those: Ints) -> tuple[list[Key], Ints]:
+        """Return the distinct exact sums for all pairs, with their unit, and each pair's index."""
         xs, ys, weights, unit = self.whole(these, those)
         totals, which = distinct(self._totals(xs, ys, weights).ravel())
         return [(total, *unit) for (total,) in totals], which
 
     def _total(self, key: Key) -> Fraction:
-        (total, above, below), weight = key, self.weights[1]
+        """Return the exact Σ weight × |x − y| ^ power of a key, in the user's units."""
+        total, unit_numerator, unit_denominator = key
+        weight = self.weights[1]
         return Fraction(
-            int(total) * above**self.power * weight.numerator,
-            below**self.power * weight.denominator,
+            int(total) * unit_numerator**self.power * weight.numerator,
+            unit_denominator**self.power * weight.denominator,
         )
 
 
 class Euclidean(_Differences):
+    """Straight-line distance: the square root of the sum of squared differences."""
+
     power = 2
 
     def between(self, these: Floats, those: Floats, squared: bool = False) -> Floats:
+        """Return the table of Euclidean distances, or their squares, from these rows to those."""
         squares = squared_distances(these, those, self.keeps_order)
         return squares if squared else np.sqrt(squares, out=squares)
 
     def _totals(self, xs: Whole, ys: Whole, weights: Whole) -> Whole:
+        """Return the table of Σ weight × (x − y)², from each of the xs to each of the ys."""
         if len(xs) * ys.size < FEW_TERMS:
             return np.asarray(np.square(xs[:, None] - ys) @ weights)
         return np.asarray((xs**2 @ weights)[:, None] + ys**2 @ weights - 2 * xs * weights @ ys.T)
 
     def exact(self, key: Key, squared: bool = False) -> Fraction:
+        """Return the Euclidean distance, or its square, that a key from `keys` stands for."""
         return self._total(key) if squared else square_root(self._total(key))
 
 
 class Manhattan(_Differences):
+    """City-block distance: the sum of absolute differences."""
+
     power = 1
 
     def between(self, these: Floats, those: Floats, squared: bool = False) -> Floats:
+        """Return the table of Manhattan distances from these rows to those."""
         return self._totals(these, those, np.ones(those.shape[1]))
 
     def _totals(self, xs: Whole, ys: Whole, weights: Whole) -> Whole:
+        """Return the table of Σ weight × abs(x − y), from each of the xs to each of the ys."""
         if len(xs) > len(ys):
             return self._totals(ys, xs, weights).T
         return np.array([np.abs(ys - x) @ weights for x in xs])
 
     def _column_weights(self) -> Exact:
+        """Return each column's weight: 1 / standard deviation for z-scores, and otherwise 1."""
         return Exact.row([square_root(w) for w in super()._column_weights().fractions()])
 
     def exact(self, key: Key, squared: bool = False) -> Fraction:
+        """Return the Manhattan distance that a key from `keys` stands for."""
         return self._total(key)
 
 
 class Cosine(OfCoordinates):
-    """1 − cos θ, which is half the squared distance between the points scaled to length 1."""
+    """Cosine distance, 1 − cos θ: half the squared distance between points scaled to length 1."""
 
     is_square = True
 
@@ -199,6 +249,7 @@ class Cosine(OfCoordinates):
             self.coordinates, self.noise = table, 0.0
 
     def between(self, these: Floats, those: Floats, squared: bool = False) -> Floats:
+        """Return the table of cosine distances from these rows to those."""
         if not self.keeps_order:
             return squared_distances(these, those) / 2
         # For small whole numbers sin²θ is one division, so equal angles get equal doubles.
@@ -210,32 +261,40 @@ class Cosine(OfCoordinates):
 
     @cached_property
     def originals(self) -> Ints:
-        """Points in one direction count as copies. Only those that are nearly so are examined."""
+        """For each point, the id of the first point that lies in exactly the same direction.
+
+        Only points whose directions are nearly the same in doubles are compared exactly.
+        """
         originals = super().originals
         rows = np.unique(originals)
-        slope = np.cos(np.arange(self.points.dimensions))  # any line will do to sort them along
+        axis = np.cos(np.arange(self.points.dimensions))  # any line will do to sort them along
         units = self.coordinates[rows] / np.linalg.norm(self.coordinates[rows], axis=1)[:, None]
-        places = units @ slope / np.linalg.norm(slope)
-        order = places.argsort()
-        close = np.flatnonzero(np.diff(places[order]) <= 2 * self.noise + 1e-12)
-        if (suspects := np.unique(rows[order[[close, close + 1]]])).size:
-            whole = self._typed(suspects).numerators
-            lowest = whole // np.gcd.reduce(whole, axis=1, keepdims=True, initial=0)
-            originals[suspects] = suspects[_firsts(map(tuple, lowest.tolist()))]
+        projections = units @ axis / np.linalg.norm(axis)
+        order = projections.argsort()
+        close = np.flatnonzero(np.diff(projections[order]) <= 2 * self.noise + 1e-12)
+        candidates = np.unique(rows[order[[close, close + 1]]])
+        if candidates.size:
+            whole = self._typed(candidates).numerators
+            lowest_terms = whole // np.gcd.reduce(whole, axis=1, keepdims=True, initial=0)
+            originals[candidates] = candidates[_first_indices(map(tuple, lowest_terms.tolist()))]
         return originals[originals]
 
     def _typed(self, rows: Ints) -> Exact:
+        """Return some rows exactly as typed, less the columns' means if they are standardized."""
         exact, scaling = self.points.exact(rows), self.points.scaling
         return exact.minus(scaling.moments[0]) if scaling else exact
 
     def keys(self, these: Ints, those: Ints) -> tuple[list[Key], Ints]:
+        """Return the distinct (x·y, |x|², |y|²) of all pairs, and each pair's index among them."""
         xs, ys, weights, _ = self.whole(these, those)
         lengths = np.repeat(xs**2 @ weights, len(ys)), np.tile(ys**2 @ weights, len(xs))
         return distinct((xs * weights @ ys.T).ravel(), *lengths)
 
     def exact(self, key: Key, squared: bool = False) -> Fraction:
+        """Return the cosine distance, to 80 digits, for a key of (x·y, |x|², |y|²)."""
         dot, one, other = map(int, key)
-        lengths, scale = one * other, 10**ROOT_DIGITS
+        lengths = one * other
+        scale = 10**ROOT_DIGITS
         root = isqrt(lengths * scale**2)
         if dot <= 0:
             return Fraction(root - dot * scale, root)
@@ -244,7 +303,10 @@ class Cosine(OfCoordinates):
 
 
 def directions(points: Points) -> Floats:
-    """The points' values, with z-scores near to 0 worked out again from the numbers as typed."""
+    """Return the points' values, accurate enough to take each one's direction from the origin.
+
+    Z-scores near to 0 have lost digits, so they are worked out again from the numbers as typed.
+    """
     if not points.scaling:
         return points.values
     values = points.values.copy()
@@ -254,12 +316,13 @@ def directions(points: Points) -> Floats:
 
 
 def unit_vectors(table: Floats) -> Floats:
+    """Return each row scaled to length 1."""
     scaled = table / np.abs(table).max(axis=1, keepdims=True)  # so that no square underflows
     return np.asarray(scaled / np.linalg.norm(scaled, axis=1, keepdims=True))
 
 
 class Given(Measure):
-    """The points' values are a table of distances already. A point's 'coordinate' is its id."""
+    """Distances that are looked up in the user's n × n table. A point's coordinate is its id."""
 
     def __init__(self, points: Points) -> None:
         super().__init__(points)
@@ -267,18 +330,21 @@ class Given(Measure):
         self.keeps_order = True
 
     def between(self, these: Floats, those: Floats, squared: bool = False) -> Floats:
+        """Look up the table of distances from the points with these ids to those."""
         entries: Floats = self.points.values[np.ix_(these.astype(int), those.astype(int))]
         return entries**2 if squared else entries
 
     def keys(self, these: Ints, those: Ints) -> tuple[list[Key], Ints]:
+        """Return the distinct entries from these rows to those, and each pair's index in them."""
         return distinct(self.points.values[these[:, None], those].ravel())
 
     def exact(self, key: Key, squared: bool = False) -> Fraction:
+        """Return an entry of the table, or its square, as the fraction that was typed."""
         return typed(*key) ** 2 if squared else typed(*key)
 
 
 class Similarities(Given):
-    """They are held with their signs changed, so that the least is the closest pair's."""
+    """A user's table of similarities, negated so that the closest pair has the least value."""
 
     def __init__(self, points: Points) -> None:
         super().__init__(points)
@@ -286,37 +352,50 @@ class Similarities(Given):
         self.residue = 1e-70 * max(0.0, -float(points.values.min()))
 
     def between(self, these: Floats, those: Floats, squared: bool = False) -> Floats:
+        """Look up the similarities of the points with these ids to those, and negate them."""
         return -super().between(these, those)
 
     def exact(self, key: Key, squared: bool = False) -> Fraction:
+        """Return a similarity as the fraction that was typed, negated."""
         return -super().exact(key)
 
 
 class Hamming(Measure):
-    """A count over a count, which is one division: equal distances get equal doubles."""
+    """Hamming distance: the number of columns in which two points differ.
+
+    It is held as a count over a count, for Jaccard's sake. That is one division, so equal distances
+    get equal doubles.
+    """
 
     def __init__(self, points: Points) -> None:
         super().__init__(points)
         self.keeps_order = True
 
     def _ratio(self, these: Floats, those: Floats) -> tuple[Floats, Floats]:
+        """Return the numerators and the denominators of the distances from these to those."""
         differing = np.array([np.count_nonzero(those != x, axis=1) for x in these], dtype=float)
         return differing, np.ones_like(differing)
 
     def between(self, these: Floats, those: Floats, squared: bool = False) -> Floats:
+        """Return the table of distances from these rows to those, each a count over a count."""
         return np.asarray(np.divide(*self._ratio(these, those)))
 
     def keys(self, these: Ints, those: Ints) -> tuple[list[Key], Ints]:
+        """Return the distinct (numerator, denominator) of all pairs, and each pair's index."""
         return distinct(
             *map(np.ravel, self._ratio(self.coordinates[these], self.coordinates[those]))
         )
 
     def exact(self, key: Key, squared: bool = False) -> Fraction:
+        """Return the distance for a key of (numerator, denominator), as a fraction."""
         return Fraction(*map(int, key))
 
 
 class Jaccard(Hamming):
+    """Jaccard distance between rows of 0s and 1s: 1 − (1s in both) / (1s in either)."""
+
     def _ratio(self, these: Floats, those: Floats) -> tuple[Floats, Floats]:
+        """Return for each pair the count of 1s in just one row, and of 1s in either (1 if none)."""
         both = these @ those.T
         either = these.sum(axis=1)[:, None] + those.sum(axis=1) - both
         return either - both, np.maximum(either, 1)
@@ -331,14 +410,18 @@ MEASURES: dict[str, type[Measure]] = {
 }
 
 
-def _firsts(items: Iterable[Hashable]) -> Ints:
-    """For each item, the place of the first that equals it."""
+def _first_indices(items: Iterable[Hashable]) -> Ints:
+    """Return, for each item, the index of the first item that equals it."""
     firsts: dict[Hashable, int] = {}
     return np.array([firsts.setdefault(item, place) for place, item in enumerate(items)])
 
 
 def squared_distances(these: Floats, those: Floats, is_exact: bool = False) -> Floats:
-    """|x|² + |y|² − 2 x·y in one matrix product. Pairs that this cancels away are done again."""
+    """Return the table of squared Euclidean distances from each of these rows to each of those.
+
+    One matrix product gives |x|² + |y|² − 2 x·y for all pairs. Close pairs lose digits that way, so
+    they are measured again directly, unless `is_exact` promises that nothing is rounded.
+    """
     if min(len(these), len(those)) == 1:  # then the plain way is quicker
         gaps = these - those
         return np.asarray(np.einsum("ij,ij->i", gaps, gaps)).reshape(len(these), len(those))

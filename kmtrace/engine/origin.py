@@ -25,7 +25,10 @@ def far_columns(values: Floats) -> Flags:
 
 
 class Origin:
-    """The data's first number in each far column, and 0 in the others."""
+    """A reference point near data that lies far from 0, and the data's offsets from it.
+
+    It is the data's first number in each far column, and 0 in the others.
+    """
 
     def __init__(self, values: Floats, exact: Exact, is_far: Flags) -> None:
         self._position = [typed(x) for x in np.where(is_far, values[0], 0.0)]

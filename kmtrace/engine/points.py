@@ -1,4 +1,4 @@
-"""The data that an algorithm works on."""
+"""`Points`, the data that an algorithm works on, and `as_points`, which validates it."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -17,7 +17,7 @@ from kmtrace.engine.scaling import Scaling
 from kmtrace.errors import InputError
 from kmtrace.words import count, find_name, quoted
 
-FEW_NUMBERS = 2000  # so many are quick to turn into fractions, whatever they are
+FEW_NUMBERS = 2000  # up to this many numbers are quick to turn into fractions, however long
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,22 +38,25 @@ class Points(Record):
 
     @cached_property
     def headings(self) -> tuple[str, ...]:
-        """The columns' own names, or else their positions."""
+        """The columns' names, or "column 1", "column 2", … if they have none."""
         return self.columns or tuple(f"column {j + 1}" for j in range(self.dimensions))
 
     @cached_property
     def scaling(self) -> Scaling | None:
-        """How the z-scores came about, if the values are z-scores."""
+        """The means and deviations that turned the data into z-scores, or None if unscaled."""
         return None if self.raw is None else Scaling(self.raw)
 
     @property
     def numbers(self) -> Floats:
-        """n × d, in the user's own units. Two points are equal if these are."""
+        """The n × d coordinates in the user's own units, before any standardizing.
+
+        Two points are equal if these are.
+        """
         return self.scaling.numbers if self.scaling else self.values
 
     @cached_property
     def error(self) -> float:
-        """The most that standardizing in doubles can have altered a distance."""
+        """The most that rounding in the z-scores can alter a distance; 0 for unscaled data."""
         return self.scaling.error if self.scaling else 0.0
 
     @property
@@ -63,27 +66,33 @@ class Points(Record):
 
     @cached_property
     def origin(self) -> Origin | None:
-        """A nearer origin, if the points are far from 0 and their typed numbers are known."""
+        """A reference point near the data, if that lies far from 0 and is known exactly."""
         if self.raw is not None or not (is_far := far_columns(self.values)).any():
             return None
         return Origin(self.values, self.exact_table, is_far) if self.exact_table else None
 
     @property
     def offsets(self) -> Floats:
-        """The values, measured from any nearer `origin`. Take differences between these."""
+        """The values, measured from any nearby `origin` so that differences keep their digits."""
         return self.origin.offsets if self.origin else self.values
 
     def exact(self, rows: Ints | list[int]) -> Exact:
-        """Some rows as they were typed. For z-scores it has the weights that stand for scaling."""
+        """Return some rows exactly as they were typed, in the user's own units.
+
+        For standardized points, the table carries column weights that stand for the scaling.
+        """
         table = self.exact_table[rows] if self.exact_table else Exact.of(self.numbers[rows])
         return replace(table, weights=self.scaling.moments[1]) if self.scaling else table
 
     def point(self, row: int) -> tuple[Fraction, ...]:
-        """One point in fractions."""
+        """Return one point's `values` as fractions."""
         return self.scored(self.exact([row]))
 
     def scored(self, row: Exact) -> tuple[Fraction, ...]:
-        """A table of one row, from the user's own units into those of the `values`."""
+        """Convert one exact row from the user's units to z-scores, if the points are z-scores.
+
+        Otherwise return its numbers as they are.
+        """
         return self.scaling.exact_scores(row) if self.scaling else row.fractions()
 
     @cached_property
@@ -98,12 +107,13 @@ class Points(Record):
 
     @cached_property
     def _quick_table(self) -> Exact | None:
+        """All the rows as typed, if the table is small or has only short decimals; else None."""
         if self.values.size <= FEW_NUMBERS:
             return Exact.of(self.numbers)
         return Exact.of_decimals(self.numbers)
 
     def details(self) -> dict[str, object]:
-        """For the first step of a trace in JSON."""
+        """Return the row names, column names and whether it is standardized, for a trace's JSON."""
         return {
             "names": self.names and list(self.names),
             "columns": self.columns and list(self.columns),
@@ -111,7 +121,7 @@ class Points(Record):
         }
 
     def find(self, row: str | int) -> int:
-        """A row's id, from its name or its id."""
+        """Return a row's id, given its name or its id. Raise InputError if there is no such row."""
         if isinstance(row, str):
             if self.names is None:
                 raise InputError(f"The rows have no names, so none is {quoted(row)}. Give an id.")
@@ -121,14 +131,18 @@ class Points(Record):
         return int(row)
 
     def find_all(self, rows: Iterable[str | int] | str | int | None) -> list[int]:
-        """The ids of several rows, of one, or of none."""
+        """Return the ids of rows given by name or id: several, a single one, or None for none."""
         if isinstance(rows, Iterable) and not isinstance(rows, str):
             return list(map(self.find, rows))
         return [] if rows is None else [self.find(rows)]
 
     def centres(self, given: ArrayLike, what: str) -> Floats:
-        """A caller's centroids or means, checked against the points and put in their units."""
-        table, headings = as_rows(given, what), _axis_labels(given, "columns")
+        """Validate a caller's centroids or means, and return them in the units of the `values`.
+
+        A data frame's columns are matched to the points' by name. `what` names them in a message.
+        """
+        table = as_rows(given, what)
+        headings = _axis_labels(given, "columns")
         if headings and self.columns and sorted(headings) == sorted(set(self.columns)):
             table = table[:, [headings.index(column) for column in self.columns]]
         if table.shape[1] != self.dimensions:
@@ -139,16 +153,16 @@ class Points(Record):
         return as_rows(self.scaling.z_scores(table), what) if self.scaling else table
 
     def unscaled(self, table: Floats) -> Floats:
-        """Rows in the points' units, such as centroids, in the user's own units again."""
+        """Convert rows such as centroids back from z-scores, if they are, to the user's units."""
         return np.array(list(map(self.scaling.unscaled, table))) if self.scaling else table
 
     def arguments(self) -> dict[str, Any]:
-        """The keywords of a method's function that make these points."""
+        """Return the keyword arguments from which a `trace_…` function makes these points."""
         given = {"points": self.values, "names": self.names, "column_names": self.columns}
         return given if self.raw is None else given | {"points": self.raw, "standardize": True}
 
     def count_distinct(self, enough: int) -> int:
-        """How many different points there are, counting no further than `enough`."""
+        """Return how many different points there are, counting no further than `enough`."""
         seen = set()
         for point in self.numbers:
             seen.add((point + 0.0).tobytes())  # adding 0.0 turns -0.0 into 0.0
@@ -157,7 +171,7 @@ class Points(Record):
         return len(seen)
 
     def standardized(self) -> "Points":
-        """The same points as z-scores."""
+        """Return the same points as z-scores."""
         scaling = Scaling(self.values)
         points = replace(self, values=scaling.z_scores(scaling.numbers), raw=self.values)
         vars(points)["scaling"] = scaling  # spares working it out again
@@ -170,7 +184,10 @@ def as_points(
     column_names: Iterable[object] | None = None,
     standardize: bool = False,
 ) -> Points:
-    """Check a caller's data, and copy it out of the caller's reach."""
+    """Validate a caller's data, and return a read-only copy of it as `Points`.
+
+    A data frame brings its own row and column names. `standardize` turns the values into z-scores.
+    """
     table = as_rows(values, "points")
     is_narrow = np.abs(table[-1] - table[0]).max() < 1 / LARGEST  # two rows usually settle it
     if is_narrow and 0 < (spread := np.ptp(table, axis=0).max()) < 1 / LARGEST:
@@ -188,6 +205,10 @@ def as_points(
 
 
 def as_names(names: Iterable[object] | None, wanted: int, noun: str) -> tuple[str, ...] | None:
+    """Return the names as strings, or raise InputError unless there are `wanted` of them.
+
+    None stays None. `noun` is what they name, such as "row".
+    """
     if names is None:
         return None
     texts = tuple(str(name) for name in names)
@@ -197,7 +218,7 @@ def as_names(names: Iterable[object] | None, wanted: int, noun: str) -> tuple[st
 
 
 def _axis_labels(values: object, axis: str) -> list[str] | None:
-    """A data frame's index or columns, unless they only count."""
+    """Return a data frame's "index" or "columns" as strings; None if absent or just 0, 1, 2, …"""
     labels = getattr(values, axis, None)
     if not isinstance(labels, Iterable) or list(labels) == list(range(len(list(labels)))):
         return None

@@ -23,6 +23,8 @@ from kmtrace.errors import InputError
 
 @dataclass(frozen=True, eq=False)
 class Space(Record):
+    """Points with a metric, or a table of their distances, for methods that need only distances."""
+
     points: Points  # with no metric, their values are the n × n distances
     metric: str | None
 
@@ -30,37 +32,47 @@ class Space(Record):
         return len(self.points)
 
     def distance(self, a: int, b: int) -> Fraction:
+        """Return the exact distance between the points with ids a and b."""
         if self.metric is None:
             return typed(self.points.values[a, b])
-        return self._measured(*sorted((a, b)))
+        return self._cached_distance(*sorted((a, b)))
 
     @cached_property
-    def _measured(self) -> Callable[[int, int], Fraction]:
-        metric, point = METRICS[str(self.metric)], self.points.point
+    def _cached_distance(self) -> Callable[[int, int], Fraction]:
+        """A function from two points' ids to their exact distance, which caches its results."""
+        metric = METRICS[str(self.metric)]
+        point = self.points.point
         return lru_cache(1024)(lambda a, b: metric(point(a), point(b)))
 
     @cached_property
     def measure(self) -> Measure:
+        """The object that computes whole tables of this space's distances."""
         return MEASURES[self.metric](self.points) if self.metric else Given(self.points)
 
     def between(self, these: Ints, those: Ints) -> Floats:
-        """From each of these rows to each of those, in doubles. Each may be off by its `blur`."""
-        table, unit = self.measure.block(these, those), self.measure.unit
+        """Return the table of distances from these rows to those, in doubles.
+
+        Each may be off by as much as `blur` says.
+        """
+        table = self.measure.block(these, those)
+        unit = self.measure.unit
         return table if unit == 1 else np.divide(table, unit.denominator, out=table)
 
     def blur(self, distance: Any) -> Any:
+        """Return a bound on the rounding error in a distance, or an array of them, in doubles."""
         return 1e-9 * distance + 3 * self.measure.noise
 
     def exactly(self, row: int, those: Ints) -> tuple[list[Fraction], Ints]:
-        """The different distances from a row to those, and which of them each has."""
+        """Return the distinct exact distances from a row to those, and each one's index in them."""
         keys, which = self.measure.keys(np.array([row]), those)
         return list(map(self.measure.exact, keys)), which
 
     def details(self) -> Json:
+        """Return the metric and the description of the points, for a trace's JSON."""
         return {"metric": self.metric, **self.points.details()}
 
     def arguments(self) -> dict[str, Any]:
-        """The keywords of a method's function that make this space."""
+        """Return the keyword arguments from which a `trace_…` function makes this space."""
         arguments = self.points.arguments() | {"metric": self.metric}
         if self.metric is None:
             arguments["distances"] = arguments.pop("points")
@@ -76,7 +88,10 @@ def as_space(
     column_names: Iterable[object] | None,
     holds: str = "distances",
 ) -> Space:
-    """Check a caller's points, or else the table that `holds` their distances."""
+    """Validate a caller's points and metric, or else their n × n table, and return a `Space`.
+
+    `holds` says what the table has: "distances" or "similarities".
+    """
     if (points is None) == (table is None):
         raise InputError(f"Give either points or {holds}.")
     if table is None:

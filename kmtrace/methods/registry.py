@@ -14,7 +14,7 @@ NAMES = (*ON_DATA, *MATHS)
 
 
 def method_named(name: str) -> "Method":
-    """Return the `METHOD` of the method.py in the folder of that name."""
+    """Import and return the `Method` object with this name, such as "kmeans" or "limit"."""
     package = "math" if name in MATHS else "methods"
     return cast("Method", import_module(f"kmtrace.{package}.{name}.method").METHOD)
 
