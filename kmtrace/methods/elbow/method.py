@@ -1,4 +1,4 @@
-"""Choosing k, as the rest of kmtrace sees it."""
+"""The `kmtrace elbow` command: its options, and how it runs."""
 
 from collections.abc import Iterator
 
@@ -17,22 +17,25 @@ from kmtrace.words import listing
 
 
 class Ranges(Kind):
-    """Such as 1-50 or 2,4,8. A lone 8 means 1-8."""
+    """The kind of option that lists values of k, such as 1-50 or 2,4,8. A lone 8 means 1-8."""
 
     wanted, metavar = "a list of numbers and ranges, such as 1,4-6", "LIST"
 
     def read(self, value: object) -> list[int]:
+        """Parse a text such as "1,4-6" into its list of numbers. A lone "8" means 1 to 8."""
         text = str(value).strip()
         return number_list(f"1-{text}" if text.isdecimal() else text.strip("[]"), "it")
 
 
-def _runs(task: Task) -> Iterator[str]:
-    ks = task["k"] and sorted(set(task["k"]))
-    is_range = ks and len(ks) == ks[-1] - ks[0] + 1 > 2
+def _state_runs(task: Task) -> Iterator[str]:
+    """Yield the sentences that tell a student which k to try, and how each run starts and stops."""
+    ks = sorted(set(task["k"] or ()))
     if not ks:
         yield "Try k from 1 to 10, or to the number of different points."
+    elif len(ks) > 2 and len(ks) == ks[-1] - ks[0] + 1:
+        yield f"Try k from {ks[0]} to {ks[-1]}."
     else:
-        yield f"Try k from {ks[0]} to {ks[-1]}." if is_range else f"Try k = {listing(ks, len(ks))}."
+        yield f"Try k = {listing(ks, len(ks))}."
     yield drawn_start("k", task["init"], task["seed"])
     if task["init"] in SEEDED and task["restarts"] > 1:
         yield f"Keep the best of {task['restarts']} runs, each with the next seed."
@@ -53,20 +56,28 @@ class ChoosingK(Method):
             "k",
             Ranges(),
             "The values of k: 1-50, or 2,4,8; a lone 8 means 1-8 (default 1-10).",
-            states=_runs,
+            states=_state_runs,
         ),
-        Option("init", Choice(INITS), "How each run starts.", DEFAULT_INIT, _runs),
+        Option("init", Choice(INITS), "How each run starts.", DEFAULT_INIT, _state_runs),
         Option(
-            "restarts", Whole(1), "Keep the best of N runs for each k.", DEFAULT_RESTARTS, _runs
+            "restarts",
+            Whole(1),
+            "Keep the best of N runs for each k.",
+            DEFAULT_RESTARTS,
+            _state_runs,
         ),
         Option(
-            "max_iter", Whole(1), "Stop each run after N iterations at the latest.", states=_runs
+            "max_iter",
+            Whole(1),
+            "Stop each run after N iterations at the latest.",
+            states=_state_runs,
         ),
-        seed_option(_runs),
+        seed_option(_state_runs),
         STANDARDIZE,
     )
 
     def work(self, task: Task, progress: Progress) -> Worked[ElbowStory]:
+        """Find the elbow, and pass the suggested run's settings on to an exercise's later parts."""
         elbow = find_elbow(
             **self.arguments(task), on_run=lambda k, *count: progress(f"k = {k}", *count)
         )

@@ -1,4 +1,4 @@
-"""The elbow: its table, its plot, and the k that it suggests."""
+"""Explaining a choice of k: the table of trials, the elbow plot, and the reason for the choice."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -27,7 +27,7 @@ from kmtrace.words import count
 
 
 class ElbowStory(Story):
-    """Its steps are the values of k."""
+    """The explanation of a choice of k. Each of its steps is one value of k."""
 
     title, has_profile = "Choosing k", True
 
@@ -41,9 +41,11 @@ class ElbowStory(Story):
 
     @property
     def is_small(self) -> bool:
+        """Always False, so that the table of all k is printed and not a section for each."""
         return False
 
     def step(self, index: int) -> Section:
+        """Return the section on one k: its sum of squares, and the fall from the k before."""
         trial = self.elbow.trials[index]
         summary = (
             f"The best run has a sum of squares of {numbers.significant(trial.sum_of_squares)}"
@@ -55,44 +57,58 @@ class ElbowStory(Story):
         return Section(f"k = {trial.k}", f"{summary}.", blocks)
 
     def table(self, index: int) -> Table:
+        """Return the table of all the values of k, which is the same at every step."""
         return elbow_table(self.elbow)
 
     def groups(self, index: int) -> Groups:
+        """Return the final clusters of the best run for the k at this step."""
         return self.run(index).groups(-1)
 
     def picture(self, index: int) -> Plot:
+        """Return the plot of the final clusters for the k at this step."""
         return self.run(index).picture(len(self.run(index)) - 1)
 
     def pictures(self, index: int) -> list[Picture]:
+        """Return the plot of this step's clusters, and the elbow plot."""
         return [self.picture(index), self.objective(index)]
 
     def objective(self, index: int) -> Plot:
+        """Return the elbow plot, with this step's k marked."""
         return elbow_plot(self.elbow, self.elbow.trials[index].k)
 
     def events(self) -> dict[int, str]:
-        pick = self.elbow.suggestion
+        """Return the step of the suggested k, labelled "elbow", if there is one."""
+        suggestion = self.elbow.suggestion
         return {
-            i: "elbow" for i, trial in enumerate(self.elbow.trials) if pick and trial.k == pick.k
+            i: "elbow"
+            for i, trial in enumerate(self.elbow.trials)
+            if suggestion and trial.k == suggestion.k
         }
 
     def locate(self, index: int, row: int) -> Whereabouts:
+        """Return which cluster a point ends in, in the best run for the k at this step."""
         return self.run(index).locate(-1, row)._replace(table_row=None)
 
     def profile(self, index: int, row: int | None) -> list[Section]:
+        """Describe the clusters for the k at this step, and one row's place among them."""
         return self.run(index).profile(-1, row)
 
     def overview(self) -> Sequence[Section]:
+        """Return one section with the table of all k and the elbow plot."""
         blocks: list[Block] = [elbow_table(self.elbow), elbow_plot(self.elbow)]
         return [Section("Sum of squares against k", method(self.elbow), blocks)]
 
     def outcome(self) -> Section:
+        """Return the section that says which k is suggested, and why."""
         return Section("Suggestion", reason(self.elbow))
 
     def final_picture(self) -> Plot:
+        """Return the plot of the sum of squares against k."""
         return elbow_plot(self.elbow)
 
 
 def method(elbow: Elbow) -> str:
+    """Return the sentences that say how the run for each k was made, and how to repeat it."""
     rows = "the first k rows" if elbow.init == "first" else "k rows picked farthest-first"
     text = f"Each k is one run of k-means from {rows}."
     if elbow.init in SEEDED:
@@ -107,7 +123,10 @@ def method(elbow: Elbow) -> str:
 
 
 def elbow_table(elbow: Elbow) -> Table:
+    """Return a table with a row for each k: its sum of squares, silhouette, iterations and seed."""
+
     def row(before: Trial | None, trial: Trial, total: str) -> Row:
+        """Return the cells for one k. `total` is its sum of squares, already formatted."""
         is_chosen = elbow.suggestion is not None and trial.k == elbow.suggestion.k
         return (
             Cell(str(trial.k), Highlight.CHOSEN if is_chosen else Highlight.NONE),
@@ -126,19 +145,23 @@ def elbow_table(elbow: Elbow) -> Table:
 
 
 def _fall(before: Trial, after: Trial) -> str:
+    """Return by what percentage the sum of squares falls between two trials, as text."""
     return (
         f"{1 - after.sum_of_squares / before.sum_of_squares:.1%}" if before.sum_of_squares else ""
     )
 
 
 def elbow_plot(elbow: Elbow, chosen: int | None = None) -> Plot:
+    """Return the plot of the sum of squares against k, marking the suggested and `chosen` k."""
     ks = np.array([trial.k for trial in elbow.trials], dtype=float)
     sums = np.array([trial.sum_of_squares for trial in elbow.trials])
     series = [Series(Stroke.LINE, ks, sums, 0), Series(Stroke.POINTS, ks, sums, 0)]
-    if pick := elbow.suggestion:
-        label = f"k = {pick.k}" + ("" if pick.is_clear else " (weak)")
-        series.append(Series(Stroke.CENTRE, ks[ks == pick.k], sums[ks == pick.k], 1, label))
-    if chosen is not None and not (pick and pick.k == chosen):
+    if suggestion := elbow.suggestion:
+        label = f"k = {suggestion.k}" + ("" if suggestion.is_clear else " (weak)")
+        series.append(
+            Series(Stroke.CENTRE, ks[ks == suggestion.k], sums[ks == suggestion.k], 1, label)
+        )
+    if chosen is not None and not (suggestion and suggestion.k == chosen):
         series.append(
             Series(Stroke.CENTRE, ks[ks == chosen], sums[ks == chosen], None, f"k = {chosen}")
         )
@@ -146,33 +169,36 @@ def elbow_plot(elbow: Elbow, chosen: int | None = None) -> Plot:
 
 
 def reason(elbow: Elbow) -> str:
-    pick, trials = elbow.suggestion, elbow.trials
-    if pick is None:
+    """Return the sentences that say which k is suggested and why, or why none is."""
+    suggestion, trials = elbow.suggestion, elbow.trials
+    if suggestion is None:
         return "An elbow needs three or more values of k, and at least that many distinct points."
-    if pick.rule == "zero":
-        return f"k = {pick.k}. The rows are copies of just that many points, so the sum reaches 0."
-    if pick.rule == "silhouette":
-        return f"k = {pick.k} has the better silhouette, but an elbow needs three values of k."
+    k = suggestion.k
+    if suggestion.rule == "zero":
+        return f"k = {k}. The rows are copies of just that many points, so the sum reaches 0."
+    if suggestion.rule == "silhouette":
+        return f"k = {k} has the better silhouette, but an elbow needs three values of k."
 
-    at = [trial.k for trial in trials].index(pick.k)
+    at = [trial.k for trial in trials].index(k)
     before, here, after = trials[at - 1 : at + 2]
     falls = (
         f"The sum falls by {_fall(before, here)} from k = {before.k} to {here.k}, "
         f"and by {_fall(here, after)} from there to {after.k}."
     )
     verdict = {
-        "turn": f"k = {pick.k}, a clear elbow. {falls}",
+        "turn": f"k = {k}, a clear elbow. {falls}",
         "agreement": (
-            f"k = {pick.k}: the curve bends most there, and the clusters lie well apart. {falls}"
+            f"k = {k}: the curve bends most there, and the clusters lie well apart. {falls}"
         ),
-        "bend": f"k = {pick.k}, but the elbow is weak. The curve bends most there, though not much "
+        "bend": f"k = {k}, but the elbow is weak. The curve bends most there, though not much "
         f"more sharply than it would for data with no clusters. {falls} Nearby values of k are "
         "about as good, and another range of k can move the bend.",
-    }[pick.rule]
-    scored = [(trial.silhouette, -trial.k) for trial in trials if trial.silhouette is not None]
-    if not scored:
+    }[suggestion.rule]
+    scores = {trial.k: trial.silhouette for trial in trials if trial.silhouette is not None}
+    if not scores:
         return verdict
-    score, best = max(scored)
+    score = max(scores.values())
+    best_k = min(other for other in scores if scores[other] == score)
     overlap = " That is low: the clusters overlap." if score < 0.25 else ""
-    also = "also " if -best == pick.k else ""
-    return f"{verdict} The silhouette is {also}highest at k = {-best} ({score:.3f}).{overlap}"
+    also = "also " if best_k == k else ""
+    return f"{verdict} The silhouette is {also}highest at k = {best_k} ({score:.3f}).{overlap}"

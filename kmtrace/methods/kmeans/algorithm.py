@@ -16,19 +16,25 @@ from kmtrace.methods.kmeans.stopping import History
 
 
 def kmeans(start: Start, rules: Rules) -> Iterator[KMeansStep]:
-    """Every step of a run, from its start to the update that ends it."""
+    """Run k-means, and yield a snapshot of every step from the start to the last update.
+
+    `start` has the first centroids and the rule for stopping. `rules` does the arithmetic of each
+    step: see rules.py.
+    """
     last: Start | Update = start
-    last_distortion, history = None, History(start.conventions)
+    last_distortion = None
+    history = History(start.conventions)
     yield start
 
     for iteration in count(1):
-        before = last.labels
+        labels_before = last.labels
 
         # 1. Assign each point to its nearest centroid.
         assigned = rules.assign(iteration, last)
         yield assigned
 
-        # 2. A centroid with no points has no mean. Repair it, which may orphan another.
+        # 2. A centroid with no points, an orphan, has no mean. Repair it: move it onto the point
+        #    farthest from its own centroid, and assign again. That may leave another orphan.
         while orphans := rules.orphans(assigned):
             repaired = rules.repair(min(orphans), assigned)
             yield repaired
@@ -39,8 +45,10 @@ def kmeans(start: Start, rules: Rules) -> Iterator[KMeansStep]:
         labels = assigned.labels
         placement, costs, distortion = rules.update(assigned)
 
-        # 4. Stop, or go round again.
-        relabelled = None if before is None else int(np.count_nonzero(labels != before))
+        # 4. Compare with the earlier iterations, and stop or go round again.
+        relabelled = (
+            None if labels_before is None else int(np.count_nonzero(labels != labels_before))
+        )
         change = rules.change(last_distortion, distortion)
         repeats = history.repeated(iteration, labels, placement)
         last = Update(

@@ -1,4 +1,4 @@
-"""`trace_kmeans`: from a caller's arguments to a finished trace."""
+"""`trace_kmeans`, which checks a caller's arguments, runs k-means and returns the trace."""
 
 from collections.abc import Callable, Iterable
 
@@ -54,7 +54,7 @@ def trace_kmeans(
     [0, 0, 1, 2]
     """
     data = as_points(points, names, column_names, standardize)
-    rule = StopRule(
+    stop_rule = StopRule(
         None if threshold is None else not_negative(threshold, "The threshold"),
         None if max_iter is None else whole_number(max_iter, "max_iter", least=1),
     )
@@ -70,22 +70,22 @@ def trace_kmeans(
     rows = data.find_all(start)
 
     if centroids is not None:
-        first = starts.from_centroids(rules, rule, centroids)
+        first_step = starts.from_centroids(rules, stop_rule, centroids)
     elif labels is not None:
-        first = starts.from_labels(rules, rule, labels)
+        first_step = starts.from_labels(rules, stop_rule, labels)
     elif start is not None and init is None:
-        first = starts.from_rows(rules, rule, rows)
+        first_step = starts.from_rows(rules, stop_rule, rows)
     elif k is not None:
-        first = starts.from_picks(rules, rule, k, init or DEFAULT_INIT, seed, rows)
+        first_step = starts.from_picks(rules, stop_rule, k, init or DEFAULT_INIT, seed, rows)
     elif init is not None:
         raise InputError("init picks rows until there are k. Give k as well.")
     else:
         raise InputError("Say how to start: give k, centroids, labels or start.")
 
-    clusters = len(first.centroids)
+    clusters = len(first_step.centroids)
     if k not in (None, clusters):
-        cure = "Leave k out, or give init to pick the rest." if rows else "Leave k out."
-        raise InputError(f"k is {k}, but the start has {count(clusters, 'centroid')}. {cure}")
+        advice = "Leave k out, or give init to pick the rest." if rows else "Leave k out."
+        raise InputError(f"k is {k}, but the start has {count(clusters, 'centroid')}. {advice}")
     if conventions.empty == "repair":
         starts.check_enough_points(rules, clusters)
-    return KMeansTrace.record(kmeans(first, first.rules), on_step)
+    return KMeansTrace.record(kmeans(first_step, first_step.rules), on_step)

@@ -1,4 +1,4 @@
-"""The choices on which courses differ. They travel with every step of a run."""
+"""The choices in k-means on which courses differ. Every step of a run carries them."""
 
 from dataclasses import dataclass
 
@@ -14,6 +14,8 @@ CHOICES = {
 
 @dataclass(frozen=True, eq=False)
 class Conventions(Record):
+    """Which variant of k-means is run: its metric, its kind of centre, and its empty clusters."""
+
     metric: str = DEFAULT_METRIC
     centre: str = "mean"
     empty: str = "repair"  # what becomes of a centroid that gets no point
@@ -24,7 +26,10 @@ class Conventions(Record):
 
     @property
     def squares(self) -> bool:
-        """Whether the distortion adds up squared distances, which is what a mean makes least."""
+        """Whether the distortion adds up squared distances, rather than plain ones.
+
+        It does in standard k-means, with Euclidean distance and means, since a mean minimises them.
+        """
         return self.is_euclidean and self.centre == "mean"
 
 

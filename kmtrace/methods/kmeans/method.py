@@ -1,4 +1,8 @@
-"""k-means, as the rest of kmtrace sees it."""
+"""How k-means plugs into the commands, the exercises and the TUI.
+
+They know every method only as a `Method` (see framework/method.py). The docstring of `KMeans` is
+the help of `kmtrace kmeans`.
+"""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -58,12 +62,14 @@ class KMeans(Traced[steps.KMeansTrace, KMeansStory]):
     }
 
     def worked(self, trace: steps.KMeansTrace, task: Task) -> Worked[KMeansStory]:
+        """Return a finished run with its explanation, and any --profile or --about report."""
         worked = super().worked(trace, task)
         story = worked.story
         sections, json = describe(story.board(story.trace.end), task["profile"], task["about"])
         return replace(worked, more=tuple(sections), to_dict=lambda: story.trace.to_dict() | json)
 
     def arguments_of(self, story: KMeansStory) -> dict[str, Any]:
+        """Return the arguments of `trace_kmeans` that reproduce the run this story explains."""
         start = story.trace.start
         arguments = {**start.points.arguments(), **vars(start.rule), **vars(start.conventions)}
         arguments["k"] = len(start.centroids)
@@ -72,11 +78,12 @@ class KMeans(Traced[steps.KMeansTrace, KMeansStory]):
             return arguments | {"init": start.method, "seed": start.seed or 0, "start": given}
         if start.method == "centroids":
             return arguments | {"centroids": start.points.unscaled(start.centroids)}
-        return arguments | (
-            {"start": start.rows} if start.labels is None else {"labels": start.labels}
-        )
+        if start.labels is not None:
+            return arguments | {"labels": start.labels}
+        return arguments | {"start": start.rows}
 
     def what_if_options(self, story: KMeansStory) -> list[Option]:
+        """Return the options that a user may change in a finished run, with moving a centroid."""
         names = [story.notation.cluster(j) for j in range(len(story.trace.start.centroids))]
         return [
             Option("move_to", Kind(), "Coordinates, or a point's name. It goes on from this step."),
@@ -85,23 +92,30 @@ class KMeans(Traced[steps.KMeansTrace, KMeansStory]):
         ]
 
     def varied(self, story: KMeansStory, step: int, changes: Mapping[str, Any]) -> dict[str, Any]:
+        """Return the arguments of `trace_kmeans` for this run again, with some options changed.
+
+        If `changes` moves a centroid, the new run starts from the centroids as they are at `step`.
+        """
         changes = dict(changes)
-        to, name = changes.pop("move_to", None), changes.pop("centroid", story.notation.cluster(0))
+        destination = changes.pop("move_to", None)
+        name = changes.pop("centroid", story.notation.cluster(0))
         arguments = super().varied(story, step, changes)
         if (start := story.trace.start).given:
             arguments["start"] = start.rows[: min(start.given, arguments["k"])]
-        if to is not None:
+        if destination is not None:
             centroids = story.points.unscaled(story.trace[step].centroids).copy()
-            centroids[int(name.removeprefix("c")) - story.notation.id(0)] = _place(to, story)
+            cluster = int(name.removeprefix("c")) - story.notation.id(0)
+            centroids[cluster] = _parse_position(destination, story)
             for other_start in ("labels", "start", "init"):
                 arguments.pop(other_start, None)
             arguments["centroids"] = centroids
         return arguments
 
 
-def _place(text: str, story: KMeansStory) -> Floats:
-    """In the data's own units."""
-    words, points = text.strip("([])").replace(",", " ").split(), story.points
+def _parse_position(text: str, story: KMeansStory) -> Floats:
+    """Read typed coordinates or a point's name, and return that position in the data's units."""
+    points = story.points
+    words = text.strip("([])").replace(",", " ").split()
     if text in story.names or not (words and all(map(is_number, words))):
         return np.array(points.numbers[story.notation.find_row(text, story.names, len(points))])
     if len(words) != points.dimensions:

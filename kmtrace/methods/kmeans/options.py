@@ -1,4 +1,8 @@
-"""The options of k-means, and how a question sheet states each."""
+"""The options of k-means, and the sentences in which a question sheet states them.
+
+Start at `OPTIONS`, at the end. The command's flags, an exercise's keys and the TUI's form are all
+made from it. A `Task` is one problem: its data, and the values given to these options.
+"""
 
 from collections.abc import Iterator
 
@@ -28,7 +32,8 @@ _CENTRES = {
 }
 
 
-def _start(task: Task) -> Iterator[str | Block]:
+def _state_start(task: Task) -> Iterator[str | Block]:
+    """Yield the text or table that tells a student where the centroids start."""
     if task["centroids"] is not None:
         yield from given_rows(task, lambda j: letter("c", j), task["centroids"])
     elif task["labels"] is not None:
@@ -42,15 +47,19 @@ def _start(task: Task) -> Iterator[str | Block]:
         rows = task.listing(task["start"])
         yield Paragraph(f"Start with the centroids on {rows}.")
         if "init" in task.settings:
-            yield f"Go on until there are {task['k']}, {_picking(task['init'], task['seed'])}."
-            yield from _draws(task, len(task["start"]))
+            how = _init_in_words(task["init"], task["seed"])
+            yield f"Go on until there are {task['k']}, {how}."
+            yield from _state_draws(task, len(task["start"]))
     elif task["k"] is not None:
         yield drawn_start(task["k"], task["init"], task["seed"])
-        yield from _draws(task, 0)
+        yield from _state_draws(task, 0)
 
 
-def _draws(task: Task, given: int) -> Iterator[str]:
-    """Nobody can follow a seed by hand, so the sheet says what was drawn."""
+def _state_draws(task: Task, given: int) -> Iterator[str]:
+    """Yield a sentence that names the rows drawn at random, after the `given` number of rows.
+
+    Nobody can follow a seed by hand, so the sheet says what was drawn.
+    """
     if task["init"] in SEEDED and given < task["k"] <= MOST_ROWS:
         arguments = task.method.arguments(task)
         arguments["max_iter"] = 1
@@ -61,14 +70,17 @@ def _draws(task: Task, given: int) -> Iterator[str]:
 
 
 def drawn_start(k: int | str, init: str, seed: int) -> str:
+    """Return the sentence that tells a student how `init` picks the k starting rows."""
     if init == "first":
         return f"Start from the first {k} rows."
+    how = _init_in_words(init, seed)
     if init == "farthest":
-        return f"Start from the first row, and go on until there are {k}, {_picking(init, seed)}."
-    return f"Start from {k} rows {_picking(init, seed)}."
+        return f"Start from the first row, and go on until there are {k}, {how}."
+    return f"Start from {k} rows {how}."
 
 
-def _picking(init: str, seed: int) -> str:
+def _init_in_words(init: str, seed: int) -> str:
+    """Return a phrase for how `init` picks rows, such as "drawn at random with seed 3"."""
     return {
         "first": "taking the other rows in order",
         "random": f"drawn at random with seed {seed}",
@@ -77,7 +89,8 @@ def _picking(init: str, seed: int) -> str:
     }[init]
 
 
-def _moves(task: Task) -> Iterator[str]:
+def _state_metric_and_centre(task: Task) -> Iterator[str]:
+    """Yield the sentences that tell a student how to measure, and where a centroid moves to."""
     conventions = Conventions(task["metric"], task["centre"])
     yield f"Use {metric_in_words(conventions.metric)}."
     yield f"A centroid moves to {_CENTRES[conventions.centre]}."
@@ -86,7 +99,8 @@ def _moves(task: Task) -> Iterator[str]:
         yield "A run that comes back to an earlier state ends there."
 
 
-def _loop(task: Task) -> Iterator[str]:
+def _state_loop_rules(task: Task) -> Iterator[str]:
+    """Yield the sentences that tell a student the rules for empty clusters, ties and stopping."""
     if task["empty"] == "keep":
         yield "An empty cluster's centroid stays where it is."
     else:
@@ -103,44 +117,48 @@ OPTIONS = (
         "centroids",
         SecondTable(is_centres=True),
         "Start from these centroids.",
-        states=_start,
+        states=_state_start,
         role=Role.START,
     ),
     Option(
         "labels",
         Labels(),
         "Start from the centres of these labels, one for each row.",
-        states=_start,
+        states=_state_start,
         role=Role.START,
     ),
     Option(
         "start",
         Rows(),
         "Start on these rows, by name or id: A, B.",
-        states=_start,
+        states=_state_start,
         role=Role.START,
     ),
     Option(
         "k",
         Whole(1),
         "Start from K rows, picked by --init after any that --start gives.",
-        states=_start,
+        states=_state_start,
         role=Role.START,
         metavar="K",
         suggested=3,
         from_part="elbow",
     ),
-    Option("init", Choice(INITS), "How to pick them.", DEFAULT_INIT, _start, Role.WITH_START),
-    seed_option(_start),
+    Option("init", Choice(INITS), "How to pick them.", DEFAULT_INIT, _state_start, Role.WITH_START),
+    seed_option(_state_start),
     Option(
-        "metric", Choice(CHOICES["metric"]), "The distance to a centroid.", USUAL.metric, _moves
+        "metric",
+        Choice(CHOICES["metric"]),
+        "The distance to a centroid.",
+        USUAL.metric,
+        _state_metric_and_centre,
     ),
     Option(
         "centre",
         Choice(CHOICES["centre"]),
         "Where a centroid moves to.",
         USUAL.centre,
-        _moves,
+        _state_metric_and_centre,
         alias="center",
     ),
     Option(
@@ -148,15 +166,17 @@ OPTIONS = (
         Choice(CHOICES["empty"]),
         "Move a centroid that has no point onto the farthest point, or keep it in place.",
         USUAL.empty,
-        _loop,
+        _state_loop_rules,
     ),
     Option(
         "threshold",
         Amount(),
         "Stop when the distortion's relative change is below this.",
-        states=_loop,
+        states=_state_loop_rules,
     ),
-    Option("max_iter", Whole(1), "Stop after N iterations at the latest.", states=_loop),
+    Option(
+        "max_iter", Whole(1), "Stop after N iterations at the latest.", states=_state_loop_rules
+    ),
     STANDARDIZE,
     Option(
         "profile",

@@ -20,17 +20,24 @@ from kmtrace.words import count
 
 
 def from_centroids(rules: FastRules, rule: StopRule, centroids: ArrayLike) -> Start:
+    """Return the first step of a run that starts with its centroids at the given coordinates."""
     placement = Placement.at(rules.points.centres(centroids, "centroids"))
     return _start(rules, rule, placement, "centroids")
 
 
 def from_labels(rules: FastRules, rule: StopRule, labels: ArrayLike) -> Start:
-    """The labels may be any numbers or words. In sorted order they become clusters 0, 1, 2, …"""
-    given, points = np.asarray(labels), rules.points
+    """Return the first step of a run that starts from the centres of the given clusters.
+
+    There is one label for each point: a whole number or a word. In sorted order, the labels become
+    clusters 0, 1, 2, …
+    """
+    points = rules.points
+    given = np.asarray(labels)
     if given.dtype.kind != "U":
         given = as_rows(labels, "labels")
-        if (broken := given[given != np.rint(given)]).size:
-            raise InputError(f"A label must be a whole number or a word, not {broken[0]:g}.")
+        fractional = given[given != np.rint(given)]
+        if fractional.size:
+            raise InputError(f"A label must be a whole number or a word, not {fractional[0]:g}.")
     if given.size != len(points) or max(given.shape, default=1) != given.size:
         raise InputError(
             f"Got {count(given.size, 'label')} for {count(len(points), 'point')}. "
@@ -42,6 +49,7 @@ def from_labels(rules: FastRules, rule: StopRule, labels: ArrayLike) -> Start:
 
 
 def from_rows(rules: FastRules, rule: StopRule, rows: list[int]) -> Start:
+    """Return the first step of a run that starts with its centroids on these points."""
     if not rows:
         raise InputError("Name at least one row to start from.")
     return _start(rules, rule, Placement.on(rows, rules.points), "rows")
@@ -50,9 +58,10 @@ def from_rows(rules: FastRules, rule: StopRule, rows: list[int]) -> Start:
 def from_picks(
     rules: FastRules, rule: StopRule, k: int, init: str, seed: int, given: Sequence[int] = ()
 ) -> Start:
-    """`init` picks rows after the given ones, until there are k."""
+    """Return the first step of a run that starts on k rows: any `given`, then `init`'s picks."""
     init = one_of(init, INITS, "init")
-    k, seed = whole_number(k, "k", least=1), whole_number(seed, "The seed", least=0)
+    k = whole_number(k, "k", least=1)
+    seed = whole_number(seed, "The seed", least=0)
     if k < len(given):
         raise InputError(f"k is {k}, but the start has {count(len(given), 'centroid')} already.")
     check_enough_points(rules, k)
@@ -62,14 +71,19 @@ def from_picks(
 
 
 def _start(rules: FastRules, rule: StopRule, placement: Placement, method: str) -> Start:
+    """Return a run's first snapshot, with no labels yet. `method` names the way that it starts."""
     return Start(
         rules.points, 0, placement, None, method, None, rule, conventions=rules.conventions
     )
 
 
 def check_enough_points(rules: FastRules, k: int) -> None:
-    """Equal points always share a cluster, so with too few others an orphan is never repaired."""
-    distinct, noun = rules.points.count_distinct(enough=k), "distinct point"
+    """Raise InputError if there are fewer than k distinct points (for cosine, directions).
+
+    Equal points always share a cluster, so some centroid would always be left with no point.
+    """
+    distinct = rules.points.count_distinct(enough=k)
+    noun = "distinct point"
     if rules.conventions.metric == "cosine":
         distinct = len(np.unique(Cosine(rules.points).originals))
         noun = "distinct direction"

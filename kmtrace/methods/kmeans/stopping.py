@@ -11,6 +11,8 @@ from kmtrace.methods.kmeans.placement import Placement
 
 
 class Stopped(StrEnum):
+    """The reason why a k-means run ended."""
+
     LABELS_UNCHANGED = "labels-unchanged"
     BELOW_THRESHOLD = "below-threshold"
     DISTORTION_REPEATED = "distortion-repeated"
@@ -20,7 +22,10 @@ class Stopped(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class StopRule(Record):
-    """With a threshold, watch the distortion. Without one, wait until no label changes."""
+    """When k-means stops: once no label changes, or the distortion's change is below a threshold.
+
+    The labels are watched only if there is no `threshold`. `max_iter` limits the run either way.
+    """
 
     threshold: float | None = None
     max_iter: int | None = None
@@ -28,7 +33,12 @@ class StopRule(Record):
     def reason_to_stop(
         self, iteration: int, relabelled: int | None, change: Fraction | None, repeats: int | None
     ) -> Stopped | None:
-        """`relabelled` and `change` are None while there is nothing earlier to compare with."""
+        """Return why the run ends after this iteration, or None if it goes on.
+
+        `relabelled` counts the labels that changed, and `change` is the distortion's relative
+        change. Both are None while there is nothing earlier to compare with. `repeats` is the
+        earlier iteration that ended in the same state, if any.
+        """
         if self.threshold is None:
             if relabelled == 0:
                 return Stopped.LABELS_UNCHANGED
@@ -43,14 +53,21 @@ class StopRule(Record):
 
 
 class History:
-    """Where each iteration ended. From the same place a run does the same again, for ever."""
+    """A record of the state after each iteration, to detect a run that goes round in a cycle.
+
+    From the same state a run does the same again, for ever. Standard k-means cannot cycle, but it
+    can with other distances or centres.
+    """
 
     def __init__(self, conventions: Conventions) -> None:
         self._can_cycle = not conventions.squares
         self._iterations: dict[object, int] = {}
 
     def repeated(self, iteration: int, labels: Ints, placement: Placement) -> int | None:
-        """The iteration that ended as this one does, unless that is simply the last."""
+        """Record this iteration's state, and return the earlier one that had it too, or None.
+
+        The iteration just before does not count: that is convergence, not a cycle.
+        """
         if not self._can_cycle:
             return None
         spots = placement.values if placement.means_of is None else placement.means_of
@@ -60,7 +77,10 @@ class History:
 
 
 def relative_change(before: Fraction | None, now: Fraction) -> Fraction | None:
-    """|(now − before) / before|. A distortion of 0 is followed by 0, which is no change."""
+    """Return |(now − before) / before| for two distortions, or None if there is no `before`.
+
+    A distortion of 0 is followed by 0, which is no change.
+    """
     if before is None:
         return None
     return abs((now - before) / before) if before else Fraction(0)

@@ -1,1 +1,1 @@
-"""Exercises on choosing k: the one question of its sheet."""
+"""Exercises on choosing k. questions.py has their one question."""

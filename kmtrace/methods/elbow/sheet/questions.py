@@ -1,4 +1,4 @@
-"""The one question of an elbow."""
+"""The one question of an exercise on the elbow: which k would you choose?"""
 
 from kmtrace.framework.questions.question import Ask, Line, Mark, Question, right, wrong
 from kmtrace.framework.questions.typed import read_whole
@@ -8,12 +8,16 @@ from kmtrace.methods.elbow.story import ElbowStory
 
 
 def walk(task: Task, story: ElbowStory, ask: Ask) -> None:
-    """A choice of k is a judgement, so one that differs from ours is not called wrong."""
+    """Ask the student which k they would choose, if the curve suggests one.
+
+    A choice of k is a judgement, so another k that was tried is marked undecided, not wrong.
+    """
     elbow = story.elbow
     if (suggestion := elbow.suggestion) is None:
         return
 
     def judge(text: str) -> Mark:
+        """Mark a typed k: right if it is the suggested one, and wrong only if it was not tried."""
         k = read_whole(text)
         if k == suggestion.k:
             return right(k)

@@ -14,47 +14,57 @@ from kmtrace.methods.kmeans.placement import Placement
 
 
 class Estimator:
+    """Quick distances in doubles from one set of points by one metric, with error bounds."""
+
     def __init__(self, points: Points, metric: str) -> None:
         self._points, self._metric = points, metric
 
     @cached_property
     def _values(self) -> Floats:
+        """The coordinates to measure from: the points' own, or unit vectors for cosine distance."""
         is_cosine = self._metric == "cosine"
         return unit_vectors(directions(self._points)) if is_cosine else self._points.values
 
     @np.errstate(invalid="ignore")  # the origin has no direction
     def distances(self, centroid: Floats, rows: Ints | list[int] | None = None) -> Floats:
-        """To a centroid from some rows, or from all."""
+        """Return the distances to a centroid, from some rows or from all."""
         if self._metric == "cosine":
             centroid = unit_vectors(centroid[None])[0]
         values = self._values if rows is None else self._values[rows]
-        return self._lengths(values, centroid)
+        return self._distances_between(values, centroid)
 
     @property
     def origin(self) -> Origin | None:
-        """The nearer origin that far points are measured from. A cosine allows none but 0."""
+        """The reference point that data far from 0 is measured from, if any.
+
+        Cosine distance has none, since moving the origin would change the angles.
+        """
         return None if self._metric == "cosine" else self._points.origin
 
     def distances_to_point(self, row: int, rows: Ints | list[int] | None = None) -> Floats:
         """Return the distances to one of the points, from some rows or from all."""
         values = self._points.offsets if self.origin else self._values
-        return self._lengths(values if rows is None else values[rows], values[row])
+        return self._distances_between(values if rows is None else values[rows], values[row])
 
     def distances_to_exact(self, position: Point, rows: Ints | list[int] | None = None) -> Floats:
         """Return the distances to a position in fractions, from some rows or from all."""
         if not (origin := self.origin):
             return self.distances(np.array(position, dtype=float), rows)
         values = origin.offsets if rows is None else origin.offsets[rows]
-        return self._lengths(values, origin.subtract_from([position])[0])
+        return self._distances_between(values, origin.subtract_from([position])[0])
 
     @np.errstate(invalid="ignore")
     def own_distances(self, centroids: Floats, labels: Ints) -> Floats:
-        """From each point to the centroid that it is labelled with."""
+        """Return the distance from each point to the centroid that it is labelled with."""
         ends = unit_vectors(centroids) if self._metric == "cosine" else centroids
-        return self._lengths(self._values, ends, labels)
+        return self._distances_between(self._values, ends, labels)
 
-    def _lengths(self, values: Floats, ends: Floats, which: Ints | None = None) -> Floats:
-        """From each row to one end; or to one of several, if told `which`."""
+    def _distances_between(self, values: Floats, ends: Floats, which: Ints | None = None) -> Floats:
+        """Return the distance from each row of `values` to `ends`, which is a single position.
+
+        If `which` is given, `ends` has several positions, and row i is measured to
+        `ends[which[i]]`.
+        """
         totals = np.empty(len(values))
         for some in blocks(*values.shape):
             gaps = values[some] - (ends if which is None else ends.take(which[some], axis=0))
@@ -68,10 +78,11 @@ class Estimator:
 
     @np.errstate(all="ignore")
     def bounds(self, placement: Placement, rows: Ints) -> tuple[Floats, Floats]:
-        """k × rows: the least, and the most, that each distance can be."""
-        points, d, values = self._points, self._points.dimensions, self._values[rows]
+        """Return lower and upper bounds (k × rows) on each centroid's distance to these rows."""
+        points, d = self._points, self._points.dimensions
+        values = self._values[rows]
         ends = unit_vectors(placement.values) if self._metric == "cosine" else placement.values
-        table = np.array([self._lengths(values, end) for end in ends])
+        table = np.array([self._distances_between(values, end) for end in ends])
         errors = placement.errors(points)[:, None]
         if self._metric == "cosine":  # an error in a direction alters a cosine by no more
             to_centroids = errors / np.linalg.norm(placement.values, axis=1, keepdims=True)
@@ -80,12 +91,13 @@ class Estimator:
                 errors = errors + 4 * points.error / np.linalg.norm(points.values[rows], axis=1)
         else:
             errors = np.sqrt(d) * errors + (d + 4) * EPSILON * table
-        is_lost = ~np.isfinite(table + errors)
-        return np.where(is_lost, 0, table - errors), np.where(is_lost, np.inf, table + errors)
+        is_unknown = ~np.isfinite(table + errors)
+        return np.where(is_unknown, 0, table - errors), np.where(is_unknown, np.inf, table + errors)
 
     def spreads(self, members: list[int]) -> tuple[Floats, Floats]:
-        """The least, and the most, that each member's total distance to the others can be."""
-        measure, rows = self._measure, np.array(members)
+        """Return lower and upper bounds on each member's total distance to the other members."""
+        measure = self._measure
+        rows = np.array(members)
         totals = np.concatenate(
             [measure.block(rows[some], rows).sum(axis=1) for some in blocks(len(rows), len(rows))]
         )
@@ -94,4 +106,5 @@ class Estimator:
 
     @cached_property
     def _measure(self) -> Measure:
+        """The object that computes tables of distances between the points themselves."""
         return MEASURES[self._metric](self._points)

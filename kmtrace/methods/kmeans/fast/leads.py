@@ -15,10 +15,16 @@ MOST_LEAD = 1e30  # leads are kept in single precision
 
 
 class Leads:
+    """Each point's label and lead, kept between iterations to skip points that cannot change.
+
+    A point's lead is how much nearer its own centroid is than the next nearest (Hamerly's bound).
+    """
+
     def __init__(self, points: int, power: int) -> None:
-        """`power` is that of the norm: 2 for Euclidean distance, and 1 for Manhattan."""
+        """Set up for this many points. `power` is 2 for Euclidean distance, and 1 for Manhattan."""
         self.labels = np.zeros(points, dtype=np.int32)
-        self._power, self._all = power, np.arange(points)
+        self._power = power
+        self._all = np.arange(points)
         self._centroids: Floats | None = None
         self._loss = 0.0  # all that a lead may have lost since the start
 
@@ -28,13 +34,18 @@ class Leads:
         self._lasts_until = np.full(points + self._spare, -np.inf, dtype=np.float32)
 
     def forget(self) -> None:
+        """Discard the stored bounds, so that every point is measured next time."""
         self._centroids = None
 
     def due(self, centroids: Floats, error: float) -> Ints:
-        """The rows to measure, now that the centroids are here, give or take the `error`."""
+        """Record the centroids' new positions, and return the rows whose label may have changed.
+
+        `error` bounds the rounding error in a distance to a centroid.
+        """
         before, self._centroids = self._centroids, centroids
         if before is None or before.shape != centroids.shape:
-            self._loss, self.labels[:] = 0.0, 0
+            self._loss = 0.0
+            self.labels[:] = 0
             return self._all
         shifts = centroids - before
         powers = np.vecdot(shifts, shifts) if self._power == 2 else abs(shifts).sum(axis=1)
@@ -48,5 +59,8 @@ class Leads:
         return self._all
 
     def measured(self, rows: Ints, leads: NDArray[np.floating[Any]]) -> None:
-        """A lead that is not positive is used up already, so that row is due next time."""
+        """Store how much nearer each of these rows is to its own centroid than to the next.
+
+        A row whose lead is not positive will be measured again next time.
+        """
         self._lasts_until[rows] = leads + self._loss

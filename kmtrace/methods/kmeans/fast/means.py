@@ -1,4 +1,4 @@
-"""The kernel of the update: each cluster's mean and sum of squares.
+"""The update step at speed: each cluster's mean and sum of squares, from running sums.
 
 Both follow from a count, Σx and Σ|x|². Few points change cluster in an iteration, so those three
 are kept up to date from the points that did: exactly if the data allows, and else in doubles.
@@ -21,7 +21,7 @@ CANCELLATION = 16  # how many times a sum of squares its terms may come to, in d
 
 
 class Means:
-    """Follows one labelling after another, and takes their means."""
+    """A cache of the clusters' running sums, from which their means follow as the labels change."""
 
     def __init__(self, points: Points) -> None:
         self._points = points
@@ -29,6 +29,7 @@ class Means:
         self._sums: ExactSums | RoundedSums | None = None
 
     def sums(self, labels: Ints, k: int) -> "ExactSums | RoundedSums":
+        """Bring the clusters' running sums up to date with these labels, and return them."""
         if self._sums is None or k != len(self._sums.counts):
             kind = ExactSums if self._points.is_exact else RoundedSums
             self._sums = kind(self._points, labels, k)
@@ -40,13 +41,17 @@ class Means:
 
 
 class ExactSums:
-    """Of the numerators. Doubles add up whole numbers exactly, as long as the sums stay below 2⁵³.
-    Python's unbounded integers take over if they might not."""
+    """Each cluster's count, Σx and Σ|x|², kept exactly as sums of the data's integer numerators.
+
+    Doubles add up whole numbers exactly, as long as the sums stay below 2⁵³. Python's unbounded
+    integers take over if they might not.
+    """
 
     def __init__(self, points: Points, labels: Ints, k: int) -> None:
         assert points.exact_table
         table, self._denominator = points.exact_table.numerators, points.exact_table.denominator
-        (n, d), largest = table.shape, max(int(table.max()), -int(table.min()))
+        n, d = table.shape
+        largest = max(int(table.max()), -int(table.min()))
         if table.dtype != object and largest**2 * d < 2**63:
             squares = np.einsum("ij,ij->i", table, table, dtype=np.int64)
         else:
@@ -54,23 +59,29 @@ class ExactSums:
         self._bits = 53 - n.bit_length()  # n numbers of so many bits add up exactly
         highs, lows = squares >> self._bits, squares & (2**self._bits - 1)
         fits = max(largest, self._denominator, highs.max()) < 2**self._bits
-        self._whole, kind = (np.int64, float) if fits else (object, object)
-        self._table = table.astype(kind) if table.dtype == object else table
-        self._more = np.ones((n, 3), dtype=kind)  # to sum for the count, and for Σ|x|² in two parts
-        self._more[:, 1], self._more[:, 2] = highs, lows
-        with_spare = np.zeros((k + 1, d + 3), dtype=kind)  # a last row, for cluster −1
-        self._flat, self._cells = with_spare.ravel(), np.arange(with_spare.size).reshape(k + 1, -1)
+        self._integer_type, dtype = (np.int64, float) if fits else (object, object)
+        self._table = table.astype(dtype) if table.dtype == object else table
+        # Three more columns to add up: 1 for the count, and |x|² in its high and low bits.
+        self._extra_columns = np.ones((n, 3), dtype=dtype)
+        self._extra_columns[:, 1], self._extra_columns[:, 2] = highs, lows
+        with_spare = np.zeros((k + 1, d + 3), dtype=dtype)  # a last row, for cluster −1
+        self._flat = with_spare.ravel()
+        self._cells = np.arange(with_spare.size).reshape(k + 1, -1)  # indices into `_flat`
         self._sums = with_spare[:k]
         self._totals = with_spare[:k, :d]
         self.counts = with_spare[:k, d]
-        self._ids, self._no_drift = np.arange(k, dtype=np.int32)[:, None], frozen(np.zeros(k))
+        self._ids = np.arange(k, dtype=np.int32)[:, None]
+        self._no_drift = frozen(np.zeros(k))
         self._is_wide = fits and d > max(5, k / 4)
         self.move(np.arange(n), np.full(n, -1, dtype=np.int32), labels)
 
     def move(self, rows: Ints, old: Ints, new: Ints) -> None:
-        """From their old clusters, where −1 is none, to their new ones."""
+        """Move these rows between the clusters' running sums. An old label of −1 means none."""
         for some in blocks(len(rows), self._sums.shape[1]):
-            parts = self._table.take(rows[some], axis=0), self._more.take(rows[some], axis=0)
+            parts = (
+                self._table.take(rows[some], axis=0),
+                self._extra_columns.take(rows[some], axis=0),
+            )
             moving = np.concatenate(parts, axis=1, dtype=self._sums.dtype)
             if self._is_wide:  # then one product is quicker
                 joins, leaves = new[some] == self._ids, old[some] == self._ids
@@ -81,21 +92,30 @@ class ExactSums:
                     operation.at(self._flat, cells.ravel(), moving.ravel())
 
     def summary(self, labels: Ints) -> Summary:
-        """A sum of squares is Σ|x|² − |Σx|² / n. Only their total is made a fraction."""
-        sizes, squared = np.maximum(self.counts, 1), self._denominator**2
+        """Return the clusters' means, their error bounds (0), sums of squares, and the distortion.
+
+        A sum of squares is Σ|x|² − |Σx|² / n. Only their total is made a fraction.
+        """
+        sizes = np.maximum(self.counts, 1)
+        scale = self._denominator**2
         means = self._totals / (sizes * self._denominator)[:, None]
-        counts, highs, lows = self._sums[:, -3:].astype(self._whole).T.tolist()
+        counts, highs, lows = self._sums[:, -3:].astype(self._integer_type).T.tolist()
         columns = zip(counts, highs, lows, _squared_lengths(self._totals), strict=True)
         base = 2**self._bits
-        tops = [((high * base + low) * n - length, n or 1) for n, high, low, length in columns]
-        costs = np.array([top / (n * squared) for top, n in tops])
+        ratios = [((high * base + low) * n - length, n or 1) for n, high, low, length in columns]
+        costs = np.array([numerator / (n * scale) for numerator, n in ratios])
         common = lcm(*filter(None, counts))
-        distortion = Fraction(sum([top * (common // n) for top, n in tops]), common * squared)
+        distortion = Fraction(
+            sum([numerator * (common // n) for numerator, n in ratios]), common * scale
+        )
         return np.asarray(means, dtype=float), self._no_drift, costs, distortion
 
 
 def _squared_lengths(rows: NDArray[Any]) -> list[int]:
-    """Of rows of whole numbers, exactly. Past 64 bits, doubles tell how often the sum wrapped."""
+    """Return the exact squared length of each row of whole numbers.
+
+    Where a sum overflows 64 bits, an estimate in doubles tells how often it wrapped round.
+    """
     if rows.dtype == object:
         return list((rows * rows).sum(axis=1))
     rough = np.vecdot(rows, rows, dtype=float).tolist()
@@ -109,32 +129,39 @@ def _squared_lengths(rows: NDArray[Any]) -> list[int]:
 
 
 class RoundedSums:
-    """Measured from an anchor near each mean, so the numbers are small wherever a cluster is."""
+    """Each cluster's count, Σx and Σ|x|², kept in doubles for data too long to sum exactly.
+
+    Points are measured from an anchor near their mean, so the numbers are small wherever a cluster
+    is.
+    """
 
     def __init__(self, points: Points, labels: Ints, k: int) -> None:
         self._values = points.values
         self._anchors, self._totals = np.zeros((2, k, points.dimensions))
         self.counts, self._squares = np.zeros((2, k))
-        self._terms, self._bulk = np.zeros((2, k))  # all that was ever added or taken away
-        self._is_adrift = np.zeros(k, dtype=bool)  # it had no point to take an anchor from
+        self._terms, self._gross_squares = np.zeros((2, k))  # all that was ever added or taken away
+        self._lacks_anchor = np.zeros(k, dtype=bool)  # it had no point to take an anchor from
         for cluster in range(k):
-            self._measure(cluster, labels)
+            self._recompute(cluster, labels)
 
-    def _measure(self, j: int, labels: Ints) -> None:
+    def _recompute(self, j: int, labels: Ints) -> None:
+        """Work out cluster j's anchor and running sums afresh from its members."""
         offsets = self._values[np.flatnonzero(labels == j)]
         if len(offsets):
             self._anchors[j] = offsets[0] + (offsets[:16] - offsets[0]).mean(axis=0)
         offsets -= self._anchors[j]
         self._totals[j] = np.einsum("ij->j", offsets)
         self.counts[j] = self._terms[j] = len(offsets)
-        self._squares[j] = self._bulk[j] = np.einsum("ij,ij->", offsets, offsets)
-        self._is_adrift[j] = not len(offsets)
+        self._squares[j] = self._gross_squares[j] = np.einsum("ij,ij->", offsets, offsets)
+        self._lacks_anchor[j] = not len(offsets)
 
     def move(self, rows: Ints, old: Ints, new: Ints) -> None:
-        self._count_in(rows, old, -1)
-        self._count_in(rows, new, 1)
+        """Move these rows from the running sums of their `old` clusters to those of their `new`."""
+        self._accumulate(rows, old, -1)
+        self._accumulate(rows, new, 1)
 
-    def _count_in(self, rows: Ints, clusters: Ints, sign: int) -> None:
+    def _accumulate(self, rows: Ints, clusters: Ints, sign: int) -> None:
+        """Add these rows to their clusters' running sums (`sign` 1), or take them out (−1)."""
         for some in blocks(len(rows), max(self._totals.shape)):
             offsets = self._values[rows[some]]
             offsets -= self._anchors[clusters[some]]
@@ -144,18 +171,25 @@ class RoundedSums:
             self.counts += sign * counts
             self._squares += sign * squares
             self._terms += counts
-            self._bulk += squares
+            self._gross_squares += squares
 
     def summary(self, labels: Ints) -> Summary:
-        for cluster in np.flatnonzero(self._bulk > CANCELLATION * self._about_means()).tolist():
-            if self._terms[cluster] > self.counts[cluster] or self._is_adrift[cluster]:
-                self._measure(cluster, labels)  # too much has come and gone
+        """Return the clusters' means, their error bounds, sums of squares, and the distortion.
+
+        A cluster whose running sums have lost too many digits is first added up afresh.
+        """
+        for cluster in np.flatnonzero(
+            self._gross_squares > CANCELLATION * self._sums_of_squares()
+        ).tolist():
+            if self._terms[cluster] > self.counts[cluster] or self._lacks_anchor[cluster]:
+                self._recompute(cluster, labels)  # too many digits have cancelled
         counts = np.maximum(self.counts, 1)
         means = self._anchors + self._totals / counts[:, None]
-        drifts = EPSILON * self._terms * np.sqrt(self._terms * self._bulk) / counts
-        costs = self._about_means()
+        drifts = EPSILON * self._terms * np.sqrt(self._terms * self._gross_squares) / counts
+        costs = self._sums_of_squares()
         return means, drifts, costs, Fraction(fsum(costs.tolist()))
 
-    def _about_means(self) -> Floats:
+    def _sums_of_squares(self) -> Floats:
+        """Return each cluster's sum of squared distances to its mean."""
         to_means = np.einsum("ij,ij->i", self._totals, self._totals) / np.maximum(self.counts, 1)
         return np.where(self.counts > 0, np.maximum(0.0, self._squares - to_means), 0.0)

@@ -1,8 +1,10 @@
-"""The kernel of the assignment: nearest centroids and farthest points, never decided by rounding.
+"""The assignment step at speed: nearest centroids and farthest points by Euclidean distance.
 
-Only the points that leads.py leaves open are measured. Three sieves, each finer and slower than the
-last, see what the one before left in doubt: one matrix product in single precision, then distances
-in doubles, then exact fractions.
+Rounding never decides the answer. Only the points that leads.py leaves open are measured. Three
+filters, each more precise and slower than the last, take what the one before left undecided: one
+matrix product in single precision, then distances in doubles, then exact fractions.
+
+Throughout, `near` is a k × rows table of flags: which centroids could still be a row's nearest.
 """
 
 from functools import cache
@@ -14,49 +16,58 @@ from numpy.typing import NDArray
 from kmtrace.engine.blocks import blocks, distinct
 from kmtrace.engine.frozen import EPSILON, Flags, Floats, Ints, frozen
 from kmtrace.engine.points import Points
-from kmtrace.methods.kmeans.fast.screen import Screen, Unsure
+from kmtrace.methods.kmeans.fast.screen import Candidates, Screen
 from kmtrace.methods.kmeans.placement import Placement
 from kmtrace.methods.kmeans.rules import Nearest
 from kmtrace.methods.kmeans.steps import Tie
 
 
 class NearestSearch:
-    """Finds nearest centroids, again and again, for one set of points."""
+    """A search for each point's nearest centroid that reuses its work from call to call."""
 
     def __init__(self, points: Points) -> None:
-        self._points, self._screen = points, Screen(points)
+        self._points = points
+        self._screen = Screen(points)
         self._last: tuple[Placement, Nearest] | None = None
 
     def nearest(self, placement: Placement) -> Nearest:
-        """Each point's nearest centroid, the smallest id in a tie; and the ties."""
-        if self._last and (orphan := _repaired(*self._last, placement)) is not None:
-            labels, ties = _after_repair(self._points, placement, orphan, self._last[1])
+        """Return each point's nearest centroid, and the ties. The smaller id wins a tie."""
+        if self._last and (orphan := _repaired_centroid(*self._last, placement)) is not None:
+            labels, ties = _nearest_after_repair(self._points, placement, orphan, self._last[1])
         else:
-            labels, ties = self._among_all(placement)
+            labels, ties = self._search_all(placement)
         self._last = placement, (frozen(labels), ties)
         return self._last[1]
 
-    def _among_all(self, placement: Placement) -> Nearest:
-        """Of centroids on one spot only the first is measured. Its twins tie wherever it wins."""
-        leads, twins = self._screen.leads, placement.twins(self._points)
+    def _search_all(self, placement: Placement) -> Nearest:
+        """Return each point's nearest centroid and the ties, considering every centroid.
+
+        Of centroids on one spot only the first is measured. The others tie wherever it wins.
+        """
+        leads = self._screen.leads
+        twins = placement.twins(self._points)
         if twins:
             leads.forget()
-        tied = self._measure(placement, twins)
+        tied = self._update_labels(placement, twins)
         if twins:
             leads.forget()  # no lead was measured against them
         for first, ids in twins.items():
             tied = dict.fromkeys(np.flatnonzero(leads.labels == first).tolist(), ids) | tied
         return leads.labels, tuple(Tie(row, tied[row]) for row in sorted(tied))
 
-    def _measure(
+    def _update_labels(
         self, placement: Placement, twins: dict[int, tuple[int, ...]]
     ) -> dict[int, tuple[int, ...]]:
-        """Brings the labels up to date. Returns each tied point's nearest centroids."""
-        labels, skipped = self._screen.leads.labels, [j for ids in twins.values() for j in ids[1:]]
-        rows, near = _settle(labels, *self._screen.sift(placement, skipped))
-        for sieve in (_sieve_in_doubles, _sieve_exactly):
+        """Bring the stored labels up to date, and return each tied point's nearest centroids.
+
+        `twins` has the groups of centroids that share a spot.
+        """
+        labels = self._screen.leads.labels
+        skipped = [j for ids in twins.values() for j in ids[1:]]
+        rows, near = _label_rows(labels, *self._screen.candidates(placement, skipped))
+        for narrow in (_filter_in_doubles, _filter_exactly):
             if rows.size:
-                rows, near = _settle(labels, rows, sieve(self._points, placement, rows, near))
+                rows, near = _label_rows(labels, rows, narrow(self._points, placement, rows, near))
         if not rows.size:
             return {}
         patterns, which = distinct(*near)
@@ -65,28 +76,42 @@ class NearestSearch:
         return {row: rivals[i] for row, i in zip(rows.tolist(), which.tolist(), strict=True)}
 
 
-def _settle(labels: Ints, rows: Ints, near: Flags) -> Unsure:
-    """Labels each row with its first near centroid. Returns those that have more than one."""
+def _label_rows(labels: Ints, rows: Ints, near: Flags) -> Candidates:
+    """Label each row with its first candidate centroid, and return the rows that have several.
+
+    `near` flags the candidates, k × rows. The flags of the returned rows are returned with them.
+    """
     labels[rows] = near.argmax(axis=0)
     if np.count_nonzero(near) == len(rows):
         return rows[:0], near[:, :0]
-    (in_doubt,) = (near.sum(axis=0) > 1).nonzero()
-    return rows.take(in_doubt), near.take(in_doubt, axis=1)
+    (undecided,) = (near.sum(axis=0) > 1).nonzero()
+    return rows.take(undecided), near.take(undecided, axis=1)
 
 
-def _repaired(before: Placement, found: Nearest, now: Placement) -> int | None:
-    """The centroid that had no point and has moved onto one, if nothing else has changed."""
+def _repaired_centroid(before: Placement, found: Nearest, now: Placement) -> int | None:
+    """Return the empty centroid that has moved onto a point, if that is all that has changed.
+
+    Otherwise return None. `found` is the assignment to the centroids `before`.
+    """
     if len(now) != len(before) or now.on_point == before.on_point:
         return None
     has_moved = (now.values != before.values).any(axis=1)
     moved = [j for j, row in enumerate(now.on_point) if row != before.on_point[j] or has_moved[j]]
     is_alone = len(moved) == 1 and now.means_of is before.means_of
-    return moved[0] if is_alone and moved[0] not in found[0] else None
+    labels, _ = found
+    return moved[0] if is_alone and moved[0] not in labels else None
 
 
-def _after_repair(points: Points, placement: Placement, orphan: int, before: Nearest) -> Nearest:
-    """Each point chooses between the centroid that it had and the one that moved."""
-    labels, rows = before[0].copy(), np.arange(len(points))
+def _nearest_after_repair(
+    points: Points, placement: Placement, orphan: int, before: Nearest
+) -> Nearest:
+    """Return the new labels and ties after one empty centroid, `orphan`, has moved onto a point.
+
+    Each point only has to choose between the centroid that it had `before` and the one that moved.
+    """
+    labels_before, ties_before = before
+    labels = labels_before.copy()
+    rows = np.arange(len(points))
     rivals = np.full(len(points), orphan)
     own_least, own_most = _distance_bounds(points, placement, rows, labels)
     least, most = _distance_bounds(points, placement, rows, rivals)
@@ -97,7 +122,7 @@ def _after_repair(points: Points, placement: Placement, orphan: int, before: Nea
     is_nearer[close] = new < own
 
     without = cache(lambda ids: tuple(j for j in ids if j != orphan))
-    tied = {row: without(ids) for row, ids in before[1] if not is_nearer[row]}
+    tied = {row: without(ids) for row, ids in ties_before if not is_nearer[row]}
     labels[is_nearer] = orphan
     for row in close[new == own].tolist():
         tied[row] = tuple(sorted([*tied.get(row, [int(labels[row])]), orphan]))
@@ -105,7 +130,8 @@ def _after_repair(points: Points, placement: Placement, orphan: int, before: Nea
     return labels, tuple(Tie(row, tied[row]) for row in sorted(tied) if len(tied[row]) > 1)
 
 
-def _sieve_in_doubles(points: Points, placement: Placement, rows: Ints, near: Flags) -> Flags:
+def _filter_in_doubles(points: Points, placement: Placement, rows: Ints, near: Flags) -> Flags:
+    """Narrow `near`, the k × rows flags of possible nearest centroids, by distances in doubles."""
     centroids, columns = np.nonzero(near)
     least, most = np.full(near.shape, np.inf), np.full(near.shape, np.inf)
     least[near], most[near] = _distance_bounds(points, placement, rows[columns], centroids)
@@ -113,7 +139,8 @@ def _sieve_in_doubles(points: Points, placement: Placement, rows: Ints, near: Fl
     return still_near
 
 
-def _sieve_exactly(points: Points, placement: Placement, rows: Ints, near: Flags) -> Flags:
+def _filter_exactly(points: Points, placement: Placement, rows: Ints, near: Flags) -> Flags:
+    """Narrow `near`, the k × rows flags of possible nearest centroids, to the exactly nearest."""
     centroids, columns = np.nonzero(near)
     distances = np.full(near.shape, np.inf, dtype=object)
     distances[near] = _exact_squares(points, placement, rows[columns], centroids)
@@ -122,7 +149,7 @@ def _sieve_exactly(points: Points, placement: Placement, rows: Ints, near: Flags
 
 
 def farthest_points(points: Points, placement: Placement, labels: Ints) -> tuple[int, ...]:
-    """The point that is farthest from its own centroid, and any that are exactly as far."""
+    """Return the point that is farthest from its own centroid, and any that are exactly as far."""
     least, most = _distance_bounds(points, placement, np.arange(len(points)), labels)
     rows = np.flatnonzero(most >= least.max())
     if len(rows) > 1:
@@ -134,7 +161,7 @@ def farthest_points(points: Points, placement: Placement, labels: Ints) -> tuple
 def _distance_bounds(
     points: Points, placement: Placement, rows: Ints, centroids: Ints
 ) -> tuple[Floats, Floats]:
-    """The least and the most that the true distance from rows[i] to centroids[i] can be."""
+    """Return lower and upper bounds on the true distance from each rows[i] to centroids[i]."""
     distances = np.empty(len(rows))
     for block in blocks(len(rows), points.dimensions):
         gaps = points.values[rows[block]] - placement.values[centroids[block]]
@@ -146,7 +173,7 @@ def _distance_bounds(
 def _exact_squares(
     points: Points, placement: Placement, rows: Ints, centroids: Ints
 ) -> NDArray[np.object_]:
-    """The squared distance from rows[i] to centroids[i], as numerators over one denominator."""
+    """Return each squared distance from rows[i] to centroids[i], times one common denominator."""
     parts = []
     for centroid in set(centroids.tolist()):
         position = placement.exact(centroid, points)
@@ -154,7 +181,8 @@ def _exact_squares(
         for block in blocks(len(pairs), points.dimensions):
             gaps = points.exact(rows[pairs[block]]).minus(position)
             parts.append((pairs[block], gaps.squared_lengths()))
-    squares, below = np.zeros(len(rows), dtype=object), lcm(*(p.denominator for _, p in parts))
+    denominator = lcm(*(part.denominator for _, part in parts))
+    squares = np.zeros(len(rows), dtype=object)
     for pairs, part in parts:
-        squares[pairs] = part.numerators * (below // part.denominator)
+        squares[pairs] = part.numerators * (denominator // part.denominator)
     return squares

@@ -21,45 +21,61 @@ ROUNDING = 1e-14  # of a distortion that is added up in doubles, relative to its
 
 
 class FastRules(Rules):
+    """The steps of k-means, with the same answers as the plain `Rules` but quick on large tables.
+
+    It keeps bounds and running sums from one iteration to the next.
+    """
+
     @cached_property
     def estimator(self) -> Estimator:
+        """The calculator of quick distances in doubles, by the run's metric."""
         return Estimator(self.points, self.conventions.metric)
 
     @cached_property
     def _search(self) -> NearestSearch:
+        """The search for nearest centroids by Euclidean distance."""
         return NearestSearch(self.points)
 
     @cached_property
     def _leads(self) -> Leads:
+        """The bounds for skipping points that cannot change cluster, if `_search` is not used."""
         return Leads(len(self.points), power=2 if self.conventions.is_euclidean else 1)
 
     @cached_property
     def _means(self) -> Means:
+        """The clusters' running sums, from which their means follow."""
         return Means(self.points)
 
     @cached_property
-    def _has_kernels(self) -> bool:
-        """nearest.py measures Euclidean distances to points and to means."""
+    def _can_use_search(self) -> bool:
+        """Whether nearest.py applies: it measures Euclidean distances, and not to medians."""
         return self.conventions.is_euclidean and self.conventions.centre != "median"
 
     def nearest(self, placement: Placement) -> Nearest:
-        if self._has_kernels:
+        """Return each point's nearest centroid and the ties, using fractions only when close."""
+        if self._can_use_search:
             return self._search.nearest(placement)
-        leads, error = self._leads, placement.errors(self.points).max() * self.points.dimensions
+        leads = self._leads
+        error = placement.errors(self.points).max() * self.points.dimensions
         if self.conventions.metric == "cosine":  # which breaks the triangle inequality
             leads.forget()
         rows = leads.due(placement.values, error)
         least, most = self.estimator.bounds(placement, rows)
-        is_near, own = least <= most.min(axis=0), (most.argmin(axis=0), np.arange(len(rows)))
+        is_near = least <= most.min(axis=0)
+        likeliest = most.argmin(axis=0)
+        own = likeliest, np.arange(len(rows))  # indexes each row's distance to that centroid
         least[own] = np.inf
         with np.errstate(invalid="ignore"):
             margins = np.where(np.isinf(most).any(axis=0), -np.inf, least.min(axis=0) - most[own])
         leads.measured(rows, margins.clip(0, MOST_LEAD))
-        leads.labels[rows] = own[0]
+        leads.labels[rows] = likeliest
 
-        ties, position = [], cache(partial(self.position, placement))
+        # Where the bounds overlap, decide in fractions.
+        ties = []
+        position = cache(partial(self.position, placement))
         for place in np.flatnonzero(margins <= 0).tolist():
-            row, rivals = int(rows[place]), np.flatnonzero(is_near[:, place]).tolist()
+            row = int(rows[place])
+            rivals = np.flatnonzero(is_near[:, place]).tolist()
             distances = [self.distance(row, position(j)) for j in rivals]
             winners = [rivals[i] for i in smallest(distances)]
             leads.labels[row] = winners[0]
@@ -68,13 +84,15 @@ class FastRules(Rules):
         return frozen(leads.labels), tuple(ties)
 
     def orphans(self, step: Assign) -> tuple[int, ...]:
+        """Return the centroids with no point that must be moved, asking the running sums first."""
         is_summed = self.conventions.centre == "mean"
         if is_summed and all(self._means.sums(step.labels, len(step.placement)).counts.tolist()):
             return ()  # the sums know that without a count of all the labels
         return super().orphans(step)
 
     def farthest_points(self, placement: Placement, labels: Ints) -> tuple[int, ...]:
-        if self._has_kernels:
+        """Return the points farthest from their own centroids, using fractions only when close."""
+        if self._can_use_search:
             return farthest_points(self.points, placement, labels)
         everyone = np.arange(len(labels))
         least, most = (b[labels, everyone] for b in self.estimator.bounds(placement, everyone))
@@ -84,6 +102,7 @@ class FastRules(Rules):
         return tuple(rows[i] for i in smallest(distances))
 
     def centre(self, members: list[int]) -> Point:
+        """Return the exact mean or median of these points, working on whole arrays."""
         if self.conventions.centre != "median":
             return self.points.scored(self.points.exact(members).mean())
         middle = [(len(members) - 1) // 2, len(members) // 2]
@@ -91,22 +110,24 @@ class FastRules(Rules):
         return self.points.scored(Exact.of(columns[middle]).mean())
 
     def medoids(self, members: list[int]) -> list[int]:
+        """Return the members with the least total distance, using fractions only when close."""
         least, most = self.estimator.spreads(members)
         rivals = [members[i] for i in np.flatnonzero(least <= most.min())]
-        copy_of = {row: self.points.numbers[row].tobytes() for row in rivals}
-        different = {spot: row for row, spot in copy_of.items()}
+        spot_of = {row: self.points.numbers[row].tobytes() for row in rivals}
+        different = {spot: row for row, spot in spot_of.items()}
         if len(different) == 1:
             return rivals
         spreads = {spot: self.spread(row, members) for spot, row in different.items()}
-        return [rivals[i] for i in smallest([spreads[copy_of[row]] for row in rivals])]
+        return [rivals[i] for i in smallest([spreads[spot_of[row]] for row in rivals])]
 
     def centres(self, labels: Ints, before: Placement) -> Placement:
+        """Return the centroids moved to their clusters' centres, using running sums for means."""
         if self.conventions.centre != "mean":
             return super().centres(labels, before)
         return self._to_means(labels, before)[0]
 
     def _to_means(self, labels: Ints, before: Placement) -> Updated:
-        """With each cluster's sum of squares."""
+        """Move the centroids to their means; return them, their sums of squares and the total."""
         sums = self._means.sums(labels, len(before))
         means, drifts, costs, distortion = sums.summary(labels)
         if all(sums.counts.tolist()):
@@ -122,12 +143,14 @@ class FastRules(Rules):
         return np.column_stack(list(map(self.estimator.distances_to_exact, centroids)))
 
     def costs(self, placement: Placement, labels: Ints) -> list[Fraction]:
+        """Return each cluster's part of the distortion, which is exact only for a small table."""
         if self.points.values.size <= FEW_NUMBERS:
             return super().costs(placement, labels)
         if self.estimator.origin:
             distances = np.empty(len(labels))
             for j in range(len(placement)):
-                rows, centroid = np.flatnonzero(labels == j), self.position(placement, j)
+                rows = np.flatnonzero(labels == j)
+                centroid = self.position(placement, j)
                 distances[rows] = self.estimator.distances_to_exact(centroid, rows)
         else:
             distances = self.estimator.own_distances(placement.values, labels)
@@ -139,13 +162,17 @@ class FastRules(Rules):
         return list(map(Fraction, np.bincount(labels, costs, len(placement)).tolist()))
 
     def update(self, step: Assign) -> Updated:
+        """Move the centroids, and return them with each cluster's cost and the total distortion."""
         if not self.conventions.squares:
             return super().update(step)
         return self._to_means(step.labels, step.placement)
 
     def change(self, before: Fraction | None, now: Fraction) -> Fraction | None:
-        """Return the relative change. If a large table's distances were added up in doubles, a
-        change that only rounding parts from 0, or from a round threshold, is just that."""
+        """Return the distortion's relative change, without the noise of sums in doubles.
+
+        For a large table whose distances were added up in doubles, a change that is within rounding
+        error of 0, or of a round threshold, counts as exactly that.
+        """
         change = super().change(before, now)
         if change is None or self.conventions.squares or self.points.values.size <= FEW_NUMBERS:
             return change

@@ -1,4 +1,4 @@
-"""The lines of a sheet on k-means, as they stand before anything is worked out."""
+"""The wording of each question on a k-means answer sheet, which does not depend on the answers."""
 
 from collections.abc import Iterator
 
@@ -13,12 +13,13 @@ ITERATIONS = 6  # on a blank sheet, whatever the run needs
 
 
 class Lines:
-    """Those of one iteration, or of the run's end."""
+    """The blank lines of a k-means answer sheet for one stage: an iteration, or the run's end."""
 
     def __init__(self, task: Task, k: int, stage: str) -> None:
         self._task, self._k, self._stage = task, k, stage
 
     def clusters(self, repair: int = 0) -> Line:
+        """Return the line that asks who is in each cluster, after repair number `repair` if any."""
         ids = listing(map(self._task.notation.cluster, range(self._k)))
         form = "{name, name} {name}" + (" {}" if self._k > 2 else "")
         if repair:
@@ -28,16 +29,19 @@ class Lines:
         return self._line("clusters", "clusters", f"{lead} is in {ids}?", form)
 
     def repair(self, number: int) -> Line:
+        """Return the line that asks which centroid has no point, and which point it moves onto."""
         prompt = "Is a centroid an orphan? Which one moves, and onto which point?"
         form = f"{self._task.notation.cluster(0)} to name, or none"
         return self._line(f"repair {number}", "repairs", prompt, form)
 
     def centroid(self, cluster: int) -> Line:
+        """Return the line that asks where a cluster's centroid moves to."""
         name = self._task.notation.cluster(cluster)
         prompt = f"Where does {name} {'end up' if self._stage == FINAL else 'move to'}?"
         return self._line(f"centroid {name}", "centroids", prompt, example(self._task.data.width))
 
     def distortion(self) -> Line:
+        """Return the line that asks for the distortion."""
         squares = Conventions(self._task["metric"], self._task["centre"]).squares
         terms = "squared distances" if squares else "distances"
         which = "moved" if self._stage not in ("", FINAL) else "final"
@@ -45,10 +49,14 @@ class Lines:
         return self._line("distortion", "distortion", prompt, example())
 
     def stop(self) -> Line:
+        """Return the line that asks whether the run stops here."""
         return self._line("stop", "stop", "Does the run stop here?", "yes or no")
 
     def blank(self) -> Iterator[Line]:
-        """Every iteration has lines for a repair, so that none gives one away."""
+        """Yield all the lines of one iteration on a blank sheet.
+
+        Every iteration has lines for a repair, so that none gives one away.
+        """
         yield self.clusters()
         if self._task["empty"] == "repair":
             yield from (self.repair(1), self.clusters(repair=1))
@@ -56,4 +64,5 @@ class Lines:
         yield from (self.distortion(), self.stop())
 
     def _line(self, name: str, topic: str, prompt: str, form: str) -> Line:
+        """Return a sheet's line for this stage. One on the run's end is marked only on request."""
         return Line(self._stage, name, topic, prompt, form, is_extra=self._stage == FINAL)

@@ -1,4 +1,8 @@
-"""The questions of a k-means exercise."""
+"""Asking and marking the questions of a k-means exercise.
+
+Start at `walk`. Each question builds on the student's own earlier answers, so that one slip is not
+counted again in every later step.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -43,29 +47,44 @@ HINTS = {
 def suspects(
     kernels: Kernels, rules: Sequence[str], fits: Callable[[Variation], bool], in_pairs: bool = True
 ) -> list[Suspect[Variation]]:
-    """The mistakes with these rules that fit. An answer that is not a number bears only one."""
+    """Return the known mistakes that would explain a student's wrong answer.
 
-    def is_guilty(suspect: Suspect[Variation]) -> bool:
+    Only mistakes that break one of the named `rules`, and that can be made by hand, are tried.
+    `fits` says whether k-means with a mistake gives the answer. If no single mistake does, pairs
+    are tried, unless `in_pairs` is off: an answer that is not a number is too weak evidence for
+    two.
+    """
+
+    def explains_answer(suspect: Suspect[Variation]) -> bool:
+        """Return whether these mistakes are relevant here, and reproduce the student's answer."""
         is_relevant = all(mistake.rule in rules for mistake in suspect.mistakes)
         return is_relevant and suspect.rules.by_hand and fits(suspect.rules(kernels))
 
-    return KMEANS.under(kernels.conventions).search(is_guilty, in_pairs)
+    return KMEANS.under(kernels.conventions).search(explains_answer, in_pairs)
 
 
 def blank_iterations(task: Task, story: KMeansStory) -> Iterator[Line]:
+    """Yield a blank sheet's lines for a fixed number of iterations, which hides the true number."""
     k = len(story.trace.start.centroids)
     for iteration in range(1, min(task["max_iter"] or ITERATIONS, ITERATIONS) + 1):
         yield from Lines(task, k, f"iteration {iteration}").blank()
 
 
 def walk(task: Task, story: KMeansStory, ask: Ask) -> None:
+    """Ask the questions of a k-means exercise in order, by calling `ask` with each.
+
+    A small problem is asked step by step. A large one is asked only for its final distortion and
+    its number of iterations.
+    """
     trace = story.trace
     if story.is_small:
         KMeansWalk(task, trace, ask).walk()
         return
-    end, last, assigned = trace.end, len(trace) - 1, trace[-2]
+    end, assigned = trace.end, trace[-2]
+    last = len(trace) - 1
     assert isinstance(assigned, Assign)
-    line, kernels = Lines(task, 0, "").distortion(), Kernels(end.points, end.conventions)
+    line = Lines(task, 0, "").distortion()
+    kernels = Kernels(end.points, end.conventions)
     questions = [
         distortion_question(line, last, kernels, assigned, [end.placement], [end.distortion]),
         count_question(HOW_MANY, last, end.iteration),
@@ -76,21 +95,31 @@ def walk(task: Task, story: KMeansStory, ask: Ask) -> None:
 
 
 class KMeansWalk:
+    """One pass through a k-means exercise, which asks each step and goes on from the answer."""
+
     def __init__(self, task: Task, trace: KMeansTrace, ask: Ask) -> None:
         self.task, self.start, self._ask = task, trace.start, ask
         self.is_stalled = False  # the student has wrongly said that no point moves
-        self.names, self.kernels = Names(task), Kernels(trace.start.points, trace.start.conventions)
-        self.k, self.step = len(self.start.centroids), 0
+        self.names = Names(task)
+        self.kernels = Kernels(trace.start.points, trace.start.conventions)
+        self.k = len(self.start.centroids)
+        self.step = 0  # the index of the step that is being asked about
         self.history = History(self.start.conventions)
 
     def ask(self, question: Question) -> Mark:
-        """To say that nothing moves, and copy the last iteration, is to stop early."""
+        """Put a question to the student, and return the mark for the answer.
+
+        A student who wrongly says that no point moves can copy the last iteration, which is the
+        same as stopping early. So the questions that follow count as no effort.
+        """
         return self._ask(replace(question, effort=Effort.NONE) if self.is_stalled else question)
 
     def walk(self) -> None:
+        """Ask about the start, and then every step of each iteration until the run stops."""
         self.start = ask_picks(self.task, self.start, self.ask)
         last: KMeansStep = self.start
-        as_typed, last_distortion = last.placement, None
+        as_typed = last.placement
+        last_distortion = None
         for iteration in count(1):
             lines = Lines(self.task, self.k, f"iteration {iteration}")
             assigned = self.assignment(lines.clusters(), iteration, last, as_typed)
@@ -108,7 +137,10 @@ class KMeansWalk:
             last, last_distortion = updated, distortion
 
     def ending(self, step: Assign) -> None:
-        """For a book that asks only how the run ends."""
+        """Ask for the final clusters, centroids, distortion and number of iterations.
+
+        These serve an exercise that asks only how the run ends.
+        """
         lines = Lines(self.task, self.k, FINAL)
         allowed = [{label} for label in step.labels.tolist()]
         step = self._ask_clusters(lines.clusters(), step, allowed, None)
@@ -118,24 +150,39 @@ class KMeansWalk:
     def assignment(
         self, line: Line, iteration: int, before: KMeansStep, rounded: Placement | None = None
     ) -> Assign:
+        """Ask which cluster each point joins, and return the step with the student's labels.
+
+        `rounded` has the centroids as the student typed them. Labels that follow from those are
+        right too.
+        """
         self.step += 1
         step = self.kernels.assign(iteration, before)
         allowed = [{label} for label in step.labels.tolist()]
-        for point, tied in step.ties if self.task.any_tie else ():
-            allowed[point] = set(tied)
-        for point, label in enumerate(self.kernels.nearest(rounded)[0].tolist() if rounded else ()):
-            allowed[point].add(label)
+        if self.task.any_tie:
+            for point, tied in step.ties:
+                allowed[point] = set(tied)
+        if rounded:
+            labels, _ = self.kernels.nearest(rounded)
+            for point, label in enumerate(labels.tolist()):
+                allowed[point].add(label)
         return self._ask_clusters(line, step, allowed, before)
 
     def _ask_clusters(
         self, line: Line, step: Assign, allowed: list[set[int]], before: KMeansStep | None
     ) -> Assign:
-        """Returns the step with the student's labels."""
+        """Ask for the clusters' members, and return the step with the student's labels.
+
+        `allowed` has each point's right labels. `before` is the step before, or None when the final
+        clusters are asked for.
+        """
 
         def judge(text: str) -> Mark:
+            """Mark typed clusters, and look for a known mistake behind wrong ones."""
             labels = read_labels(text, self.names, allowed, self.k)
-            astray = [row for row, label in enumerate(labels.tolist()) if label not in allowed[row]]
-            if not astray:
+            misplaced = [
+                row for row, label in enumerate(labels.tolist()) if label not in allowed[row]
+            ]
+            if not misplaced:
                 return right(labels)
             if before is None:
                 return wrong(labels, "Go on until the rule for stopping is met.")
@@ -145,7 +192,7 @@ class KMeansWalk:
                 lambda rules: np.array_equal(rules.assign(step.iteration, before).labels, labels),
                 in_pairs=False,
             )
-            name = self.names.shown[astray[0]]
+            name = self.names.shown[misplaced[0]]
             return wrong(labels, f"Work out {name}'s distance to every centroid again.", found)
 
         effort = Effort.LITTLE if len(step.orphans) == self.k - 1 else Effort.WORK
@@ -155,10 +202,10 @@ class KMeansWalk:
             line,
             "ties" if step.ties else "assignment",
             self.step,
-            self._braced(step),
+            self._clusters_as_text(step),
             judge,
             effort,
-            same="" if before is None or before.labels is None else self._braced(before),
+            same="" if before is None or before.labels is None else self._clusters_as_text(before),
             is_choice=any(len(labels) > 1 for labels in allowed),
         )
         mark = self.ask(question)
@@ -167,11 +214,15 @@ class KMeansWalk:
             self.is_stalled = np.array_equal(np.asarray(given), np.asarray(before.labels))
         return step if given is None else replace(step, labels=given)
 
-    def _braced(self, step: KMeansStep) -> str:
+    def _clusters_as_text(self, step: KMeansStep) -> str:
+        """Return a step's clusters as a student would write them: {A, B} {C}."""
         return self.names.braced(step.members(c).tolist() for c in range(self.k))
 
     def repair(self, line: Line, step: Assign) -> Orphan | None:
-        """The repair that the student makes, if they make one."""
+        """Ask which empty centroid moves onto which point, and return that step, or None.
+
+        The step is the repair that the student makes, or the right one if no answer was read.
+        """
         best: tuple[int, ...] = ()
         allowed = {best}
         if orphans := self.kernels.orphans(step):
@@ -180,19 +231,21 @@ class KMeansWalk:
             best = min(orphans), farthest[0]
             allowed = set(product(orphans, farthest)) if self.task.any_tie else {best}
 
-        def move_by(rules: Variation) -> tuple[int, ...]:
+        def repair_by(rules: Variation) -> tuple[int, ...]:
+            """Return the (centroid, point) of the repair under mistaken rules, or () for none."""
             if not (seen := rules.orphans(step)):
                 return () if rules.empty is None else best
             return min(seen), rules.farthest(min(seen), step)[0]
 
         def judge(text: str) -> Mark:
-            move = self._move(text, step)
+            """Mark a typed repair, and look for a known mistake behind a wrong one."""
+            move = self._parse_repair(text, step)
             if move in allowed:
                 return right(move)
             if not orphans:
                 return wrong(move, "Only a centroid with no point at all is repaired.")
             found = suspects(
-                self.kernels, [ORPHANS], lambda rules: move_by(rules) == move, in_pairs=False
+                self.kernels, [ORPHANS], lambda rules: repair_by(rules) == move, in_pairs=False
             )
             hint = "The first centroid with no point moves to the point farthest from its own."
             return wrong(move, hint, found)
@@ -205,7 +258,8 @@ class KMeansWalk:
         move = best if move is None else move
         return step.repaired(move[0], move[1:]) if move else None
 
-    def _move(self, text: str, step: Assign) -> tuple[int, ...]:
+    def _parse_repair(self, text: str, step: Assign) -> tuple[int, ...]:
+        """Read an answer such as "c2 to D" as (centroid, point), or "none" as ()."""
         if is_none(text):
             return ()
         if as_asked := re.fullmatch(r"c(\d{1,6}) to (.+)", text):  # whatever the points are named
@@ -220,19 +274,27 @@ class KMeansWalk:
         return clusters[0], points[0]
 
     def centroids(self, lines: Lines, step: Assign) -> tuple[Placement, Placement]:
-        """Ask where each centroid moves to. Returns the placement that later steps build on,
-        exact wherever the answers are right; and then the placement just as it was typed."""
+        """Ask where each centroid moves to, and return two versions of the answers.
+
+        The first is what later steps build on, and is exact wherever the answers are right. The
+        second is just as they were typed.
+        """
         centres = self.kernels.centres(step.labels, step.placement)
         if step.conventions.centre == "medoid":
-            rows = {c: self._medoid(lines, step, centres, c) for c in range(self.k)}
+            rows = {c: self._ask_medoid(lines, step, centres, c) for c in range(self.k)}
             chosen = {c: row for c, row in rows.items() if row is not None}
-            return (placement := centres.with_centroids_on(chosen, step.points)), placement
-        marks = [self.ask(self._centroid(lines, step, centres, c)) for c in range(self.k)]
+            placement = centres.with_centroids_on(chosen, step.points)
+            return placement, placement
+        marks = [self.ask(self._centroid_question(lines, step, centres, c)) for c in range(self.k)]
         best, as_typed = np.swapaxes(list(map(carried, marks, centres.values)), 0, 1)
         is_exact = np.array_equal(best, centres.values)
-        return centres if is_exact else Placement.at(best), Placement.at(as_typed)
+        placement = centres if is_exact else Placement.at(best)
+        return placement, Placement.at(as_typed)
 
-    def _centroid(self, lines: Lines, step: Assign, centres: Placement, c: int) -> Question:
+    def _centroid_question(
+        self, lines: Lines, step: Assign, centres: Placement, c: int
+    ) -> Question:
+        """Return the question on where centroid `c` moves to. `centres` has the right answers."""
         is_empty = c in step.orphans and step.conventions.empty == "keep"
         question = number_question(
             lines.centroid(c),
@@ -244,6 +306,7 @@ class KMeansWalk:
         )
 
         def judge(text: str) -> Mark:
+            """Mark a centroid that is typed as coordinates, or as the name of a point."""
             if (row := self.names.named_by(text)) is not None:  # the point that it is on
                 text = written(step.points.values[row])
             mark = question.judge(text)
@@ -259,14 +322,16 @@ class KMeansWalk:
         effort = Effort.LITTLE if is_given else Effort.WORK
         return replace(question, judge=judge, effort=effort, same=same)
 
-    def _medoid(self, lines: Lines, step: Assign, centres: Placement, c: int) -> int | None:
-        """Ask for a medoid, by its name or its place. Returns the point that was given, if any."""
-        by_place, members = self._centroid(lines, step, centres, c), step.members(c).tolist()
+    def _ask_medoid(self, lines: Lines, step: Assign, centres: Placement, c: int) -> int | None:
+        """Ask for cluster c's medoid, by name or coordinates, and return the row given, if any."""
+        by_place = self._centroid_question(lines, step, centres, c)
+        members = step.members(c).tolist()
         tied = self.kernels.medoids(members) if members else []
         allowed = tied if self.task.any_tie else tied[:1]
 
         def judge(text: str) -> Mark:
-            row = self._point(text, allowed)
+            """Mark a typed medoid. An answer that is no data point is marked as coordinates."""
+            row = self._parse_point(text, allowed)
             if row in allowed:
                 return right(row)
             if row is None:
@@ -280,8 +345,11 @@ class KMeansWalk:
         )
         return mark.read_as(int)
 
-    def _point(self, text: str, likeliest: list[int]) -> int | None:
-        """The one point that an answer names, or whose coordinates it gives."""
+    def _parse_point(self, text: str, likeliest: list[int]) -> int | None:
+        """Return the row that an answer names or gives the coordinates of, or None.
+
+        Where the coordinates fit several rows, one of the `likeliest` is preferred.
+        """
         if (named := self.names.row_of(re.sub(r" \((same|unchanged)\)$", "", text))) is not None:
             return named
         values = self.start.points.values
@@ -297,15 +365,20 @@ class KMeansWalk:
         placements: Sequence[Placement],
         before: Sequence[Fraction] | None,
     ) -> tuple[Fraction, ...]:
-        """Ask for the distortion. Returns its exact value if the answer is right, and then the
-        value just as the student typed it."""
+        """Ask for the distortion, and return the value to build on and the value as typed.
+
+        The first is exact if the answer is right. `placements` has the versions of the centroids
+        that it may be measured to, and `before` the last iteration's two values.
+        """
         sums = [total(self.kernels.costs(placement, step.labels)) for placement in placements]
         question = distortion_question(
             lines.distortion(), self.step, self.kernels, step, placements, sums
         )
         mark = self.ask(replace(question, same=written(float(before[0])) if before else ""))
         best, as_typed = (typed(float(value)) for value in carried(mark, float(sums[0])))
-        return best if mark.departs else sums[0], as_typed
+        if not mark.departs:
+            best = sums[0]
+        return best, as_typed
 
     def stops(
         self,
@@ -315,6 +388,11 @@ class KMeansWalk:
         before: Sequence[Fraction] | None,
         now: Sequence[Fraction],
     ) -> bool:
+        """Ask whether the run stops after this iteration, and return whether the questions end.
+
+        `before` and `now` are the last distortion and this one, each exact and as the student typed
+        it. An answer that follows from either version is right.
+        """
         relabelled = None if last.labels is None else int(np.sum(step.labels != last.labels))
         changes = map(relative_change, before or (None, None), now)
         rule = self.start.rule
@@ -331,6 +409,7 @@ class KMeansWalk:
             hint += " It also stops if it has come back to an earlier state."
 
         def judge(text: str) -> Mark:
+            """Mark a typed yes or no to whether the run stops."""
             stops = says_stop(text)
             return right(stops) if stops in allowed else wrong(None, hint)
 
@@ -349,12 +428,21 @@ def distortion_question(
     moved: Sequence[Placement],
     sums: Sequence[Any],
 ) -> Question:
-    def guilty(fits: Callable[..., bool]) -> list[Suspect[Variation]]:
+    """Return the question on the distortion after the assignment `step` and its update.
+
+    `moved` has the accepted versions of the new centroids, and `sums` the distortion by each.
+    `index` is the step of the trace that shows the answer.
+    """
+
+    def matching_mistakes(fits: Callable[..., bool]) -> list[Suspect[Variation]]:
+        """Return the known mistakes whose distortion `fits` the student's answer."""
         return suspects(
             kernels, ["distortion"], lambda rules: fits(*(rules.sums(step, p).sum() for p in moved))
         )
 
     verb = "Square" if step.conventions.squares else "Take"
     hint = f"{verb} each point's distance to its own cluster's new centroid, and add them all."
-    question = number_question(line, "distortion", index, list(map(float, sums)), hint, guilty)
+    question = number_question(
+        line, "distortion", index, list(map(float, sums)), hint, matching_mistakes
+    )
     return replace(question, effort=Effort.WORK if sums[0] else Effort.LITTLE, is_used_later=True)

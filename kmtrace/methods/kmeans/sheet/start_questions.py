@@ -15,11 +15,13 @@ from kmtrace.words import listing
 
 
 def ask_picks(task: Task, start: Start, ask: Ask) -> Start:
-    """Ask what a student can work out of a start. Returns the start that follows from the answers.
+    """Ask how the starting centroids are picked, and return the start that the answers give.
 
-    That is each pick of farthest-first, and the chances in k-means++ if it goes on from given rows.
+    A student can work out each pick of farthest-first, and the chances in k-means++ if it goes on
+    from given rows.
     """
-    names, rows = Names(task), list(start.rows)
+    names = Names(task)
+    rows = list(start.rows)
     chances = start.probabilities if start.given else None
     for j in start.picks:
         if start.method == "farthest":
@@ -38,7 +40,10 @@ def ask_picks(task: Task, start: Start, ask: Ask) -> Start:
 
 
 def _pick_question(names: Names, cluster: int, allowed: Sequence[int]) -> Question:
+    """Return the question on which point a centroid starts on. The `allowed` rows are right."""
+
     def judge(text: str) -> Mark:
+        """Mark the typed name of the point that farthest-first picks next."""
         if len(named := names.points(text)) != 1:
             raise InputError("Name one point.")
         hint = "Find each point's distance to its nearest centroid so far, and take the greatest."

@@ -1,4 +1,8 @@
-"""The rules of k-means, made ready to be broken, and a run under broken rules."""
+"""The base class for k-means with a mistake in it, and a way to run such a version safely.
+
+mistakes.py subclasses `Variation` once for each mistake. If a run with that mistake gives a
+student's answer, it explains the answer.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -20,13 +24,16 @@ from kmtrace.methods.kmeans.rules import Nearest, Rules, Updated
 from kmtrace.methods.kmeans.steps import Assign, KMeansStep, KMeansTrace, Start
 
 MOST_STEPS = 3000
-MOST_REMEMBERED = 20_000_000  # labels or distances
+MOST_CACHED = 20_000_000  # labels or distances
 
 Result = TypeVar("Result")
 
 
 class Printed(NamedTuple):
-    """What a program prints for the flags 1, 2 and 3, one row a line."""
+    """The output of a k-means homework program, as tables with one row for each printed line.
+
+    The program prints its centroids for the flag 1, its labels for 2, and its distortions for 3.
+    """
 
     centroids: Floats
     labels: Floats
@@ -34,33 +41,41 @@ class Printed(NamedTuple):
 
 
 class NoResultError(Exception):
-    """A program with these rules would never end, or would lose its numbers."""
+    """Raised when k-means with a mistake would never end, or its numbers stop being finite."""
 
 
 class Kernels(FastRules):
-    """The right rules, with a memory: most variations walk most of the same path."""
+    """The correct rules of k-means, with a cache that the mistaken variations of a run share.
+
+    Most variations repeat most of the same steps, so each result is computed only once.
+    """
 
     def __init__(self, points: Points, conventions: Conventions = USUAL) -> None:
         super().__init__(points, conventions)
-        self._known: dict[object, Any] = {}
+        self._cache: dict[object, Any] = {}
 
     def once(self, work: Callable[[], Result], name: object, *arrays: Floats | Ints) -> Result:
+        """Return the result of `work()`, cached under `name` and the contents of the `arrays`."""
         key = (name, *(array.tobytes() for array in arrays))
-        if key not in self._known:
-            if len(self._known) * len(self.points) > MOST_REMEMBERED:
-                self._known.clear()
-            self._known[key] = work()
-        result: Result = self._known[key]
+        if key not in self._cache:
+            if len(self._cache) * len(self.points) > MOST_CACHED:
+                self._cache.clear()
+            self._cache[key] = work()
+        result: Result = self._cache[key]
         return result
 
     def but(self, **changes: str) -> "Kernels":
-        """Those of someone who follows other conventions."""
+        """Return cached rules for the same points, but with other conventions, such as a metric."""
         conventions = replace(self.conventions, **changes)
         return self.once(lambda: Kernels(self.points, conventions), tuple(changes.items()))
 
 
 class Variation(FastRules):
-    """Right as it stands, but able to go on with an empty cluster or a centroid that is NaN."""
+    """The base class of k-means with a mistake: each subclass overrides a part of these rules.
+
+    As it stands it is correct, but it can also go on with an empty cluster or a centroid that is
+    NaN, as a faulty program would.
+    """
 
     empty: float | None = np.nan  # where an empty cluster's centroid goes; None leaves it
     nan_wins = "never"  # never, first (as the best so far) or always (as in numpy's argmin)
@@ -70,30 +85,36 @@ class Variation(FastRules):
         self.use(kernels)
 
     def use(self, kernels: Kernels) -> None:
+        """Take the points, the conventions and the cache from these correct rules."""
         self.kernels, self.points, self.conventions = kernels, kernels.points, kernels.conventions
 
     def nearest(self, placement: Placement) -> Nearest:
-        lost = np.isnan(placement.values[:, 0])
-        if not lost.any():
+        """Return each point's nearest centroid and the ties, treating NaN as `nan_wins` says."""
+        is_nan = np.isnan(placement.values[:, 0])
+        if not is_nan.any():
             return self.nearest_of_finite(placement)
-        if self.nan_wins == "always" or (self.nan_wins == "first" and lost[0]):
-            return np.full(len(self.points), lost.argmax()), ()
-        labels, _ = self.nearest_of_finite(Placement.at(placement.values[~lost]))
-        return np.flatnonzero(~lost)[labels], ()
+        if self.nan_wins == "always" or (self.nan_wins == "first" and is_nan[0]):
+            return np.full(len(self.points), is_nan.argmax()), ()
+        labels, _ = self.nearest_of_finite(Placement.at(placement.values[~is_nan]))
+        return np.flatnonzero(~is_nan)[labels], ()
 
     def nearest_of_finite(self, placement: Placement) -> Nearest:
+        """Return each point's nearest centroid and the ties, where no centroid is NaN."""
         kernels = self.kernels
         return kernels.once(lambda: kernels.nearest(placement), "nearest", placement.values)
 
     def orphans(self, step: Assign) -> tuple[int, ...]:
+        """Return the centroids with no point that must be moved, by the plain rule."""
         return Rules.orphans(self, step)  # a variation keeps no sums of its own to ask
 
     def farthest(self, orphan: int, step: Assign) -> tuple[int, ...]:
+        """Return the points that an empty centroid may move onto, or raise NoResultError on NaN."""
         if np.isnan(step.centroids[step.labels, 0]).any():  # no point is farthest from NaN
             raise NoResultError
         return super().farthest(orphan, step)
 
     def update(self, step: Assign) -> Updated:
+        """Return the moved centroids, their costs and the distortion, or raise if one is NaN."""
         placement = self.moved(step)
         sums = self.sums(step, placement)
         if not np.isfinite(sums).all():
@@ -101,7 +122,7 @@ class Variation(FastRules):
         return placement, sums, total(list(map(Fraction, sums.tolist())))
 
     def moved(self, step: Assign) -> Placement:
-        """The centroids after the update."""
+        """Return the centroids after the update. An empty cluster's goes where `empty` says."""
         kernels, labels = self.kernels, step.labels
         if not step.orphans:
             return kernels.once(lambda: kernels.centres(labels, step.placement), "centres", labels)
@@ -111,18 +132,19 @@ class Variation(FastRules):
         return Placement.at(values)
 
     def sums(self, step: Assign, moved: Placement) -> Floats:
-        """Each cluster's part of the distortion."""
+        """Return each cluster's part of the distortion, measured to the `moved` centroids."""
         costs = self.parts(self.squares(moved.values, step.labels))
         return np.bincount(step.labels, costs, len(moved)).astype(float)
 
     def parts(self, squares: Floats) -> Floats:
-        """What each point adds to the distortion."""
+        """Return what each point adds to the distortion, given its squared distance."""
         return squares if self.conventions.squares else np.sqrt(squares)
 
     def squares(self, centroids: Floats, labels: Ints) -> Floats:
-        """Each point's squared distance to the centroid that it is labelled with."""
+        """Return each point's squared distance to the centroid that it is labelled with."""
 
         def measure() -> Floats:
+            """Compute the squared distances, when they are not in the cache."""
             if not self.conventions.is_euclidean:
                 return self.kernels.estimator.own_distances(centroids, labels) ** 2
             gaps = self.points.values - centroids[labels]
@@ -131,16 +153,18 @@ class Variation(FastRules):
         return self.kernels.once(measure, "squares", centroids, labels)
 
     def printed(self, trace: KMeansTrace) -> Printed:
+        """Return what a program with these rules would print for the finished run."""
         return printed_by(trace)
 
 
 def printed_by(trace: KMeansTrace) -> Printed:
+    """Return what a correct program prints for a run: its centroids, labels and distortions."""
     distortions = np.array([[update.distortion] for update in trace.updates])
     return Printed(trace.end.centroids, trace.end.labels[:, None].astype(float), distortions)
 
 
 def steps_under(rules: Variation, start: Start) -> Iterator[KMeansStep]:
-    """The engine's own loop. Broken rules can go round in circles, so it is watched."""
+    """Yield the steps of k-means under mistaken rules; raise NoResultError if it would not end."""
     seen: Counter[object] = Counter()
     steps = kmeans(start, rules)
     for step in islice(steps, MOST_STEPS):

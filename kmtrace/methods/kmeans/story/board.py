@@ -1,4 +1,4 @@
-"""The tables, lists and sums of one k-means step."""
+"""The numbers, formulas and tables of one k-means step, as a teacher would put them on a board."""
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
@@ -38,7 +38,10 @@ MOST_TERMS = 30
 
 
 class KMeansBoard:
-    """Works out what a snapshot does not store, exactly where the problem is small."""
+    """The names, distances and tables with which one k-means step is explained.
+
+    It works out what the snapshot does not store, in exact fractions if the problem is small.
+    """
 
     def __init__(self, step: KMeansStep, names: Sequence[str], notation: Notation) -> None:
         self.step, self.names, self.notation = step, names, notation
@@ -48,48 +51,59 @@ class KMeansBoard:
         self.is_exact = self._is_small and self.points.raw is None  # z-scores are shown rounded
 
     def centroid_name(self, cluster: int) -> str:
+        """Return a centroid's name in text, such as "c0"."""
         return self.notation.cluster(cluster)
 
     def symbol(self, cluster: int) -> Term:
+        """Return a centroid's symbol in a formula: c, with its id as a subscript."""
         return letter("c", self.notation.id(cluster))
 
     def centroid_cell(self, cluster: int, mark: Highlight = Highlight.NONE) -> Cell:
+        """Return a table cell with a centroid's name, in its cluster's colour."""
         return Cell(self.centroid_name(cluster), mark, cluster)
 
     def named(self, rows: Iterable[int]) -> tuple[str, ...]:
+        """Return these points' names, in quotes where a name has a comma."""
         return tuple(set_off(self.names[row]) for row in rows)
 
     def listed(self, rows: Iterable[int]) -> tuple[str, ...]:
-        """As members of a cluster."""
+        """Return these points as a list of members shows them: by name, or by value on a line."""
         return tuple(map(listed_names(self.points, self.names).__getitem__, rows))
 
     @cached_property
     def _exact_centroids(self) -> list[Point]:
+        """The coordinates of all the centroids at this step, in fractions."""
         return [self.rules.position(self.step.placement, cluster) for cluster in self.clusters]
 
     def _shown(self, value: Fraction) -> Number:
+        """Return the value as a fraction if this step is shown exactly, and else as a float."""
         return value if self.is_exact else float(value)
 
     def point(self, row: int) -> Sequence[Number]:
+        """Return a point's coordinates: fractions if this step is shown exactly, else floats."""
         return self.points.point(row) if self.is_exact else list(self.points.values[row])
 
     def centroid(self, cluster: int) -> Sequence[Number]:
+        """Return a centroid's coordinates: fractions if this step is shown exactly, else floats."""
         if self._is_small:
             return list(map(self._shown, self._exact_centroids[cluster]))
         return list(self.step.centroids[cluster])
 
     @cached_property
     def digits(self) -> int:
+        """The number of decimal places with which to show a centroid, to suit the data."""
         return numbers.places_among(self.points.values)
 
     def place(self, cluster: int) -> numbers.Ending:
+        """Return a centroid's coordinates as the end of an equation, such as "= (1, 2)"."""
         return numbers.vector_equals(self.centroid(cluster), self.notation.fractions, self.digits)
 
     def position(self, row: int) -> Term:
+        """Return a point's coordinates as a vector in a formula."""
         return vector(coordinates(self.points, row))
 
     def length(self, row: int, cluster: int) -> Number:
-        """The distance from a point to a centroid."""
+        """Return the distance from a point to a centroid, as a number."""
         if self._is_small:
             return self._shown(self.rules.distance(row, self._exact_centroids[cluster]))
         estimator = self.rules.estimator
@@ -98,14 +112,17 @@ class KMeansBoard:
         return float(estimator.distances(self.step.centroids[cluster], [row])[0])
 
     def square(self, row: int, cluster: int) -> Number:
+        """Return the squared distance from a point to a centroid."""
         if self.is_exact and self.conventions.is_euclidean:
             return squared_euclidean(self.points.point(row), self._exact_centroids[cluster])
         return self.length(row, cluster) ** 2
 
     def cost(self, row: int, cluster: int) -> Number:
+        """Return a point's part of the distortion: its squared or plain distance to a centroid."""
         return self.square(row, cluster) if self.conventions.squares else self.length(row, cluster)
 
     def distance(self, row: int, cluster: int, digits: int = numbers.PLACES) -> Term:
+        """Return the distance from a point to a centroid, formatted for display."""
         if self.conventions.is_euclidean:
             return numbers.root(self.square(row, cluster), self.notation.fractions, digits).value
         return numbers.brief(self.length(row, cluster), self.notation.fractions, digits).value
@@ -113,12 +130,14 @@ class KMeansBoard:
     def distance_cell(
         self, row: int, cluster: int, mark: Highlight, digits: int = numbers.PLACES
     ) -> Cell:
+        """Return a table cell with a point's distance to a centroid, and its arithmetic."""
         working = partial(self.distance_working, row, cluster)
         return Cell.of(
             self.distance(row, cluster, digits), mark, cluster if mark else None, working
         )
 
     def distance_working(self, row: int, cluster: int) -> list[Formula]:
+        """Return the formulas that work out the distance from a point to a centroid."""
         centroid = self.centroid(cluster)
         name = call("d", UserText(self.names[row]), self.symbol(cluster))
         xs, ys = list(coordinates(self.points, row)), list(map(numbers.exactly, centroid))
@@ -133,23 +152,30 @@ class KMeansBoard:
         ]
 
     def point_header(self) -> Row:
+        """Return the headings of the columns that give a point's name and, if short, position."""
         return cells("point", "at") if self._shows_positions else cells("point")
 
     def point_cells(self, row: int) -> Row:
+        """Return the cells with a point's name and, if it has few coordinates, its position."""
         name = self.names[row]
         return cells(name, self.position(row)) if self._shows_positions else cells(name)
 
     @property
     def _shows_positions(self) -> bool:
+        """Whether the points have few enough coordinates to show them in a table."""
         return self.points.dimensions <= MOST_COORDINATES
 
     def distance_table(self) -> Table:
-        """From every point to every centroid. After an assignment, it shows what was decided."""
+        """Return the table of distances from every point to every centroid.
+
+        After an assignment, it marks the nearest centroids, the ties and the points that moved.
+        """
         step = self.step
         ties = dict(step.ties) if isinstance(step, Assign) else {}
         before = step.labels_before if isinstance(step, Assign) else None
 
         def row_of(row: int) -> Row:
+            """Return one point's table row: its name, its distances and its cluster."""
             label = None if step.labels is None else int(step.labels[row])
             marks = dict.fromkeys(ties.get(row, ()), Highlight.TIED)
             if label is not None and isinstance(step, Assign):
@@ -172,10 +198,11 @@ class KMeansBoard:
             )
 
         header = (*self.point_header(), *map(self.centroid_cell, self.clusters), Cell("cluster"))
-        star = "the nearest" if isinstance(step, Assign) else ""
-        return Table("Distances", header, Lazy(len(self.points), row_of), star)
+        legend = "the nearest" if isinstance(step, Assign) else ""
+        return Table("Distances", header, Lazy(len(self.points), row_of), legend)
 
     def groups(self) -> Groups:
+        """Return each cluster's members and, after an assignment, which points joined or left."""
         now = self.step.labels
         before = self.step.labels_before if isinstance(self.step, Assign) else None
         return Groups(

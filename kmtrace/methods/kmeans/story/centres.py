@@ -1,4 +1,4 @@
-"""The working of an update: where each centroid goes, and why."""
+"""The written-out arithmetic of a k-means update: where each centroid goes, and why."""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -35,7 +35,7 @@ from kmtrace.words import listing
 
 
 def centre_working(board: KMeansBoard) -> Iterator[Block]:
-    """Of every cluster, at a step whose centroids were worked out from its labels."""
+    """Yield the formulas and tables that work out each cluster's centre from its members."""
     for j in board.clusters:
         members = board.step.members(j).tolist()
         if not members:
@@ -43,14 +43,16 @@ def centre_working(board: KMeansBoard) -> Iterator[Block]:
             yield Formula(line(board.symbol(j), *board.place(j)), j)
             continue
         if board.conventions.centre == "medoid":
-            yield from _medoid(board, j, members)
+            yield from _medoid_working(board, j, members)
         yield centroid_formula(board, j)
 
 
 def centroid_formula(board: KMeansBoard, cluster: int) -> Formula:
-    """Where a centroid is and why: on a point, at the centre of some, or just as given."""
-    placement, sides = board.step.placement, [board.symbol(cluster)]
-    rows, centroid = placement.centre_of(cluster), board.centroid(cluster)
+    """Return the formula for a centroid's position: a point, a mean or median, or as given."""
+    placement = board.step.placement
+    sides = [board.symbol(cluster)]  # of the equation
+    rows = placement.centre_of(cluster)
+    centroid = board.centroid(cluster)
     if (row := placement.on_point[cluster]) is not None:
         return Formula(equation(*sides, UserText(board.names[row]), board.position(row)), cluster)
     if not rows and board.points.raw is None:
@@ -68,14 +70,17 @@ def centroid_formula(board: KMeansBoard, cluster: int) -> Formula:
 
 
 def _is_long(board: KMeansBoard, rows: list[int]) -> bool:
+    """Return whether these points are too many, or too wide, to write out their coordinates."""
     return len(rows) > MOST_TERMS or board.points.dimensions > MOST_COORDINATES
 
 
 def _names(board: KMeansBoard, rows: list[int]) -> Sequence[Term]:
+    """Return these points' names as terms of a formula, each made only when it is needed."""
     return Lazy(len(rows), lambda i: UserText(board.names[rows[i]]))
 
 
 def _sum_over_count(board: KMeansBoard, rows: list[int]) -> list[Term]:
+    """Return the sides of the equation for these points' mean: their sum over their count."""
     if _is_long(board, rows):
         return [brackets(added(_names(board, rows), most=4)) / len(rows)]
     sides = [added([board.position(row).held() for row in rows]) / len(rows)]
@@ -86,7 +91,7 @@ def _sum_over_count(board: KMeansBoard, rows: list[int]) -> list[Term]:
 
 
 def _medians(board: KMeansBoard, rows: list[int]) -> Term:
-    """Each coordinate's values in order, so that the middle can be seen."""
+    """Return the formula for these points' median, with each coordinate's values in order."""
     if _is_long(board, rows):
         return call("median", *shortened(_names(board, rows), most=4))
     terms = [list(coordinates(board.points, row)) for row in rows]
@@ -94,23 +99,28 @@ def _medians(board: KMeansBoard, rows: list[int]) -> Term:
     return vector(call("median", *(terms[i][x] for i in order)) for x, order in enumerate(orders))
 
 
-def _medoid(board: KMeansBoard, cluster: int, members: list[int]) -> Iterator[Block]:
+def _medoid_working(board: KMeansBoard, cluster: int, members: list[int]) -> Iterator[Block]:
+    """Yield the table of distances within a cluster that shows which member is its medoid."""
     if len(members) == 1:
         return
     rules, fractions = board.rules, board.notation.fractions
     tied = rules.medoids(members) if len(members) <= MOST_TERMS else []
 
     def distances(row: int) -> list[Number]:
+        """Return the distances from one member to every member of the cluster."""
         if board.is_exact:
             return [rules.distance(other, board.points.point(row)) for other in members]
         return list(rules.estimator.distances_to_point(row, members))
 
     def working(row: int) -> list[Block]:
-        name, terms = call("total", UserText(board.names[row])), distances(row)
+        """Return the formula that adds up one member's distances to the others."""
+        name = call("total", UserText(board.names[row]))
+        terms = distances(row)
         ending = numbers.equals(sum(terms), fractions)
         return [Formula(line(name, *numbers.sum_equals(terms, fractions), *ending), cluster)]
 
     def row_of(index: int) -> Row:
+        """Return one member's table row: its name, its distances and their total."""
         row = members[index]
         mark = Highlight.of(row, board.step.placement.on_point[cluster], tied)
         terms = distances(row)

@@ -1,4 +1,4 @@
-"""Reading the clusters: `--profile` and `--about`."""
+"""The text and tables of the `--profile` and `--about` reports. profile.py has their numbers."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -23,9 +23,13 @@ MOST_MEMBERS = 300
 
 
 def describe(board: KMeansBoard, of_clusters: bool, row: int | None) -> tuple[list[Section], Json]:
-    """The clusters of the board's update, one row's place in them, or both."""
-    end, sections, json = board.step, [], Json()
+    """Return a report on the final clusters, on one row's place in them, or both, and its JSON.
+
+    The board's step must be an update. `of_clusters` asks for the first, and `row` for the second.
+    """
+    end = board.step
     assert isinstance(end, Update)
+    sections, json = [], Json()
     if of_clusters:
         profiles = [profile_cluster(end, j) for j in board.clusters if end.sizes[j]]
         sections += [
@@ -41,9 +45,15 @@ def describe(board: KMeansBoard, of_clusters: bool, row: int | None) -> tuple[li
 
 
 def _balance_section(sizes: Sequence[int], board: KMeansBoard) -> Section:
+    """Return the section that shows the clusters' sizes and says how even they are."""
     total = len(board.points)
     ratio = max(sizes) / min(sizes) if min(sizes) else inf
-    verdict = "well balanced" if ratio <= 1.5 else "fairly balanced" if ratio <= 3 else "unbalanced"
+    if ratio <= 1.5:
+        verdict = "well balanced"
+    elif ratio <= 3:
+        verdict = "fairly balanced"
+    else:
+        verdict = "unbalanced"
     summary = (
         f"The clusters are {verdict}: the largest has {count(max(sizes), 'member')} and the "
         f"smallest {min(sizes):,}, where an even split gives {total / len(sizes):,.1f}."
@@ -60,6 +70,7 @@ def _balance_section(sizes: Sequence[int], board: KMeansBoard) -> Section:
 
 
 def _cluster_section(profile: ClusterProfile, board: KMeansBoard) -> Section:
+    """Return the section on one cluster: what sets it apart, and its members."""
     name, members = board.centroid_name(profile.cluster), board.listed(profile.members)
     return Section(
         f"Cluster {name} · {count(profile.size, 'member')}",
@@ -72,6 +83,7 @@ def _cluster_section(profile: ClusterProfile, board: KMeansBoard) -> Section:
 
 
 def _about_section(profile: RowProfile, board: KMeansBoard) -> Section:
+    """Return the section on one row: its cluster, its neighbours, and how typical it is."""
     name, cluster = board.names[profile.row], board.centroid_name(profile.cluster)
     size = len(board.step.members(profile.cluster))
     nearest = "nearest" if profile.rank == 1 else f"{ordinal(profile.rank)} nearest"
@@ -94,6 +106,7 @@ def _about_section(profile: RowProfile, board: KMeansBoard) -> Section:
 
 
 def _what_sets_it_apart(differences: Sequence[Difference], board: KMeansBoard) -> str:
+    """Return a sentence on the columns in which a cluster's centre is above or below average."""
     sides = {
         side: [
             f"'{board.points.headings[d.column]}'"
@@ -107,7 +120,10 @@ def _what_sets_it_apart(differences: Sequence[Difference], board: KMeansBoard) -
 
 
 def _difference_table(differences: Sequence[Difference], board: KMeansBoard) -> Table:
+    """Return the table that compares a cluster's centre with the overall mean, column by column."""
+
     def in_column(value: float, column: int) -> str:
+        """Format a value with the number of decimal places that suits its column."""
         return numbers.decimal(value, numbers.places_among(board.points.numbers[:, [column]]))
 
     rows = [
@@ -125,6 +141,7 @@ def _difference_table(differences: Sequence[Difference], board: KMeansBoard) -> 
 
 
 def _near_table(caption: str, found: Sequence[Near], board: KMeansBoard) -> Table:
+    """Return a table of some rows, each with its cluster and its distance."""
     rows = [
         (
             Cell(board.names[n.row]),

@@ -1,4 +1,4 @@
-"""The distortion of an update, and the test that it puts to the stop rule."""
+"""The written-out arithmetic of an update's distortion, and of the test for stopping."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -14,17 +14,22 @@ from kmtrace.words import count
 
 
 def costs(step: Update, board: KMeansBoard) -> Sequence[Number]:
+    """Return each cluster's part of the distortion, in fractions if the step is shown exactly."""
     return board.rules.costs(step.placement, step.labels) if board.is_exact else list(step.costs)
 
 
 def exact_distortion(step: Update, board: KMeansBoard) -> Number:
+    """Return an update's distortion: a fraction if the step is shown exactly, else a float."""
     return sum(costs(step, board)) if board.is_exact else step.distortion
 
 
 def distortion_working(step: Update, board: KMeansBoard) -> list[Formula]:
-    fractions, totals = board.notation.fractions, costs(step, board)
+    """Return the formulas that add up each cluster's cost, and then the whole distortion."""
+    fractions = board.notation.fractions
+    totals = costs(step, board)
 
     def working(name: Term, terms: Sequence[Number], total: Number, cluster: int | None) -> Formula:
+        """Return the formula "name = a + b + … = total", in a cluster's colour if it has one."""
         spelt_out = numbers.sum_equals(terms, fractions) if len(terms) > 1 else ()
         return Formula(line(name, *spelt_out, *numbers.equals(total, fractions)), cluster)
 
@@ -32,19 +37,19 @@ def distortion_working(step: Update, board: KMeansBoard) -> list[Formula]:
     for j, total in enumerate(totals):
         rows = step.members(j)
         terms = [board.cost(row, j) for row in rows] if len(rows) <= MOST_TERMS else []
-        lines.append(
-            working(
-                call("SS" if step.conventions.squares else "cost", board.symbol(j)), terms, total, j
-            )
-        )
+        name = call("SS" if step.conventions.squares else "cost", board.symbol(j))
+        lines.append(working(name, terms, total, j))
     whole = working(letter("D", step.iteration), totals, exact_distortion(step, board), None)
     return [*lines, whole]
 
 
 def stop_rule(rule: StopRule) -> str:
-    """What follows "stop when"."""
-    until = "no label changes" if rule.threshold is None else "the distortion repeats"
-    if rule.threshold:
+    """Return the rule in words that can follow "stop when", such as "no label changes"."""
+    if rule.threshold is None:
+        until = "no label changes"
+    elif rule.threshold == 0:
+        until = "the distortion repeats"
+    else:
         until = f"the distortion's relative change is below {numbers.given(rule.threshold)}"
     limit = f", or after {count(rule.max_iter, 'iteration')}" if rule.max_iter else ""
     return until + limit
@@ -53,6 +58,10 @@ def stop_rule(rule: StopRule) -> str:
 def stop_test(
     step: Update, rule: StopRule, board: KMeansBoard, earlier: tuple[Update, KMeansBoard] | None
 ) -> list[Block]:
+    """Return the text and formulas that show why the run stops, or goes on, after an update.
+
+    `earlier` is the update before it, with its board, or None in the first iteration.
+    """
     if rule.threshold is None:
         blocks = _label_test(step)
     elif earlier is None:
@@ -73,6 +82,7 @@ def stop_test(
 
 
 def _label_test(step: Update) -> list[Block]:
+    """Return the paragraph that says how many labels changed, and whether that stops the run."""
     if step.relabelled is None:
         return [Paragraph("Stop test: there are no earlier labels to compare with yet.")]
     verdict = "which is not 0" if step.relabelled else "so stop"
@@ -83,13 +93,15 @@ def _label_test(step: Update) -> list[Block]:
 def _threshold_test(
     step: Update, threshold: float, before: Number, now: Number, fractions: bool
 ) -> list[Block]:
+    """Return the text and formula that compare the distortion's change with the threshold."""
     if before == 0:
         return [Paragraph("Stop test: the distortion is 0 twice in a row, so stop.")]
     assert step.change is not None
     is_exact = isinstance(before, Fraction) and isinstance(now, Fraction)
     change = relative_change(Fraction(before), Fraction(now)) if is_exact else step.change
     new, old = (numbers.exactly(d, fractions) for d in (now, before))
-    i, is_below = step.iteration, step.stopped == Stopped.BELOW_THRESHOLD
+    i = step.iteration
+    is_below = step.stopped == Stopped.BELOW_THRESHOLD
     letters = bars((letter("D", i) - letter("D", i - 1)) / letter("D", i - 1))
     formula = Formula(
         line(
@@ -101,8 +113,8 @@ def _threshold_test(
     )
     if step.stopped == Stopped.DISTORTION_REPEATED:
         verdict = "nothing is below a threshold of 0, but the distortion repeats, so stop"
+    elif is_below:
+        verdict = "the change is below the threshold, so stop"
     else:
-        verdict = "the change is " + (
-            "below the threshold, so stop" if is_below else "not below the threshold"
-        )
+        verdict = "the change is not below the threshold"
     return [Paragraph(f"Stop test: {verdict}."), formula]

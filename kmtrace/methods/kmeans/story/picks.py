@@ -1,4 +1,4 @@
-"""The working of a start by farthest-first or k-means++."""
+"""The tables that show how farthest-first or k-means++ picked the starting centroids."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -15,8 +15,8 @@ from kmtrace.words import listing
 
 
 def picks_in_full(start: Start, board: KMeansBoard) -> Iterator[Block]:
-    """Each centroid of the start, after the table that it was picked by."""
-    working = _farthest if start.method == "farthest" else _drawn
+    """Yield each starting centroid's formula, after any table of distances that picked it."""
+    working = _farthest_working if start.method == "farthest" else _draw_working
     for j in board.clusters:
         if j in start.picks:
             yield from working(start, board, j)
@@ -24,7 +24,9 @@ def picks_in_full(start: Start, board: KMeansBoard) -> Iterator[Block]:
 
 
 def picks_in_brief(start: Start, board: KMeansBoard) -> Table:
-    is_drawn, rows = start.method != "farthest", []
+    """Return one table of the starting picks: each one's point, distance and any probability."""
+    is_drawn = start.method != "farthest"
+    rows = []
     for j, squares in enumerate(squares_to_nearest(board.rules, start.rows[:-1]), 1):
         if j in start.picks:
             square = squares[start.rows[j]]
@@ -37,16 +39,18 @@ def picks_in_brief(start: Start, board: KMeansBoard) -> Table:
     return Table("Picks", cells("centroid", "point", *headings), rows)
 
 
-def _farthest(start: Start, board: KMeansBoard, pick: int) -> Iterator[Block]:
+def _farthest_working(start: Start, board: KMeansBoard, pick: int) -> Iterator[Block]:
+    """Yield the table and the sentence that show how farthest-first chose centroid `pick`."""
     tied = farthest_from(board.rules, start.rows[:pick])
     text = f"{board.names[tied[0]]} is farthest from its nearest centroid."
     if len(tied) > 1:
         text = f"{listing(board.named(tied))} are equally far; the tie goes to the smaller id."
 
     def row_of(row: int) -> Row:
+        """Return one point's table row: its distances to the centroids so far, and the least."""
         mark = Highlight.of(row, tied[0], tied)
         nearest = board.distance_cell(row, _nearest(board, row, pick), mark)
-        return (*_distances(board, row, pick), nearest)
+        return (*_distance_cells(board, row, pick), nearest)
 
     header = (*_header(board, pick), Cell("nearest"))
     rows = list(map(row_of, range(len(board.points))))
@@ -54,13 +58,14 @@ def _farthest(start: Start, board: KMeansBoard, pick: int) -> Iterator[Block]:
     yield Paragraph(text)
 
 
-def _drawn(start: Start, board: KMeansBoard, pick: int) -> Iterator[Block]:
+def _draw_working(start: Start, board: KMeansBoard, pick: int) -> Iterator[Block]:
+    """Yield the table and the sum that show each point's chance to become centroid `pick`."""
     squares = odds(board, pick)
     whole = sum(squares)
     brief = partial(numbers.brief, fractions=board.notation.fractions)
     rows = [
         (
-            *_distances(board, row, pick),
+            *_distance_cells(board, row, pick),
             Cell.of(brief(square).value),
             Cell.of(
                 brief(square / whole).value,
@@ -80,19 +85,25 @@ def _drawn(start: Start, board: KMeansBoard, pick: int) -> Iterator[Block]:
 
 
 def odds(board: KMeansBoard, pick: int) -> list[Number]:
-    """Each point's squared distance to the nearest of the centroids before a pick."""
+    """Return each point's squared distance to the nearest centroid before centroid `pick`.
+
+    These are the weights with which k-means++ draws it.
+    """
     return [min(board.square(row, j) for j in range(pick)) for row in range(len(board.points))]
 
 
 def _nearest(board: KMeansBoard, row: int, pick: int) -> int:
+    """Return which of the centroids before centroid `pick` is nearest to a point."""
     return min(range(pick), key=partial(board.square, row))
 
 
 def _header(board: KMeansBoard, pick: int) -> Row:
+    """Return the table headings for a point and for each centroid before centroid `pick`."""
     return (*board.point_header(), *map(board.centroid_cell, range(pick)))
 
 
-def _distances(board: KMeansBoard, row: int, pick: int) -> Row:
+def _distance_cells(board: KMeansBoard, row: int, pick: int) -> Row:
+    """Return the cells of a point and of its distance to each centroid before centroid `pick`."""
     return (
         *board.point_cells(row),
         *(board.distance_cell(row, j, Highlight.NONE) for j in range(pick)),

@@ -1,4 +1,4 @@
-"""The clusters, and the path that each centroid took."""
+"""The plot of a k-means step: the clusters, and the path that each centroid took."""
 
 from collections.abc import Sequence
 
@@ -11,8 +11,12 @@ from kmtrace.methods.kmeans.steps import Assign, KMeansStep, Update
 
 
 def cluster_picture(steps: Sequence[KMeansStep], view: Projection, notation: Notation) -> Plot:
-    """As of the last of the steps. An assignment has the boundaries that decided it."""
-    now, moves = steps[-1], [step for step in steps if not isinstance(step, Assign)]
+    """Return a plot of the clusters after the last of these steps, with the centroids' paths.
+
+    An assignment is drawn with the boundaries that decided it.
+    """
+    now = steps[-1]
+    moves = [step for step in steps if not isinstance(step, Assign)]
     paths = np.array([view.place(step.centroids) for step in moves])  # moves × 2 × k
     if now.points.dimensions == 1:
         # The spare axis shows time, and the paths climb from the points' line.

@@ -1,4 +1,4 @@
-"""Reading a finished k-means run: what sets each cluster apart, and where one row fits in."""
+"""Statistics of a finished k-means run: what sets each cluster apart, and where a row fits in."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ MOST = 5  # columns, neighbours or members in a list
 
 @dataclass(frozen=True)
 class Difference:
-    """A centre against the mean of all rows in one column, in the data's own units."""
+    """How far a cluster's centre is from the overall mean in one column, in the data's units."""
 
     column: int
     centre: float
@@ -25,6 +25,8 @@ class Difference:
 
 @dataclass(frozen=True)
 class ClusterProfile:
+    """One cluster's members, and the columns in which it differs most from the whole data."""
+
     cluster: int
     size: int
     members: list[int]
@@ -33,6 +35,8 @@ class ClusterProfile:
 
 @dataclass(frozen=True)
 class Near:
+    """An entry in a list of rows by distance: the row, its cluster and that distance."""
+
     row: int
     cluster: int
     distance: float
@@ -40,6 +44,8 @@ class Near:
 
 @dataclass(frozen=True)
 class RowProfile:
+    """One row's place in the clustering: its cluster, how central it is, and its neighbours."""
+
     row: int
     cluster: int
     distance: float  # to its centroid
@@ -50,6 +56,7 @@ class RowProfile:
 
 
 def profile_cluster(end: Update, cluster: int) -> ClusterProfile:
+    """Return a cluster's members, and the columns in which its centre is farthest from the mean."""
     points, members = end.points, end.members(cluster)
     original = points.numbers
     shifted = original - original[0]  # keeps a constant column's differences at exactly 0
@@ -68,12 +75,15 @@ def profile_cluster(end: Update, cluster: int) -> ClusterProfile:
 
 
 def profile_row(end: Update, row: int) -> RowProfile:
+    """Return a row's cluster, its rank by distance to the centroid, and its nearest neighbours."""
     cluster = int(end.labels[row])
-    members, others = end.members(cluster), np.delete(np.arange(len(end.points)), row)
+    members = end.members(cluster)
+    others = np.delete(np.arange(len(end.points)), row)
     to_row = _distances(end, others, end.points.point(row))
     to_centre = _distances(end, members, end.rules.position(end.placement, cluster))
 
     def first(rows: Ints, distances: Floats, sign: int) -> list[Near]:
+        """Return the few rows with the least distances (`sign` 1) or the greatest (−1)."""
         order = np.argsort(sign * distances, kind="stable")[:MOST]
         return [Near(int(rows[i]), int(end.labels[rows[i]]), float(distances[i])) for i in order]
 
@@ -90,7 +100,11 @@ def profile_row(end: Update, row: int) -> RowProfile:
 
 
 def _distances(end: Update, rows: Ints, to: Point) -> Floats:
-    """Exact in a small table, so that equal distances are listed in the order of the rows."""
+    """Return the distances from some rows to a position.
+
+    In a small table they are worked out exactly and then rounded, so that equal distances stay
+    equal and are listed in the order of the rows.
+    """
     rules = end.rules
     if end.points.values.size > FEW_NUMBERS:
         return rules.estimator.distances_to_exact(to, rows)

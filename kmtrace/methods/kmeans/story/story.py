@@ -47,7 +47,7 @@ _STARTS = {
     "kmeans++": "k rows drawn by k-means++",
     "farthest": "k rows picked farthest-first",
 }
-_FATES = {
+_EMPTY_CLUSTER_PHRASES = {
     "repair": ("gets no point: it is an orphan", "get no points: they are orphans"),
     "keep": ("gets no point, and will stay where it is", "get no points, and will stay in place"),
 }
@@ -61,6 +61,8 @@ _ENDINGS = {
 
 
 class KMeansStory(PointStory):
+    """The explanation of a k-means run: the text, tables and plots for each of its steps."""
+
     title, has_profile = "k-means", True
 
     def __init__(self, trace: KMeansTrace, notation: Notation) -> None:
@@ -69,6 +71,7 @@ class KMeansStory(PointStory):
 
     @property
     def is_small(self) -> bool:
+        """Whether there are few enough points, centroids and dimensions to show every step."""
         return (
             len(self.points) <= SMALL["points"]
             and len(self.trace.start.centroids) <= SMALL["centroids"]
@@ -76,9 +79,11 @@ class KMeansStory(PointStory):
         )
 
     def board(self, step: KMeansStep) -> KMeansBoard:
+        """Return the helper that works out and formats the numbers of one step."""
         return KMeansBoard(step, self.names, self.notation)
 
     def step(self, index: int) -> Section:
+        """Return the section that explains one step in full: a heading, a summary, the working."""
         step, before = self.trace[index], self.trace[index - 1]
         heading = f"Step {index} · iteration {step.iteration}"
         match step:
@@ -92,6 +97,7 @@ class KMeansStory(PointStory):
         return Section("Step 0 · start", *self._start(self.trace.start))
 
     def table(self, index: int) -> Table:
+        """Return a step's table of distances: to every centroid or, in a repair, to the own one."""
         step = self.trace[index]
         return (
             self.orphan_table(step)
@@ -100,20 +106,25 @@ class KMeansStory(PointStory):
         )
 
     def groups(self, index: int) -> Groups:
+        """Return each cluster's members after a step."""
         return self.board(self.trace[index]).groups()
 
     def objective(self, index: int) -> Plot | None:
+        """Return the plot of the distortion up to a step."""
         values = {i: s.distortion for i, s in enumerate(self.trace) if isinstance(s, Update)}
         return course_of("distortion", values, index)
 
     def events(self) -> dict[int, str]:
+        """Return the indices of notable steps, each with its label: "tie", "orphan" or "cycle"."""
         ties = {i: "tie" for i, s in enumerate(self.trace) if isinstance(s, Assign) and s.ties}
         orphans = {i: "orphan" for i, s in enumerate(self.trace) if isinstance(s, Orphan)}
         cycle = {len(self) - 1: "cycle"} if self.trace.end.stopped == Stopped.CYCLE else {}
         return ties | orphans | cycle
 
     def locate(self, index: int, row: int) -> Whereabouts:
-        step, where = self.trace[index], "has no cluster yet"
+        """Return a point's cluster after a step, and where the point is in the table and plot."""
+        step = self.trace[index]
+        where = "has no cluster yet"
         if step.labels is not None:
             board, cluster = self.board(step), int(step.labels[row])
             where = (
@@ -122,9 +133,11 @@ class KMeansStory(PointStory):
         return Whereabouts(f"{self.names[row]} {where}.", row, self.projection.spot(row))
 
     def picture(self, index: int) -> Plot:
+        """Return the plot of the clusters after a step, with the centroids' paths so far."""
         return cluster_picture(self.trace[: index + 1], self.projection, self.notation)
 
     def situation(self, index: int) -> list[Block]:
+        """Return the points, labels and centroids after a step: all that the next one needs."""
         step, board = self.trace[index], self.board(self.trace[index])
         centroids = [Formula(line(board.symbol(j), *board.place(j)), j) for j in board.clusters]
         if step.labels is None:
@@ -135,6 +148,7 @@ class KMeansStory(PointStory):
         ]
 
     def result(self) -> Result:
+        """Return the run's settings, start, distortion and labels, to compare with another run."""
         end = self.trace.end
         facts = {"k": len(end.centroids), **vars(end.conventions), "iterations": end.iteration}
         board = self.board(self.trace.start)
@@ -142,10 +156,14 @@ class KMeansStory(PointStory):
         return Result({**facts, "distortion": numbers.significant(end.distortion)}, end.labels)
 
     def profile(self, index: int, row: int | None) -> list[Section]:
+        """Return the sections that describe a row, if one is given, and the final clusters."""
         board = self.board(self.trace.end)
-        return describe(board, False, row)[0] + describe(board, True, None)[0]
+        about_row, _ = describe(board, of_clusters=False, row=row)
+        about_clusters, _ = describe(board, of_clusters=True, row=None)
+        return about_row + about_clusters
 
     def _start(self, step: Start) -> tuple[str, list[Block]]:
+        """Return the summary and the working that explain where the centroids start."""
         board = self.board(step)
         if step.labels is not None:
             return self._problem(), [board.groups(), *centre_working(board)]
@@ -155,12 +173,15 @@ class KMeansStory(PointStory):
         return self._problem(), picks + [centroid_formula(board, j) for j in board.clusters]
 
     def _problem(self) -> str:
+        """Return the sentences that state the problem: k, the data, the start and the stop rule."""
         start, rule = self.trace.start, self.trace.start.rule
         scaled = scaling_note(self.points)
         seed = "" if start.seed is None else f" with seed {start.seed}"
         given = f", going on from {listing(self.board(start).named(start.rows[: start.given]))}"
         how = _STARTS[start.method].format(centre=start.conventions.centre) + seed
-        others = "" if start.conventions == USUAL else f" {_unusual(start.conventions)}"
+        others = (
+            "" if start.conventions == USUAL else f" {_conventions_in_words(start.conventions)}"
+        )
         return (
             f"k-means with k = {len(start.centroids)} on {count(len(self.points), 'point')} in "
             f"{count(self.points.dimensions, 'dimension')}{scaled}. It starts from "
@@ -168,6 +189,7 @@ class KMeansStory(PointStory):
         )
 
     def _assign(self, step: Assign) -> tuple[str, list[Block]]:
+        """Return the summary and the tables that explain an assignment, with any ties."""
         board = self.board(step)
         sentences = ["Each point goes to its nearest centroid."]
         if step.labels_before is not None:
@@ -184,12 +206,13 @@ class KMeansStory(PointStory):
             sentences.append(f"The same goes for {count(len(step.ties) - 3, 'more tie')}.")
         if step.orphans:
             orphans = listing(map(board.centroid_name, step.orphans))
-            one, several = _FATES[step.conventions.empty]
-            fate = one if len(step.orphans) == 1 else several
-            sentences.append(f"{orphans} {fate}.")
+            one, several = _EMPTY_CLUSTER_PHRASES[step.conventions.empty]
+            phrase = one if len(step.orphans) == 1 else several
+            sentences.append(f"{orphans} {phrase}.")
         return " ".join(sentences), [board.distance_table(), board.groups()]
 
     def _orphan(self, step: Orphan, before: KMeansStep) -> tuple[str, list[Block]]:
+        """Return the summary and the working that explain where an empty centroid moves to."""
         board = self.board(step)
         orphan, instance = board.centroid_name(step.centroid), self.names[step.instance]
         several = isinstance(before, Assign) and len(before.orphans) > 1
@@ -204,6 +227,7 @@ class KMeansStory(PointStory):
         return summary, [self.orphan_table(step), centroid_formula(board, step.centroid)]
 
     def orphan_table(self, step: Orphan) -> Table:
+        """Return the table of each point's distance to its own centroid, marking the farthest."""
         board = self.board(step)
         marks = dict.fromkeys(
             step.farthest, Highlight.TIED if len(step.farthest) > 1 else Highlight.NONE
@@ -211,6 +235,7 @@ class KMeansStory(PointStory):
         marks[step.instance] |= Highlight.CHOSEN
 
         def row_of(row: int) -> Row:
+            """Return one point's table row: its name, its centroid and the distance to it."""
             owner = int(step.labels[row])
             distance = board.distance_cell(row, owner, marks.get(row, Highlight.NONE))
             return (*board.point_cells(row), board.centroid_cell(owner), distance)
@@ -223,6 +248,7 @@ class KMeansStory(PointStory):
         )
 
     def _update(self, step: Update) -> tuple[str, list[Block]]:
+        """Return the summary and the working of an update: centres, distortion and stop test."""
         board = self.board(step)
         last = self.trace.updates[step.iteration - 2] if step.iteration > 1 else None
         earlier = (last, self.board(last)) if last else None
@@ -240,28 +266,35 @@ class KMeansStory(PointStory):
         ]
 
     def overview(self) -> Sequence[Section]:
-        steps: dict[int, list[tuple[int, KMeansStep]]] = {}
+        """Return the run in brief: the problem, and a table with one row for each iteration."""
+        indices_by_iteration: dict[int, list[int]] = {}
         for index, step in enumerate(self.trace):
-            steps.setdefault(step.iteration, []).append((index, step))
+            indices_by_iteration.setdefault(step.iteration, []).append(index)
         updates = self.trace.updates
         distortions = numbers.column([update.distortion for update in updates])
-        rows = [
-            cells(
-                str(update.iteration),
-                f"{own[0][0]}-{own[-1][0]}",
-                "" if update.relabelled is None else f"{update.relabelled:,}",
-                f"{len({t.point for _, s in own if isinstance(s, Assign) for t in s.ties}):,}",
-                str(sum(isinstance(step, Orphan) for _, step in own)),
-                distortion,
-                "" if update.change is None else numbers.decimal(update.change),
+        rows = []
+        for update, distortion in zip(updates, distortions, strict=True):
+            indices = indices_by_iteration[update.iteration]
+            steps = [self.trace[index] for index in indices]
+            assignments = [step for step in steps if isinstance(step, Assign)]
+            repairs = [step for step in steps if isinstance(step, Orphan)]
+            tied_points = {tie.point for step in assignments for tie in step.ties}
+            rows.append(
+                cells(
+                    str(update.iteration),
+                    f"{indices[0]}-{indices[-1]}",
+                    "" if update.relabelled is None else f"{update.relabelled:,}",
+                    f"{len(tied_points):,}",
+                    str(len(repairs)),
+                    distortion,
+                    "" if update.change is None else numbers.decimal(update.change),
+                )
             )
-            for update, distortion in zip(updates, distortions, strict=True)
-            if (own := steps[update.iteration])
-        ]
         header = cells("iteration", "steps", "moved", "ties", "orphans", "distortion", "change")
         return [Section("Iterations", self._problem(), [Table("", header, rows)])]
 
     def outcome(self) -> Section:
+        """Return the section with the result: why the run stopped, its clusters and distortion."""
         end, board = self.trace.end, self.board(self.trace.end)
         assert end.stopped is not None
         summary = f"Stopped after {count(end.iteration, 'iteration')}: {_ENDINGS[end.stopped]}."
@@ -277,6 +310,7 @@ class KMeansStory(PointStory):
         )
 
     def _cluster_table(self, end: Update, board: KMeansBoard) -> Table:
+        """Return the table of the final clusters, with sizes and costs if the run is large."""
         columns = {"cluster": list(map(board.centroid_cell, board.clusters))}
         members = [board.listed(end.members(j)) for j in board.clusters]
         if self.is_small or end.points.dimensions <= 3:
@@ -291,6 +325,7 @@ class KMeansStory(PointStory):
         return Table("", cells(*columns), list(zip(*columns.values(), strict=True)))
 
 
-def _unusual(conventions: Conventions) -> str:
+def _conventions_in_words(conventions: Conventions) -> str:
+    """Return a sentence that names the run's metric and centre, and says if empty clusters stay."""
     keeps = ", and leaves an empty cluster in place" if conventions.empty == "keep" else ""
     return f"It uses {metric_title(conventions.metric)} distance and {conventions.centre}s{keeps}."
