@@ -1,4 +1,4 @@
-"""What the whole screens share: their application, a banner, and a word for a dead key."""
+"""The base class of the full-size screens, and the banner at the top of each."""
 
 from typing import TYPE_CHECKING, Any, cast
 
@@ -15,23 +15,27 @@ if TYPE_CHECKING:
 
 
 class HostedScreen(Screen[None]):
+    """A full-size screen that can reach the KmtraceApp, and explains keys that do nothing."""
+
     DEFAULT_CSS = """
     HostedScreen #banner { height: 1; padding: 0 1; background: $primary; color: $text; }
     """
 
     @property
     def host(self) -> "KmtraceApp":
+        """The running application, typed as a KmtraceApp."""
         return cast("KmtraceApp", self.app)
 
     def why_not(self, action: str, parameters: tuple[Any, ...]) -> str | None:
-        """Why an action can do nothing just now, if it cannot."""
+        """Return a sentence on why a key's action is unavailable now, or None if it works."""
         return None
 
     def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool:
+        """Tell Textual whether an action is enabled: it is, unless `why_not` gives a reason."""
         return self.why_not(action, parameters) is None
 
     def on_key(self, event: events.Key) -> None:
-        """A key that does nothing says why."""
+        """If the pressed key does nothing here, show a notification that says why."""
         if event.key in self.active_bindings:
             return
         reason = None
@@ -46,4 +50,5 @@ class HostedScreen(Screen[None]):
 
 
 def banner(title: str) -> Static:
+    """Return the one-line title bar for the top of a screen."""
     return Static(Text(printable(title), "bold", no_wrap=True), id="banner")

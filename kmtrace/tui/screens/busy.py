@@ -1,4 +1,4 @@
-"""Long work, in a thread, with progress and a way out."""
+"""The dialogue that runs a slow job in a thread, shows its progress and lets the user cancel."""
 
 import sys
 import threading
@@ -13,15 +13,18 @@ from textual.widgets import ProgressBar, Static
 
 from kmtrace.framework.method import Progress
 
-PATIENCE = 0.3  # seconds before the box appears
+BOX_DELAY = 0.3  # seconds before the box appears
 
 
 class CancelledError(Exception):
-    """Raised inside a job, at its next word of progress."""
+    """Raised inside a cancelled job, the next time that it reports its progress."""
 
 
 class BusyScreen(ModalScreen[Any]):
-    """Ends with the job's result in a tuple, with its error, or with None if it was cancelled."""
+    """A progress box that runs a job in a thread, and closes when the job ends.
+
+    It is dismissed with the job's result in a tuple, with its error, or with None if cancelled.
+    """
 
     DEFAULT_CSS = """
     BusyScreen { align: center middle; background: transparent; }
@@ -35,41 +38,47 @@ class BusyScreen(ModalScreen[Any]):
 
     def __init__(self, job: Callable[[Progress], object]) -> None:
         super().__init__()
-        self._job, self._news = job, "Working…"
+        self._job = job
+        self._message = "Working…"
         self._outcome: tuple[object] | Exception | None = None
         self._is_over = threading.Event()
 
     def compose(self) -> ComposeResult:
         with Vertical():
-            yield Static(self._news, id="news", markup=False)
+            yield Static(self._message, id="news", markup=False)
             yield ProgressBar(show_percentage=False, show_eta=False)
             yield Static("Esc cancels.")
 
     def on_mount(self) -> None:
-        # A daemon, so that quitting never waits for a job that is between two words of progress.
-        threading.Thread(target=self._work, daemon=True).start()
-        self._poll = self.set_interval(0.02, self._look)
-        self.set_timer(PATIENCE, lambda: setattr(self.query_one(Vertical), "visible", True))
+        """Start the job's thread, and the timers that poll it and reveal the box."""
+        # A daemon, so that quitting never waits for a job that is between two progress reports.
+        threading.Thread(target=self._run_job, daemon=True).start()
+        self._poll = self.set_interval(0.02, self._poll_job)
+        self.set_timer(BOX_DELAY, lambda: setattr(self.query_one(Vertical), "visible", True))
 
     def on_unmount(self) -> None:
+        """Tell the job to stop, in case the box was closed before the job ended."""
         self._is_over.set()
         if self._outcome is None and (maths := sys.modules.get("kmtrace.math.worker")):
             maths.stop_helpers()  # SymPy works in a process of its own, and reports no progress
 
-    def _work(self) -> None:
+    def _run_job(self) -> None:
+        """Run the job, and store its result or its error. This runs in the job's thread."""
         try:
-            self._outcome = (self._job(self._hear),)
+            self._outcome = (self._job(self._on_progress),)
         except Exception as error:  # the application shows it
             self._outcome = error
 
-    def _hear(self, text: str, done: int = 0, total: int | None = None) -> None:
+    def _on_progress(self, text: str, done: int = 0, total: int | None = None) -> None:
+        """Store the job's progress message, or raise CancelledError if the box has been closed."""
         if self._is_over.is_set():
             raise CancelledError
-        self._news = text or self._news
+        self._message = text or self._message
 
-    def _look(self) -> None:
+    def _poll_job(self) -> None:
+        """Show the job's latest progress message, or close the box if the job has ended."""
         if self._outcome is None:
-            self.query_one("#news", Static).update(self._news)
+            self.query_one("#news", Static).update(self._message)
         elif self.is_active:
             self._poll.stop()
             self.dismiss(self._outcome)

@@ -1,4 +1,4 @@
-"""A few questions in a box."""
+"""A dialogue of labelled fields, used wherever the TUI asks the user for settings."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -22,39 +22,48 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Field:
+    """The description of one field of a form. Its `key` is also its label.
+
+    It is shown as a drop-down list if it has `choices`, and otherwise as a box to type in.
+    """
+
     key: str
     default: object = ""
     choices: Collection[str] = ()
     hint: str = ""
     suggestions: Collection[str] = ()
     completes: bool = False  # Enter takes the suggestion that is on show
-    only_for: Collection[str] = ()  # values of the form's "method" field
+    only_for: Collection[str] = ()  # the methods for which it is shown; empty means all
     lines: int = 1
 
 
-AUTO = "auto"  # in a list of choices, for none of them
-NEW_LINE = "↵"  # in a field of one line
+AUTO = "auto"  # the entry in a drop-down list that leaves the option unset
+NEW_LINE = "↵"  # stands for a line break in a one-line field
 
 
 def field_for(option: Option, value: object = None, only_for: Collection[str] = ()) -> Field:
-    """Showing this value, or else the option's default."""
+    """Return the form field for an option, showing this value or else the option's default."""
     value = option.default if value is None else value
     choices = option.kind.choices
     if choices and option.default is None:
         choices = (AUTO, *choices)
-    shown = (AUTO if choices else "") if value is None else option.kind.written(value)
+    blank = AUTO if choices else ""
+    shown = blank if value is None else option.kind.written(value)
     hint = option.help.replace("--", "")  # the other options are fields here
     return Field(option.label, shown, choices, hint, only_for=only_for)
 
 
 class Filled(dict[str, str]):
-    """What was typed in the fields on show, by key."""
+    """A submitted form: the text of each visible field, by the field's key."""
 
-    button = ""  # that sent them
+    button = ""  # the name of the button that submitted the form
 
     def changes(self, options: Iterable[Option], shown: Mapping[str, object]) -> dict[str, Any]:
-        """The options whose fields no longer hold the value `shown`, or else the default. An
-        emptied field gives None."""
+        """Return the parsed value of each option whose field the user changed, by option name.
+
+        A field is compared with its value in `shown`, or else with the option's default. An emptied
+        field gives None.
+        """
         changed = {}
         for option in options:
             text = self[option.label]
@@ -64,7 +73,7 @@ class Filled(dict[str, str]):
         return changed
 
     def settings(self, options: Iterable[Option]) -> dict[str, Any]:
-        """Those that differ from their defaults."""
+        """Return the parsed value of each option that was set to other than its default."""
         return {name: x for name, x in self.changes(options, {}).items() if x is not None}
 
 
@@ -72,7 +81,11 @@ Draft = dict[str, str]  # what a form's fields held when it was last left, by th
 
 
 class FormScreen(ModalScreen[None]):
-    """Stays open until `submit` calls the function that it is given, so a slip costs no typing."""
+    """A dialogue of fields and buttons, which passes what was typed to a `submit` function.
+
+    `submit` is also given a function that closes the form. The form stays open until that is
+    called, so a mistake costs no typing.
+    """
 
     DEFAULT_CSS = """
     FormScreen { align: center middle; }
@@ -111,7 +124,7 @@ class FormScreen(ModalScreen[None]):
         draft: Draft,
         buttons: Sequence[str] = ("Go",),
     ) -> None:
-        """The form opens with the `draft` filled in, and updates it when it is sent or closed.
+        """Set up a form that opens with `draft` filled in, and updates it when sent or closed.
 
         Enter presses the first of the `buttons`, and Ctrl+T any second.
         """
@@ -152,6 +165,7 @@ class FormScreen(ModalScreen[None]):
             self.focused.scroll_visible(animate=False, immediate=True)
 
     def _value(self, field: Field) -> str:
+        """Return a field's text, trimmed and, if the field `completes`, auto-completed."""
         widget = self.query_one(f"#{_id(field)}")
         assert isinstance(widget, Input | Select | TextArea)
         if isinstance(widget, TextArea):
@@ -165,22 +179,33 @@ class FormScreen(ModalScreen[None]):
         return value
 
     def _shown(self, method: str | None) -> list[Field]:
+        """Return the fields that apply when this method is selected."""
         return [field for field in self._fields if not field.only_for or method in field.only_for]
 
     @on(Select.Changed, "#method")
     async def _show_what_applies(self, event: Select.Changed) -> None:
-        """A method's fields are made when it is first picked: all at once would take a second."""
-        shown, last = self._shown(str(event.value)), None
+        """Show the fields of the newly selected method, and hide those of the others.
+
+        A method's fields are made when it is first picked: all at once would take a second.
+        """
+        shown = self._shown(str(event.value))
+        previous_row = None
         rows: dict[str | None, Widget] = {row.id: row for row in self.query(Horizontal)}
         for field in self._fields:
             row = rows.get(f"row-{_id(field)}")
             if row is None and field in shown:
-                await self.query_one("#fields").mount(row := _row(field), after=last)
+                row = _row(field)
+                await self.query_one("#fields").mount(row, after=previous_row)
             if row is not None:
-                row.display, last = field in shown, row
+                row.display = field in shown
+                previous_row = row
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """In an open list, Enter picks. In a field it must wait its turn behind the typing."""
+        """Tell Textual whether the form's own Enter or Ctrl+T binding applies just now.
+
+        In an open list, Enter picks an item. In a field, Enter is left to the field, so that it is
+        handled after the typing that came before it.
+        """
         if action == "second":
             return len(self._buttons) > 1
         is_picking = any(select.expanded for select in self.query(Select))
@@ -188,6 +213,7 @@ class FormScreen(ModalScreen[None]):
         return action != "go" or not is_taken
 
     def action_cancel(self) -> None:
+        """Close the form without submitting it, and keep what was typed for the next visit."""
         self.app.clear_notifications()
         self._keep_draft()
         self.dismiss()
@@ -201,15 +227,18 @@ class FormScreen(ModalScreen[None]):
 
     @on(Input.Submitted)
     def action_go(self) -> None:
+        """Submit the form as its first button does."""
         self._send(self._buttons[0])
 
     def action_second(self) -> None:
+        """Submit the form as its second button does."""
         self.query(Button).last().press()  # behind any typing that is still on its way
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         self._send(str(event.button.name))
 
     def _send(self, button: str) -> None:
+        """Pass the visible fields' text to `submit`, and show any error as a notification."""
         self.app.clear_notifications()  # they were about the last try
         method = next((self._value(field) for field in self._fields if field.key == "method"), None)
         answers = Filled({field.key: self._value(field) for field in self._shown(method)})
@@ -218,25 +247,31 @@ class FormScreen(ModalScreen[None]):
         try:
             self._submit(answers, self.dismiss)
         except Exception as error:  # a notification, since a crash would lose the typing
-            cast("KmtraceApp", self.app).complain(error)
+            cast("KmtraceApp", self.app).show_error(error)
 
 
 class LineInput(Input):
-    """Textual's own keeps only the first line of what is pasted."""
+    """A one-line input that keeps all of a pasted text, with ↵ for each line break.
+
+    Textual's own Input keeps only the first line.
+    """
 
     def _on_paste(self, event: events.Paste) -> None:
         event.text = NEW_LINE.join(event.text.strip().expandtabs(2).splitlines())
 
 
 def _id(field: Field) -> str:
+    """Return the id of a field's widget, which is unique even if two methods share a label."""
     return "-".join([*field.only_for, *field.key.split()])
 
 
 def _row(field: Field) -> Horizontal:
+    """Return one row of a form: a field's label, and its input widget."""
     return Horizontal(Label(field.key), _widget(field), id=f"row-{_id(field)}")
 
 
 def _widget(field: Field) -> Input | Select[str] | TextArea:
+    """Return the input widget for a field: a text area, a drop-down list or a one-line input."""
     if field.lines > 1:
         area = TextArea(str(field.default), placeholder=field.hint, id=_id(field), compact=True)
         area.cursor_location = area.document.end

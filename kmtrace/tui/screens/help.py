@@ -1,4 +1,4 @@
-"""What `?` shows. The keys come from the bindings themselves, so the list cannot go stale."""
+"""The help page that `?` shows. Its keys come from the bindings, so the list cannot go stale."""
 
 from textual.binding import Binding
 
@@ -18,6 +18,7 @@ _MARKS = [
 
 
 def help_sections(keys: list[tuple[str, Binding]]) -> list[Section]:
+    """Return the help page for these keys. For a replay it also explains the tables' marks."""
     rows = [cells(key, binding.tooltip) for key, binding in keys]
     if not any(binding.action == "play" for _, binding in keys):  # then this is no replay
         return [Section("Keys", "", [Table("", cells("key", "does"), rows)])]

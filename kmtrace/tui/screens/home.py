@@ -1,4 +1,4 @@
-"""Home: the ways to a problem of one's own, and the exercises with what each teaches."""
+"""The home screen: the bundled exercises, and the ways to open a problem of one's own."""
 
 from collections.abc import Callable
 from functools import partial
@@ -30,6 +30,8 @@ ACTIONS = {
 
 
 class HomeScreen(HostedScreen):
+    """The opening menu of exercises and actions, with a preview if the terminal is wide."""
+
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
     DEFAULT_CSS = """
     HomeScreen OptionList {
@@ -52,12 +54,13 @@ class HomeScreen(HostedScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self._paths, self._seed = bundled_exercises(), 1
+        self._paths = bundled_exercises()
+        self._seed = 1  # offered for the next fresh exercise
 
     def compose(self) -> ComposeResult:
         yield banner("kmtrace · clustering, one step at a time")
-        actions = [_option(name, about.title, about.summary) for name, about in ACTIONS.items()]
-        exercises = [_option(name, name, lesson_of(path)) for name, path in self._paths.items()]
+        actions = [_menu_entry(name, about.title, about.summary) for name, about in ACTIONS.items()]
+        exercises = [_menu_entry(name, name, lesson_of(path)) for name, path in self._paths.items()]
         with Horizontal():
             yield OptionList(*exercises, None, *actions)
             yield Lines()
@@ -67,23 +70,27 @@ class HomeScreen(HostedScreen):
         self.query_one(OptionList).border_title = "Exercises, and what each teaches"
 
     def _exercise(self, name: str) -> Exercise:
+        """Load the bundled exercise that has this name."""
         return load_exercise(str(self._paths[name]))
 
     @property
-    def _chosen(self) -> str:
+    def _highlighted(self) -> str:
+        """The id of the highlighted menu entry: an exercise's name, or a key of ACTIONS."""
         option = self.query_one(OptionList).highlighted_option
         return str(option.id if option else next(iter(self._paths)))
 
     def _question(self, name: str) -> list[Section]:
+        """Return a menu entry's preview: an exercise's question, or an action's description."""
         return [ACTIONS[name]] if name in ACTIONS else question_sheet(self._exercise(name))
 
     def on_option_list_option_highlighted(self) -> None:
-        name = self._chosen
+        """Preview the highlighted entry, and update the keys in the footer."""
+        name = self._highlighted
         self.query_one(Lines).show(lambda width, _: [*document_lines(self._question(name), width)])
         self.refresh_bindings()
 
     def why_not(self, action: str, parameters: tuple[Any, ...]) -> str | None:
-        if action in ("practise", "question") and self._chosen in ACTIONS:
+        if action in ("practise", "question") and self._highlighted in ACTIONS:
             return "That is for an exercise. Move to one with ↑ and ↓, or press Enter for this."
         return None
 
@@ -91,18 +98,22 @@ class HomeScreen(HostedScreen):
         await self.action_choose()
 
     async def action_choose(self) -> None:
-        if self._chosen in ACTIONS:
-            await self.run_action(self._chosen)
+        """Replay the highlighted exercise, or carry out the highlighted action."""
+        if self._highlighted in ACTIONS:
+            await self.run_action(self._highlighted)
         else:
-            self.host.open_part(self._exercise(self._chosen), 0)
+            self.host.open_part(self._exercise(self._highlighted), 0)
 
     def action_practise(self) -> None:
-        self.host.practise(partial(self._exercise, self._chosen))
+        """Start practising the highlighted exercise."""
+        self.host.practise(partial(self._exercise, self._highlighted))
 
     def action_question(self) -> None:
-        self.app.push_screen(PageScreen(self._question(self._chosen)))
+        """Open the highlighted exercise's question as a page."""
+        self.app.push_screen(PageScreen(self._question(self._highlighted)))
 
     def action_fresh(self) -> None:
+        """Open the form that generates a new exercise to practise."""
         title = "A fresh exercise"
         draft = self.host.draft(title)
 
@@ -118,13 +129,18 @@ class HomeScreen(HostedScreen):
         self.app.push_screen(FormScreen(title, fresh.ABOUT, fields, submit, draft))
 
     def action_own(self) -> None:
-        self._ask("Your own problem", opening.ABOUT_POINTS, opening.typing_fields())
+        """Open the form in which the user types their own points."""
+        self._open_problem_form("Your own problem", opening.ABOUT_POINTS, opening.typing_fields())
 
     def action_open(self) -> None:
-        self._ask("Open", opening.ABOUT_FILES, opening.file_fields())
+        """Open the form that asks for a file."""
+        self._open_problem_form("Open", opening.ABOUT_FILES, opening.file_fields())
 
-    def _ask(self, title: str, about: str, fields: list[Field]) -> None:
-        """The form stays underneath, so that going back loses no typing."""
+    def _open_problem_form(self, title: str, about: str, fields: list[Field]) -> None:
+        """Open a form that describes a problem, and then replay or practise that problem.
+
+        The form stays underneath, so that going back loses no typing.
+        """
 
         def submit(answers: Filled, close: Callable[[], object]) -> None:
             def show(exercise: Exercise) -> None:
@@ -135,9 +151,11 @@ class HomeScreen(HostedScreen):
 
             self.host.in_background(partial(opening.exercise_for, answers), show)
 
-        draft, buttons = self.host.draft(title), ("Replay", "Practise")
+        draft = self.host.draft(title)
+        buttons = ("Replay", "Practise")
         self.app.push_screen(FormScreen(title, about, fields, submit, draft, buttons))
 
 
-def _option(id: str, name: str, about: str) -> Option:
+def _menu_entry(id: str, name: str, about: str) -> Option:
+    """Return a menu entry with a name in bold and a description beside it."""
     return Option(Text.assemble((f"{name:20}", "bold"), about), id)

@@ -27,11 +27,13 @@ _READING = [Option(name, kind, "") for name, kind in READING.items()]
 
 
 def typing_fields() -> list[Field]:
+    """Return the fields of the form in which a user types or pastes their own points."""
     hint = "A(1,1) B(2,1) C(4,3), or 1 2 9, or a row on each line"
     return [Field("points", hint=hint, lines=4), *_problem_fields(is_suggested=False)]
 
 
 def file_fields() -> list[Field]:
+    """Return the fields of the Open form. It suggests nearby files and bundled data sets."""
     nearby = sorted(path.name for path in Path().iterdir())
     hint = "a path, or a bundled name such as penguins"
     file = Field("file", hint=hint, suggestions=[*nearby, *bundled()])
@@ -39,44 +41,49 @@ def file_fields() -> list[Field]:
 
 
 def _problem_fields(is_suggested: bool) -> list[Field]:
+    """Return the form fields for the method, its options and the table reader's options.
+
+    With `is_suggested`, an option starts at its suggested value instead of its default.
+    """
     return [
         Field("method", ON_DATA[0], ON_DATA),
         *(
             field_for(option, option.suggested if is_suggested else None, [method])
             for method in ON_DATA
-            for option in _options(method)
+            for option in _form_options(method)
         ),
         *map(field_for, [*_READING, _AS]),
     ]
 
 
-def _options(method: str) -> list[Option]:
-    """The replay has keys for the reports."""
+def _form_options(method: str) -> list[Option]:
+    """Return a method's options, except those for reports, which the replay has keys for."""
     return [option for option in method_named(method).options if option.role is not Role.REPORT]
 
 
 def exercise_for(answers: Filled, progress: Progress) -> Exercise:
-    """With its first part worked."""
+    """Return the exercise for a form's typed points or named file, with its first part solved."""
     if "-" in answers.values():
         raise InputError("A lone - means standard input, which the screen is using.")
     if "points" in answers:
-        return _problem(answers["points"], "", answers, progress)
+        return _exercise_from_table(answers["points"], "", answers, progress)
     name = answers["file"]
     name = str(Path(name).expanduser()) if name.startswith("~/") else name
     if is_saved_trace(name):
         return exercise_of_run(load_run(name), title=name)
     if not name.lower().endswith(".toml"):
-        return _problem(name, name, answers, progress)
+        return _exercise_from_table(name, name, answers, progress)
     exercise = load_exercise(name)
     work(exercise.parts[0], progress)
     return exercise
 
 
-def _problem(table: str, title: str, answers: Filled, progress: Progress) -> Exercise:
+def _exercise_from_table(table: str, title: str, answers: Filled, progress: Progress) -> Exercise:
+    """Run the form's method on a table (a file's name or typed points), and return an exercise."""
     method = method_named(answers["method"])
     if method.needs_table and not table:
         raise InputError("Type the name of a file." if "file" in answers else "Type some points.")
-    task = Task(method, answers.settings(_options(method.name)))
+    task = Task(method, answers.settings(_form_options(method.name)))
     check_settings(task, lambda option: option.label)
     reading = ReadOptions(**answers.settings(_READING), taken_as=answers.settings([_AS]).get("as"))
     try:

@@ -1,4 +1,4 @@
-"""A document to read, over the screen that asked for it."""
+"""A dialogue that shows a document to read, over the screen that asked for it."""
 
 from collections.abc import Sequence
 from typing import ClassVar
@@ -16,6 +16,8 @@ from kmtrace.tui.widgets.lines import Lines
 
 
 class PageScreen(ModalScreen[None]):
+    """A scrolling dialogue that shows some sections of a document, such as help or a result."""
+
     DEFAULT_CSS = """
     PageScreen { align: center middle; }
     PageScreen Lines {
@@ -38,12 +40,15 @@ class PageScreen(ModalScreen[None]):
         yield page
 
     def _draw(self, width: int, height: int = 0) -> list[Text]:
+        """Return the page's lines of text at this width. The height is ignored."""
         return list(document_lines(self._sections, width))
 
     def on_resize(self) -> None:
+        """Make the box as tall as its text, but no taller than the terminal."""
         lines = len(self._draw(min(self.size.width, 104) - 5))
         self.query_one(Lines).styles.height = min(self.size.height, lines + 2)
 
     def on_click(self, event: events.Click) -> None:
+        """Close the page when the user clicks outside it."""
         if event.widget is self:
             self.dismiss()

@@ -1,4 +1,4 @@
-"""Practice: the student says what comes next, and only then is it shown."""
+"""The practice screen: the student says what comes next, and only then is it shown."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,12 +12,14 @@ from textual.widgets import Footer, Input, Static
 from kmtrace.coursework.practice import Practice
 from kmtrace.framework.questions.question import Mark
 from kmtrace.tui.hosting import HostedScreen, banner
-from kmtrace.tui.widgets.desk import desk_lines, page_lines
 from kmtrace.tui.widgets.lines import Lines
+from kmtrace.tui.widgets.practice_lines import page_lines, side_by_side_lines
 from kmtrace.words import printable
 
 
 class PracticeScreen(HostedScreen):
+    """The screen that asks a student to predict each step, and marks each answer."""
+
     DEFAULT_CSS = """
     PracticeScreen Lines { padding: 0 1; border: round $foreground 30%; background: $surface; }
     PracticeScreen #feedback, PracticeScreen #prompt { height: auto; padding: 0 1; }
@@ -41,7 +43,8 @@ class PracticeScreen(HostedScreen):
 
     def __init__(self, practice: Practice) -> None:
         super().__init__()
-        self._practice, self._stage = practice, "asking"  # or revealing, or summary
+        self._practice = practice
+        self._stage = "asking"  # or revealing, or summary
 
     def compose(self) -> ComposeResult:
         yield banner(f"Practice · {self._practice.exercise.title}")
@@ -58,32 +61,45 @@ class PracticeScreen(HostedScreen):
     def _show(
         self, stage: str, draw: Callable[[int], list[Text]], prompt: str, example: str = ""
     ) -> None:
-        self._stage, page = stage, self.query_one(Lines)
+        """Enter a stage (asking, revealing or summary), and show its page and its prompt.
+
+        `draw` returns the page's lines for a width. The answer box shows only while asking.
+        """
+        self._stage = stage
+        page = self.query_one(Lines)
         page.border_title = "As things stand" if stage == "asking" else ""
         page.show(lambda width, _: draw(width))
         self.query_one("#prompt", Static).update(printable(prompt))
         field = self.query_one(Input)
-        field.value, field.placeholder = "", example and f"like this: {example}"
+        field.value = ""
+        field.placeholder = f"like this: {example}" if example else ""
         field.visible = stage == "asking"
         self.set_focus(field if field.visible else None)
         self.refresh_bindings()
 
-    def _say(self, words: str) -> None:
+    def _show_feedback(self, words: str) -> None:
+        """Show feedback under the page, in green if it starts with "Right". Empty text hides it."""
         feedback = self.query_one("#feedback", Static)
         feedback.update(Text("\n".join(map(printable, words.split("\n")))))
-        feedback.set_class(words.startswith("Right"), "right").display = bool(words)
+        feedback.set_class(words.startswith("Right"), "right")
+        feedback.display = bool(words)
 
     def _ask(self, feedback: str = "") -> None:
+        """Show this feedback with the current question, or with the summary if none is left."""
         practice = self._practice
-        self._say(feedback)
+        self._show_feedback(feedback)
         if practice.turn is None:
             self._summarize()
             return
         state, question = practice.situation()
 
         def draw(width: int) -> list[Text]:
-            desk = desk_lines(state, width)
-            return [*desk, *([Text()] if desk else []), *page_lines([question], width)]
+            state_lines = side_by_side_lines(state, width)
+            return [
+                *state_lines,
+                *([Text()] if state_lines else []),
+                *page_lines([question], width),
+            ]
 
         self._show(
             "asking",
@@ -94,12 +110,14 @@ class PracticeScreen(HostedScreen):
         self.query_one(Input).insert_text_at_cursor(practice.turn.draft)
 
     def _summarize(self) -> None:
+        """Show the summary of how the student did."""
         summary = partial(page_lines, [self._practice.summary()])
         self._show("summary", summary, "Press Enter to leave.")
 
     def _close_question(self, feedback: str) -> None:
+        """Show feedback on a finished question, and then the worked step or the next question."""
         if worked := self._practice.revealed():
-            self._say(feedback)
+            self._show_feedback(feedback)
             prompt = "This is the step in full. Press Enter to go on."
             self._show("revealing", partial(page_lines, worked), prompt)
         else:
@@ -110,19 +128,26 @@ class PracticeScreen(HostedScreen):
         return "No question is open. Press Enter to go on." if is_idle else None
 
     def action_answer(self) -> None:
+        """Handle Enter: mark the typed answer, go on to the next question, or leave the summary."""
         turn, typed = self._practice.turn, self.query_one(Input).value
         if self._stage == "summary":
             self.host.go_back()
         elif self._stage == "revealing" or turn is None:
             self._ask()
         else:  # marking a derivative can take SymPy some seconds
-            self.host.in_background(lambda _: turn.question.mark(typed), self._take)
+            self.host.in_background(lambda _: turn.question.mark(typed), self._record_mark)
 
-    def _take(self, mark: Mark) -> None:
-        turn, feedback = self._practice.turn, self._practice.take(mark)
-        (self._say if self._practice.turn is turn else self._close_question)(feedback)
+    def _record_mark(self, mark: Mark) -> None:
+        """Record an answer's mark and show its feedback. Move on if that finishes the question."""
+        turn = self._practice.turn
+        feedback = self._practice.take(mark)
+        if self._practice.turn is turn:  # the student may try again
+            self._show_feedback(feedback)
+        else:
+            self._close_question(feedback)
 
     def action_give_up(self) -> None:
+        """Show the answer to the open question, and move on."""
         self._close_question(self._practice.give_up())
 
     def action_scroll(self, lines: int) -> None:
@@ -133,10 +158,11 @@ class PracticeScreen(HostedScreen):
         self._ask()
 
     def action_stop(self) -> None:
+        """Keep any half-typed answer and show the summary, or leave if there is none to show."""
         if self._stage == "asking" and self._practice.turn:
             self._practice.turn.draft = self.query_one(Input).value
         if self._stage == "summary" or not self._practice.done:
             self.host.go_back()
         else:
-            self._say("")
+            self._show_feedback("")
             self._summarize()

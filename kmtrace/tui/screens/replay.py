@@ -1,4 +1,4 @@
-"""The replay: one screen for every kind of story."""
+"""The replay screen, which steps through any story (a run explained step by step)."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -33,23 +33,26 @@ TOO_LARGE = "This run has too many points, clusters or steps to practise by hand
 
 
 def _key(keys: str, action: str, tooltip: str, label: str = "", **options: Any) -> Binding:
-    """With a label, it is shown in the footer."""
+    """Return a priority key binding, which is shown in the footer only if it has a label."""
     return Binding(keys, action, label, show=bool(label), tooltip=tooltip, priority=True, **options)
 
 
-def _offered(story: Story) -> list[str]:
-    """The panels that have something to show by the end."""
+def _offered_panels(story: Story) -> list[str]:
+    """Return the names of the panels that have something to show at a story's last step."""
     last = len(story) - 1
-    found: dict[str, Callable[[int], object]] = {
+    content_at: dict[str, Callable[[int], object]] = {
         "table": story.table,
         "members": story.groups,
         "picture": story.picture,
+        "working": lambda _: True,
+        "objective": story.objective,
     }
-    found |= {"working": lambda _: True, "objective": story.objective}
-    return [name for name in PANELS if found[name](last)]
+    return [name for name in PANELS if content_at[name](last)]
 
 
 class ReplayScreen(HostedScreen):
+    """The screen that shows a run one step at a time: a timeline, a sentence and panels."""
+
     DEFAULT_CSS = """
     ReplayScreen #sentence { height: auto; min-height: 3; max-height: 8; padding: 0 1; }
     """
@@ -88,55 +91,63 @@ class ReplayScreen(HostedScreen):
         note: str = "",
         before: Story | None = None,
     ) -> None:
-        """`note` is shown at the opening `position`. `before` is the run that this one varies."""
+        """Set up the replay of one part of an exercise, opening at the step `position`.
+
+        `note` is shown at that step. If this is a what-if run, `before` is the run that it varies.
+        """
         super().__init__()
-        self.exercise, self.part, self._notes = exercise, part, {position: note} if note else {}
+        self.exercise, self.part = exercise, part
+        self._notes = {position: note} if note else {}  # extra sentences, by step
         self.worked = work(exercise.parts[part])
         self.story, self.before = self.worked.story, before
         if unusual := next((x for x in exercise.readings if not x.is_plain), None):
             warning = f"Read {unusual.size}, with something set aside or in doubt. Press r to see."
             self._notes = dict.fromkeys((0, len(self.story) - 1), warning) | self._notes
-        self.followed: int | None = None
+        self.followed: int | None = None  # the row of the point that the user asked to follow
         self.set_reactive(ReplayScreen.position, position)
         title = exercise.title
         if len(exercise.parts) > 1:
             title = f"{part + 1}/{len(exercise.parts)} {exercise.parts[part].title} · {title}"
-        self._title, self._is_due = title, False
-        self._offered, self._events = _offered(self.story), self.story.events()
+        self._title = title
+        self._is_redraw_pending = False
+        self._offered_panels = _offered_panels(self.story)
+        self._events = self.story.events()
 
     def compose(self) -> ComposeResult:
         yield banner(self._title)
         yield Timeline(len(self.story), self._events, is_counted=not self.story.runs)
         yield Static(id="sentence")
-        yield Panels(self._offered)
+        yield Panels(self._offered_panels)
         yield Footer(compact=True, show_command_palette=False)
 
     def on_mount(self) -> None:
-        self._player = self.set_interval(SECONDS_A_STEP, self._play_on, pause=True)
+        self._player = self.set_interval(SECONDS_A_STEP, self._advance_play, pause=True)
         self.redraw()
 
     def on_screen_suspend(self) -> None:
+        """Pause automatic play when another screen covers this one."""
         self._set_playing(False)
 
     def watch_position(self) -> None:
-        """While a key is held, the steps in between are never drawn."""
-        if not self._is_due:
-            self._is_due = True
+        """Schedule one redraw when the step changes, so that a held key skips the steps between."""
+        if not self._is_redraw_pending:
+            self._is_redraw_pending = True
             self.call_next(self.redraw)
 
     def redraw(self) -> None:
-        self._is_due = False
+        """Draw the current step, and show any error as a notification."""
+        self._is_redraw_pending = False
         try:
             self._draw(self.story, self.position)
         except Exception as error:  # a notification, never a crash
-            self.host.complain(error)
+            self.host.show_error(error)
 
     def _draw(self, story: Story, index: int) -> None:
+        """Update the timeline, the summary sentence and the panels to show one step."""
         section = story.step(index)
-        where = None if self.followed is None else story.locate(index, self.followed)
-        followed = (
-            (story.names[self.followed], where) if where and self.followed is not None else None
-        )
+        where = followed = None
+        if self.followed is not None and (where := story.locate(index, self.followed)):
+            followed = story.names[self.followed], where
         extras = [self._notes.get(index, ""), where.sentence if where else ""]
         self.query_one(Timeline).position = index
         self.query_one("#sentence", Static).update(
@@ -146,21 +157,22 @@ class ReplayScreen(HostedScreen):
                 *((f"\n{printable(extra)}", "italic") for extra in extras if extra),
             )
         )
-        row = index if self.story.runs else where.table_row if where else None
+        followed_row = where.table_row if where else None
+        row = index if self.story.runs else followed_row
         self.query_one(Panels).show(Contents(story, index, section, followed), row)
 
     def why_not(self, action: str, parameters: tuple[Any, ...]) -> str | None:
         story, parts = self.story, len(self.exercise.parts)
         if action == "panel":
             name = PANELS[parameters[0]]
-            return None if name in self._offered else f"This has no {name} panel."
+            return None if name in self._offered_panels else f"This has no {name} panel."
         if action == "part":
-            lack = "This has just one part." if parts == 1 else "There is no part that way."
-            return None if 0 <= self.part + parameters[0] < parts else lack
+            reason = "This has just one part." if parts == 1 else "There is no part that way."
+            return None if 0 <= self.part + parameters[0] < parts else reason
         no_run = "Press o to open one k's run first." if story.runs else "This is no run on data."
-        needs: dict[str, tuple[object, str]] = {
+        requirements: dict[str, tuple[object, str]] = {
             "event": (self._events, "This run has no tie, orphan or collapse to go to."),
-            "cycle": (self._offered[1:], "This has just one panel."),
+            "cycle": (self._offered_panels[1:], "This has just one panel."),
             "find": (story.names, "This has no points to follow."),
             "fractions": (self.worked.trace, no_run),
             "what_if": (self.worked.trace, no_run),
@@ -169,15 +181,17 @@ class ReplayScreen(HostedScreen):
             "compare": (self.before, "There is nothing to compare yet. Press w for a what-if."),
             "open_run": (story.runs, "That opens one k's run in an elbow. Files open from home."),
         }
-        has, lack = needs.get(action, (True, ""))
-        return None if has else lack
+        is_available, reason = requirements.get(action, (True, ""))
+        return None if is_available else reason
 
     # Moving.
 
     def validate_position(self, position: int) -> int:
+        """Clamp a new position to the steps that exist. Textual calls this on assignment."""
         return clamp(position, 0, len(self.story) - 1)
 
     def action_step(self, steps: int) -> None:
+        """Move this many steps on, or back if negative. At either end, tell the user so."""
         if not 0 <= self.position + steps < len(self.story):
             self.app.clear_notifications()
             end = "last step. Press r for the result" if steps > 0 else "first step"
@@ -185,68 +199,82 @@ class ReplayScreen(HostedScreen):
         self.position += steps
 
     def action_jump(self, index: int) -> None:
+        """Go to the step with this index, where -1 is the last."""
         self.position = index % len(self.story)
 
     def on_timeline_picked(self, message: Timeline.Picked) -> None:
         self.position = message.step
 
-    def action_event(self, way: int) -> None:
-        """Past the last one, round to the first."""
+    def action_event(self, direction: int) -> None:
+        """Go to the next (1) or previous (-1) step with an event such as a tie, wrapping round."""
         self.position = min(
             self._events,
-            key=lambda step: (way * (step - self.position) - 1) % len(self.story),
+            key=lambda step: (direction * (step - self.position) - 1) % len(self.story),
         )
 
     def action_play(self) -> None:
+        """Start or pause automatic play. At the last step, play starts again from the first."""
         is_playing = self.query_one(Timeline).is_playing
         if not is_playing and self.position == len(self.story) - 1:
             self.position = 0
         self._set_playing(not is_playing)
 
     def _set_playing(self, is_playing: bool) -> None:
+        """Start or pause the timer that advances the steps, and show that on the timeline."""
         for timeline in self.query(Timeline):
             timeline.is_playing = is_playing
-            (self._player.reset if is_playing else self._player.pause)()
+            if is_playing:
+                self._player.reset()
+            else:
+                self._player.pause()
 
-    def _play_on(self) -> None:
+    def _advance_play(self) -> None:
+        """Advance one step of automatic play, and pause at the last."""
         self.position += 1
         if self.position == len(self.story) - 1:
             self._set_playing(False)
 
     def action_panel(self, index: int) -> None:
+        """Select the panel that has this index in PANELS."""
         self.query_one(Panels).select(PANELS[index])
 
-    def action_cycle(self, way: int) -> None:
-        panels, offered = self.query_one(Panels), self._offered
-        panels.select(offered[(offered.index(panels.current) + way) % len(offered)])
+    def action_cycle(self, direction: int) -> None:
+        """Select the next (1) or previous (-1) panel."""
+        panels, offered = self.query_one(Panels), self._offered_panels
+        panels.select(offered[(offered.index(panels.current) + direction) % len(offered)])
 
-    def action_part(self, way: int) -> None:
-        self.host.open_part(self.exercise, self.part + way, replacing=True)
+    def action_part(self, direction: int) -> None:
+        """Replace this replay with that of the exercise's next (1) or previous (-1) part."""
+        self.host.open_part(self.exercise, self.part + direction, replacing=True)
 
     def action_back(self) -> None:
         self.host.go_back()
 
     # Looking closer.
 
-    def _read(self, *sections: Section) -> None:
+    def _open_page(self, *sections: Section) -> None:
+        """Open these sections as a page over the replay."""
         self.app.push_screen(PageScreen(sections))
 
     def on_table_view_chosen(self, message: TableView.Chosen) -> None:
+        """Show the arithmetic behind the chosen cell or, if rows are runs, go to that run."""
         if self.story.runs:
             self.position = message.row
             self.query_one(Panels).select("members")
         elif message.cell.working:
-            self._read(Section("Arithmetic", "", message.cell.working()))
+            self._open_page(Section("Arithmetic", "", message.cell.working()))
         else:
             self.notify("This cell has no arithmetic. Move along the row with shift+← and shift+→.")
 
     def action_fractions(self) -> None:
+        """Switch between writing numbers as fractions and as decimals."""
         assert self.worked.trace is not None
         notation = replace(self.story.notation, fractions=not self.story.notation.fractions)
         self.story = story_of(self.worked.trace, notation)
         self.redraw()
 
     def action_find(self) -> None:
+        """Ask for a point's name, and then highlight that point at every step."""
         draft = self._draft("Find")
 
         def follow(answers: Filled, close: Callable[[], object]) -> None:
@@ -271,28 +299,34 @@ class ReplayScreen(HostedScreen):
         return self.host.draft(form, subject=trace[0] if trace else self.story.names)
 
     def action_question(self) -> None:
-        self._read(*introduction(self.exercise), statement(self.exercise, self.part))
+        """Open the exercise's question as a page."""
+        self._open_page(*introduction(self.exercise), statement(self.exercise, self.part))
 
     def action_result(self) -> None:
+        """Open a page with the run's outcome, and with how its table was read."""
         readings = reading_sections(self.exercise.readings)
-        self._read(self.story.outcome(), *self.worked.more, *readings)
+        self._open_page(self.story.outcome(), *self.worked.more, *readings)
 
     def action_profile(self) -> None:
+        """Open a page that describes the clusters at this step, and the followed point."""
         story, index, row = self.story, self.position, self.followed
         self.host.in_background(
-            lambda _: story.profile(index, row), lambda sections: self._read(*sections)
+            lambda _: story.profile(index, row), lambda sections: self._open_page(*sections)
         )
 
     # Running again.
 
     def action_practise(self) -> None:
+        """Start practising the part that is being replayed."""
         alone = replace(self.exercise, parts=self.exercise.parts[self.part : self.part + 1])
         self.host.practise(lambda: alone)
 
     def action_open_run(self) -> None:
+        """Replay the run that the current step stands for, such as one k of an elbow plot."""
         self.host.replay_trace(self.story.runs[self.position], self.story.notation)
 
     def action_what_if(self) -> None:
+        """Ask for changed options, run the method again with them, and replay the new run."""
         assert self.worked.trace is not None
         method = method_of(self.worked.trace)
         options, now = method.what_if_options(self.story), method.arguments_of(self.story)
@@ -316,5 +350,6 @@ class ReplayScreen(HostedScreen):
         self.app.push_screen(FormScreen("What if", about, fields, submit, self._draft("What if")))
 
     def action_compare(self) -> None:
+        """Open a page that compares this what-if run's outcome with the original run's."""
         assert self.before is not None
-        self._read(comparison(self.before, self.story))
+        self._open_page(comparison(self.before, self.story))

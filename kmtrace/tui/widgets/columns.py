@@ -1,4 +1,4 @@
-"""Which of a table's columns to show."""
+"""Choosing which columns of a wide table to show, and how wide to make each."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ ARROW = 1  # the room for the sign that more columns follow
 
 
 def fit_columns(widths: Sequence[int], room: int, cursor: int, left: int) -> dict[int, int]:
-    """The width to give each column in view: column 0, and a run of others round the cursor's.
+    """Return the width of each column to show in `room`: column 0, and a run around the cursor.
 
     The run starts at `left` if it can, so that the view holds still, and then takes all that fit.
     Only the widths of columns in or beside the view are looked at.
@@ -15,10 +15,11 @@ def fit_columns(widths: Sequence[int], room: int, cursor: int, left: int) -> dic
     end = len(widths) - 1
     if end == 0:
         return {0: widths[0]}
-    names = min(widths[0], max(4, room // 3))  # long ones give way to the numbers
+    names_width = min(widths[0], max(4, room // 3))  # long ones give way to the numbers
 
     def spare(first: int, last: int) -> int:
-        used = names + sum(GAP + width for width in widths[first : last + 1])
+        """Return the room left beside column 0 and these columns; negative if they overflow."""
+        used = names_width + sum(GAP + width for width in widths[first : last + 1])
         return room - used - (ARROW if last < end else 0)
 
     first = last = max(1, cursor)
@@ -30,5 +31,5 @@ def fit_columns(widths: Sequence[int], room: int, cursor: int, left: int) -> dic
         first -= 1
 
     if (over := spare(first, last)) < 0:  # not even one column fits
-        return {0: names, first: max(1, widths[first] + over)}
-    return {0: min(widths[0], names + over)} | {c: widths[c] for c in range(first, last + 1)}
+        return {0: names_width, first: max(1, widths[first] + over)}
+    return {0: min(widths[0], names_width + over)} | {c: widths[c] for c in range(first, last + 1)}

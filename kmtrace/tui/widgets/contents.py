@@ -1,4 +1,4 @@
-"""What each panel shows at one step. None of it is worked out until it is wanted."""
+"""What each panel of a replay shows at one step. Text and pictures are made on demand."""
 
 import re
 from collections.abc import Sequence
@@ -25,9 +25,18 @@ NOTHING = Text("There is nothing here at this step.", "dim")
 
 
 class Contents:
+    """The content of every panel of a replay at one step.
+
+    The panels are named table, members, working (the arithmetic), picture and objective.
+    """
+
     def __init__(
         self, story: Story, index: int, section: Section, followed: tuple[str, Whereabouts] | None
     ) -> None:
+        """Collect step `index` of a story, whose text is `section`.
+
+        `followed` is the name and location of a point to highlight.
+        """
         self._story, self._index, self._followed = story, index, followed
         self.table = story.table(index)
         self._blocks = [block for block in section.blocks if not self._has_own_panel(block)]
@@ -37,11 +46,12 @@ class Contents:
         self.order = self._order(section)
 
     def _has_own_panel(self, block: Block) -> bool:
+        """Return whether a block is shown in the table or members panel, not in the working."""
         is_the_table = isinstance(block, Table) and self.table and block.title == self.table.title
         return bool(is_the_table or (self.table and isinstance(block, Groups)))
 
     def _order(self, section: Section) -> list[str]:
-        """The panels, with those that this step is about first."""
+        """Return the names of the panels, with those that this step is about first."""
         kinds = {type(block) for block in section.blocks if self._has_own_panel(block)}
         wanted = {
             "objective": self._story.runs,
@@ -54,30 +64,35 @@ class Contents:
 
     @property
     def has_working(self) -> bool:
-        """Of its own. If not, the panel has the arithmetic of the cell under the cursor."""
+        """Whether the step has its own working. If not, that panel explains the cursor's cell."""
         return bool(self._blocks or self._ending)
 
     def follow_cursor(self, arithmetic: Sequence[Block]) -> None:
+        """Set the arithmetic of the cursor's cell, for a step with no working of its own."""
         self._arithmetic = arithmetic
         self._text = cache(self._text_of)
 
     def has(self, name: str) -> bool:
+        """Return whether the named panel has anything to show at this step."""
         if name == "members":
             return bool(self._groups and any(group.members for group in self._groups.groups))
         return name != "working" or self.has_working or bool(self._arithmetic)
 
     def title(self, name: str) -> str:
+        """Return the title of the named panel's picture, or "" if it has no picture."""
         picture = self._picture(name) if name in PICTURES else None
         return picture.title if picture else ""
 
     def height(self, name: str, width: int) -> int:
-        """The lines that a panel would like."""
+        """Return how many lines the named panel would like at this width."""
         if name not in PICTURES:
             return len(self._text(name, width))
         picture = self._picture(name)
         return 2 * len(picture.leaves) - 1 if isinstance(picture, Dendrogram) else PLOT_LINES[name]
 
     def drawing(self, name: str) -> Draw:
+        """Return the function that draws the named panel's lines, given a width and a height."""
+
         def draw(width: int, height: int) -> Sequence[Text]:
             if name not in PICTURES:
                 return self._text(name, width)
@@ -93,36 +108,44 @@ class Contents:
         return self._story.groups(self._index)
 
     def _text_of(self, name: str, width: int) -> list[Text]:
+        """Return the lines of the working or members panel, or a note that it is empty."""
         width = max(10, width)
-        return (self._working(width) if name == "working" else self._members(width)) or [NOTHING]
+        lines = self._working(width) if name == "working" else self._members(width)
+        return lines or [NOTHING]
 
     def _working(self, width: int) -> list[Text]:
+        """Return the lines of the step's arithmetic, followed at the last step by the outcome."""
         blocks = self._blocks if self.has_working else self._arithmetic
         lines = list(blocks_lines(map(with_symbols, blocks), width))[1:]
         ending = list(document_lines(map(section_with_symbols, self._ending), width))
         return [*lines, Text(), *ending] if lines and ending else lines + ending
 
     def _members(self, width: int) -> list[Text]:
+        """Return the lines that list each cluster's members, with the followed point marked."""
         if not (self._groups and self._groups.groups):
             return []
         name = set_off(self._followed[0]) if self._followed else None
         most = max(8, LISTED_NAMES // len(self._groups.groups))
         lines = list(block_lines(with_symbols(self._groups.shortened(most, name)), width))
-        for line in lines if name else ():
-            pattern = rf"(?<= ){re.escape(printable(name or ''))}(?=[,)]|  |$)"
-            line.highlight_regex(pattern, "bold reverse")
+        if name:
+            pattern = rf"(?<= ){re.escape(printable(name))}(?=[,)]|  |$)"
+            for line in lines:
+                line.highlight_regex(pattern, "bold reverse")
         return lines
 
     def _picture_of(self, name: str) -> Picture | None:
-        picture = (self._story.picture if name == "picture" else self._story.objective)(self._index)
+        """Return the picture for the picture or objective panel, with cluster symbols added."""
+        picture_at = self._story.picture if name == "picture" else self._story.objective
+        picture = picture_at(self._index)
         if name == "picture" and isinstance(picture, Plot) and self._followed:
-            picture = _marking(picture, *self._followed)
-        drawn = picture and with_symbols(picture)
+            picture = _with_marker(picture, *self._followed)
+        drawn = with_symbols(picture) if picture else None
         assert isinstance(drawn, Picture | None)
         return drawn
 
 
-def _marking(plot: Plot, name: str, where: Whereabouts) -> Plot:
+def _with_marker(plot: Plot, name: str, where: Whereabouts) -> Plot:
+    """Return a copy of a plot with a labelled marker on the followed point."""
     if where.spot is None:
         return plot
     x, y = np.array(where.spot)[:, None]

@@ -1,4 +1,4 @@
-"""Where the panels go, so that each has the room that its content needs."""
+"""Where a replay's panels go, so that each has the room that its content needs."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
@@ -11,15 +11,21 @@ TEXT_HEIGHT = 5  # the least that is worth scrolling in
 
 
 class PanelNeed(NamedTuple):
+    """The space that a panel asks for: a height for any width, and perhaps a least width."""
+
     height: Callable[[int], int]  # at a given width
     width: int = 0  # if its content cannot wrap
 
 
 def side_by_side(room: Size, needs: Mapping[str, PanelNeed]) -> dict[str, Region]:
-    """Text on the left and pictures on the right. A table that needs it has the whole width."""
+    """Return each panel's region on a wide screen: text on the left, pictures on the right.
+
+    A table that needs the whole width gets it, above the others.
+    """
     texts = [name for name in ("table", "members", "working") if name in needs]
     pictures = [name for name in PICTURES if name in needs]
-    places, rest = {}, room.region
+    places = {}
+    rest = room.region
     wanted = needs["table"].width if "table" in needs else 0
     if room.width - PICTURE_WIDTH < wanted <= room.width and len(texts) > 1:
         height = min(needs["table"].height(room.width), room.height - PICTURE_HEIGHT - 3)
@@ -37,7 +43,7 @@ def side_by_side(room: Size, needs: Mapping[str, PanelNeed]) -> dict[str, Region
 
 
 def one_above_another(room: Size, needs: Mapping[str, PanelNeed], first: str) -> dict[str, Region]:
-    """The first panel, and under it any of the others, in their order, that there is room for."""
+    """Return each panel's region on a narrow screen: `first`, and under it those that fit."""
     heights = {first: room.height if first in PICTURES else needs[first].height(room.width)}
     for name, need in needs.items():
         spare = room.height - sum(heights.values())
@@ -51,7 +57,10 @@ def one_above_another(room: Size, needs: Mapping[str, PanelNeed], first: str) ->
 def _stacked(
     room: Region, names: Iterable[str], needs: Mapping[str, PanelNeed]
 ) -> dict[str, Region]:
-    """If not all fit, the short ones have what they need and the tall ones share the rest."""
+    """Return the regions of panels stacked in one column.
+
+    If not all fit, the short ones have what they need and the tall ones share the rest.
+    """
     heights = {name: needs[name].height(room.width) for name in names}
     spare = room.height
     for done, name in enumerate(sorted(heights, key=heights.__getitem__)):
@@ -61,8 +70,12 @@ def _stacked(
 
 
 def _placed(room: Region, heights: dict[str, int]) -> dict[str, Region]:
-    """What is left over goes to the picture, or else to the last panel."""
-    places, top = {}, room.y
+    """Return the regions of panels of these heights, from the top down.
+
+    Any height that is left over goes to the picture, or else to the last panel.
+    """
+    places = {}
+    top = room.y
     for name, height in heights.items():
         if name == ("picture" if "picture" in heights else list(heights)[-1]):
             height += room.height - sum(heights.values())

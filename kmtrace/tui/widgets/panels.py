@@ -20,6 +20,8 @@ FRAME = Size(3, 2)  # what a panel's border and scrollbar take
 
 
 class Panels(Container):
+    """The container that fills and arranges a replay's panels, and tracks the selected one."""
+
     DEFAULT_CSS = """
     Panels { height: 1fr; }
     Panels Tabs { height: 1; }
@@ -54,10 +56,12 @@ class Panels(Container):
         self._arrange()
 
     def on_tabs_tab_activated(self, event: Tabs.TabActivated) -> None:
+        """Select the panel whose tab was clicked."""
         if event.tabs.active == event.tab.id != f"tab-{self.current}":
             self.select(event.tabs.active.removeprefix("tab-"))
 
     def on_table_view_moved(self) -> None:
+        """Show the arithmetic of the cursor's new cell, if the step has no working of its own."""
         self._is_picked = True
         if self._contents and not self._contents.has_working:
             self._contents.follow_cursor(self.query_one(TableView).working())
@@ -65,19 +69,22 @@ class Panels(Container):
             self._arrange()
 
     def on_descendant_focus(self) -> None:
+        """On a wide screen, make the panel that gains the focus the selected one."""
         if self.app.focused and self.app.focused.id in self.offered and self._is_wide:
             self.current = str(self.app.focused.id)
 
     @property
     def _is_wide(self) -> bool:
+        """Whether the terminal is large enough to show all the panels at once."""
         return self.app.size.width >= WIDE.width and self.app.size.height >= WIDE.height
 
     def select(self, name: str) -> None:
+        """Select the named panel, and keep it selected as the steps change."""
         self.current, self._is_picked = name, True
         self._arrange()
 
     def show(self, contents: Contents, row: int | None) -> None:
-        """The table's cursor goes to `row`."""
+        """Fill the panels with one step's contents, and put the table's cursor on `row`."""
         self._contents = contents
         if contents.table:
             grid = self.query_one(TableView)
@@ -90,6 +97,7 @@ class Panels(Container):
         self._arrange()
 
     def _arrange(self) -> None:
+        """Decide which panels are visible, place them, and focus the selected one."""
         if (contents := self._contents) is None:
             return
         if not self._is_picked:
@@ -104,7 +112,8 @@ class Panels(Container):
             for name in names
             if name == self.current or contents.has(name)
         }
-        room = Size(self.size.width, max(1, self.size.height - tabs.display))
+        tabs_height = 1 if tabs.display else 0
+        room = Size(self.size.width, max(1, self.size.height - tabs_height))
         if self._is_wide:
             places = side_by_side(room, needs)
         else:
@@ -112,13 +121,14 @@ class Panels(Container):
         for panel in self.query(".panel"):
             panel.display = panel.id in places
             if place := places.get(str(panel.id)):
-                panel.styles.offset = place.x, place.y + tabs.display
+                panel.styles.offset = place.x, place.y + tabs_height
                 panel.styles.width, panel.styles.height = place.size
                 if title := contents.title(str(panel.id)):
                     panel.border_title = Text(printable(title))
         self.screen.set_focus(self.query_one(f"#{self.current}"))
 
     def _need(self, name: str, contents: Contents) -> PanelNeed:
+        """Return the space that the named panel asks for, including its border."""
         if name == "table":
             grid = self.query_one(TableView)
             rows = len(grid.table.rows) + 1 + FRAME.height

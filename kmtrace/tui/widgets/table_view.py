@@ -19,10 +19,12 @@ from kmtrace.tui.widgets.columns import GAP, fit_columns
 from kmtrace.tui.widgets.lines import TextView
 
 HEADER = -1  # as a row number
-MOST_MEASURED = 20  # rows and columns
+MOST_MEASURED = 20  # rows and columns that are looked at to estimate a table's width
 
 
 class TableView(TextView):
+    """A scrolling table with a cell cursor, whose header and first column stay in view."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "choose", "arithmetic", tooltip="Show the arithmetic behind the cell"),
         Binding("up,k", "move(-1, 0)", show=False),
@@ -35,45 +37,56 @@ class TableView(TextView):
 
     @dataclass
     class Chosen(Message):
+        """The message that the user pressed Enter on a cell, or clicked the cursor's cell."""
+
         row: int
         cell: Cell
 
     class Moved(Message):
-        """The user moved the cursor."""
+        """The message that the user moved the cursor."""
 
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
-        self.row, self.column, self._left = 0, 0, 1
-        self._is_steered = False  # once the user moves the cursor, it stays where it is put
+        self.row, self.column = 0, 0  # of the cursor
+        self._left = 1  # the first column in view after column 0
+        self._user_has_moved = False  # once the user moves the cursor, it stays where it is put
         self.show(Table("", (Cell(""),), []))
 
     def show(self, table: Table, row: int | None = None) -> None:
+        """Display a new table, with the cursor on `row` if that is given."""
         self.table = table
         self._cells = lru_cache(256)(lambda r: table.header if r == HEADER else table.rows[r])
         self._cell = lru_cache(4096)(lambda r, c: cell_with_symbol(self._cells(r)[c]))
         self._column = lru_cache(256)(self._column_of)
-        self.whole_width = cache(self._measured)
+        self.whole_width = cache(self._measure_width)
         self._fitted: tuple[object, dict[int, int]] = (None, {})
         self.virtual_size = Size(0, len(table.rows) + 1)
         if table.rows:
-            start = (self.row, self.column) if self._is_steered else self._first_of_note()
+            start = (self.row, self.column) if self._user_has_moved else self._starting_cell()
             self._put_cursor(start[0] if row is None else row, start[1])
         self.refresh()
 
     def working(self) -> Sequence[Block]:
-        """The arithmetic behind the cell under the cursor."""
+        """Return the arithmetic behind the cell under the cursor, as blocks of a document."""
         cell = self._cells(self.row)[self.column] if self.table.rows else Cell("")
         return cell.working() if cell.working else ()
 
-    def _first_of_note(self) -> tuple[int, int]:
-        """The first cell, near the top left, that was chosen; or else that has arithmetic."""
+    def _starting_cell(self) -> tuple[int, int]:
+        """Return the row and column at which the cursor starts.
+
+        Among the cells near the top left that have arithmetic, it is the first that the step chose,
+        or else simply the first.
+        """
         rows, columns = range(min(len(self.table.rows), 12)), range(min(len(self.table.header), 12))
         places = [(r, c) for r in rows for c in columns if self._cells(r)[c].working]
         chosen = (p for p in places if Highlight.CHOSEN in self._cells(p[0])[p[1]].mark)
         return next(chosen, places[0] if places else (0, 0))
 
     def _column_of(self, rows: range, column: int, is_brief: bool) -> list[Text]:
-        """Its heading, and then these rows. In brief, √13 ≈ 3.6056 is just ≈ 3.6056."""
+        """Return one column as aligned texts: its heading, and then its cells in these rows.
+
+        With `is_brief`, √13 ≈ 3.6056 is cut to ≈ 3.6056.
+        """
         cells = [self._cell(row, column) for row in (HEADER, *rows)]
         if is_brief:
             cells = [
@@ -84,11 +97,12 @@ class TableView(TextView):
         return texts
 
     @property
-    def _page(self) -> int:
+    def _page_rows(self) -> int:
+        """The number of rows that fit in view under the header."""
         return max(1, self.scrollable_content_region.height - 1)
 
-    def _measured(self, is_brief: bool) -> int:
-        """What all the columns would take, going by the first rows."""
+    def _measure_width(self, is_brief: bool) -> int:
+        """Return the width that all the columns together need, estimated from the first rows."""
         if len(self.table.header) > MOST_MEASURED:
             return 1000
         rows = range(min(len(self.table.rows), MOST_MEASURED))
@@ -97,25 +111,25 @@ class TableView(TextView):
 
     @property
     def _is_brief(self) -> bool:
-        """If that is the only way to show all the columns."""
+        """Whether cells must drop their exact forms, as the only way to fit all the columns."""
         room = self.scrollable_content_region.width
         return self.whole_width(False) > room >= self.whole_width(True)
 
     @property
     def _rows_in_view(self) -> range:
         top = self.scroll_offset.y
-        return range(top, min(top + self._page, len(self.table.rows)))
+        return range(top, min(top + self._page_rows, len(self.table.rows)))
 
     def _width(self, column: int) -> int:
-        """Of its widest cell in view."""
+        """Return the width of a column's widest cell among the rows in view."""
         return max(
             text.cell_len for text in self._column(self._rows_in_view, column, self._is_brief)
         )
 
     def _widths(self) -> dict[int, int]:
-        """Of the columns in view: the first, which names the rows, and as many more as fit."""
+        """Return the width of each column in view, by index: the first, and as many more as fit."""
         room = self.scrollable_content_region.width
-        view = self.scroll_offset.y, self._page, room, self._left, self.column
+        view = self.scroll_offset.y, self._page_rows, room, self._left, self.column
         if self._fitted[0] != view:
             widths = Lazy(len(self.table.header), cache(self._width))
             self._fitted = view, fit_columns(widths, room, self.column, self._left)
@@ -126,6 +140,7 @@ class TableView(TextView):
         return self._line(row) if row == HEADER or row in self._rows_in_view else Text()
 
     def _line(self, row: int) -> Text:
+        """Return one row, or the header, as a line of text with the cursor's cell highlighted."""
         line, widths, rows, is_brief = Text(), self._widths(), self._rows_in_view, self._is_brief
         place = 0 if row == HEADER else row - rows.start + 1
         for column, width in widths.items():
@@ -137,7 +152,7 @@ class TableView(TextView):
         return line
 
     def _after_heading(self, column: int) -> str:
-        """The gap, with an arrow if columns are out of view on that side."""
+        """Return the gap after a heading, with an arrow if the next columns are out of view."""
         if column + 1 in self._widths() or column + 1 == len(self.table.header):
             return " " * GAP
         return "› " if column else " ‹"
@@ -147,10 +162,11 @@ class TableView(TextView):
         self.refresh()
 
     def _put_cursor(self, row: int, column: int) -> None:
+        """Move the cursor to the nearest cell that exists, and scroll its row into view."""
         self.row = clamp(row, 0, len(self.table.rows) - 1)
         self.column = clamp(column, 0, len(self.table.header) - 1)
         if self.size.area:
-            top = clamp(self.scroll_offset.y, self.row - self._page + 1, self.row)
+            top = clamp(self.scroll_offset.y, self.row - self._page_rows + 1, self.row)
             self.scroll_to(y=top, animate=False, immediate=True, force=True)
         self.refresh()
 
@@ -159,24 +175,35 @@ class TableView(TextView):
             self._put_cursor(self.row, self.column)
 
     def action_move(self, down: int, right: int) -> None:
-        self._is_steered, self._left = True, min(self._widths().keys() - {0}, default=1)
+        """Move the cursor by this many rows and columns, at the user's request."""
+        self._user_has_moved = True
+        self._left = min(self._widths().keys() - {0}, default=1)
         self._put_cursor(self.row + down, self.column + right)
         self.post_message(self.Moved())
 
     def action_page(self, pages: int) -> None:
-        self.action_move(pages * self._page, 0)
+        """Move the cursor down by this many screenfuls, or up if the number is negative."""
+        self.action_move(pages * self._page_rows, 0)
 
     def action_choose(self) -> None:
+        """Post a Chosen message for the cell under the cursor."""
         self.post_message(self.Chosen(self.row, self._cells(self.row)[self.column]))
 
+    def _column_at(self, x: int) -> int:
+        """Return the column shown at this offset or, past the last one, the next out of view."""
+        widths = self._widths()
+        right_edge = 0
+        for column, width in widths.items():
+            right_edge += width + GAP
+            if x < right_edge:
+                return column
+        return max(widths) + 1
+
     def on_click(self, event: events.Click) -> None:
-        """A click moves the cursor, and a click on the cursor is Enter."""
+        """Move the cursor to the clicked cell. A click on the cursor acts as Enter."""
         if (spot := event.get_content_offset(self)) is None:
             return
-        edge, widths = 0, self._widths()
-        column = next(
-            (c for c, w in widths.items() if spot.x < (edge := edge + w + GAP)), max(widths) + 1
-        )
+        column = self._column_at(spot.x)
         row = spot.y - 1 + self.scroll_offset.y if spot.y else self.row
         if (row, column) == (self.row, self.column):
             self.action_choose()
