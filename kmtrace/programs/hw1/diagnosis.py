@@ -34,6 +34,8 @@ from kmtrace.words import count, listing
 
 @dataclass(frozen=True)
 class Divergence:
+    """The first place where a program's output departs from the correct run."""
+
     step: int  # of the right trace
     iteration: int
     message: str
@@ -46,6 +48,8 @@ class Divergence:
 
 @dataclass(frozen=True)
 class Diagnosis:
+    """The verdict on one run's output, with its first difference and the likely mistakes."""
+
     trace: KMeansTrace
     verdict: Status
     notes: list[str]
@@ -57,15 +61,17 @@ class Diagnosis:
             "correct": self.verdict is Status.RIGHT,
             "verdict": self.verdict,
             **explanations_json(self.explanations),
-            "first_difference": self.difference and self.difference.to_dict(),
+            "first_difference": self.difference.to_dict() if self.difference else None,
             "notes": self.notes,
         }
 
     def findings(self) -> list[Paragraph]:
+        """Return paragraphs that name a wrong output's likely mistakes, and then any notes."""
         found = explanations_text(self.explanations, "this output")
         return [*(found if self.verdict is Status.WRONG else []), *map(Paragraph, self.notes)]
 
     def document(self) -> Iterator[Section]:
+        """Yield the report: the verdict and, unless it is right, what should have happened."""
         if (first := self.difference) is None:
             yield Section("Right", "A right program prints these numbers.", self.findings())
             return
@@ -82,7 +88,9 @@ class Diagnosis:
 
 
 def diagnose(trace: KMeansTrace, listings: list[Listing]) -> Diagnosis:
-    problem, notes = RightRun(trace), layout_notes(listings)
+    """Judge a program's outputs against the correct run, and find mistakes that reproduce them."""
+    problem = RightRun(trace)
+    notes = layout_notes(listings)
     is_right = problem.is_right(listings)
     if is_right:
         if not agree(listings, problem.printed, LAST_DIGIT):
@@ -116,6 +124,7 @@ def diagnose(trace: KMeansTrace, listings: list[Listing]) -> Diagnosis:
 
 
 def layout_notes(listings: list[Listing]) -> list[str]:
+    """Return a note on the outputs that are not formatted as HW1 asks, if there are any."""
     flags = sorted({seen.flag for seen in listings if not seen.is_plain})
     note = (
         f"The layout for flag {listing(flags)} is not HW1's: whole labels, other numbers with a "
@@ -125,26 +134,35 @@ def layout_notes(listings: list[Listing]) -> list[str]:
 
 
 def first_difference(problem: RightRun, seen: list[Listing], runs: list[KMeansTrace]) -> Divergence:
-    """`runs` reproduce the output. Where they agree, they show what the output alone cannot."""
+    """Return where, and how, some wrong outputs first depart from the correct run.
+
+    `runs` are mistaken runs that reproduce the output. If they all leave the correct run at the
+    same step, they locate what the output alone cannot.
+    """
     trace = problem.trace
     lines = ((one, one.first_difference(problem.printed, LAST_DIGIT)) for one in seen)
     wrong, line = max(((one, n) for one, n in lines if n is not None), key=lambda d: d[0].flag)
-    message = _in_words(wrong, line, problem.printed[wrong.flag - 1])
-    step, is_located = len(trace) - 1, wrong.flag == DISTORTIONS
+    message = _describe_difference(wrong, line, problem.printed[wrong.flag - 1])
+    step = len(trace) - 1
+    is_located = wrong.flag == DISTORTIONS  # the only output with a line for each iteration
     if is_located and line < len(trace.updates):
         ends_early = line == len(wrong.rows)
-        step = trace.steps.index(trace.updates[line - ends_early])
-    if len(partings := {_parting(trace, run) for run in runs}) == 1:
-        step, is_located = min(step, *partings), True
+        update = trace.updates[line - 1 if ends_early else line]
+        step = trace.steps.index(update)
+    departures = {_first_differing_step(trace, run) for run in runs}
+    if len(departures) == 1:
+        step, is_located = min(step, *departures), True
     return Divergence(step, trace[step].iteration, message, is_located)
 
 
-def _parting(right: KMeansTrace, other: KMeansTrace) -> int:
+def _first_differing_step(right: KMeansTrace, other: KMeansTrace) -> int:
+    """Return the index of the first step at which two runs differ, or else of the right's last."""
     pairs = enumerate(zip(right, other, strict=False))
-    return next((i for i, (one, two) in pairs if not _same(one, two)), len(right) - 1)
+    return next((i for i, (one, two) in pairs if not _same_step(one, two)), len(right) - 1)
 
 
-def _same(one: KMeansStep, other: KMeansStep) -> bool:
+def _same_step(one: KMeansStep, other: KMeansStep) -> bool:
+    """Return whether two k-means steps are alike, apart from rounding."""
     if isinstance(one, Update) and isinstance(other, Update):
         ends_alike = bool(one.stopped) == bool(other.stopped)
         if not ends_alike or not np.isclose(one.distortion, other.distortion, 1e-9, ROUNDED):
@@ -156,7 +174,8 @@ def _same(one: KMeansStep, other: KMeansStep) -> bool:
     )
 
 
-def _in_words(seen: Listing, line: int, expected: Floats) -> str:
+def _describe_difference(seen: Listing, line: int, expected: Floats) -> str:
+    """Return a sentence that says what is on a wrong line of output, and what should be."""
     noun = NOUNS[seen.flag]
     if line == min(len(seen.rows), len(expected)):
         return f"The output has {count(len(seen.rows), noun)}, but should have {len(expected):,}."
@@ -172,12 +191,14 @@ def _in_words(seen: Listing, line: int, expected: Floats) -> str:
         got = got[[column]]
         wanted = wanted[[column]]
     got_text, wanted_text = (
-        vector(Term(_number(value, seen.flag)) for value in row.tolist()) for row in (got, wanted)
+        vector(Term(_format_number(value, seen.flag)) for value in row.tolist())
+        for row in (got, wanted)
     )
     return f"{what} is {got_text}, but should be {wanted_text}."
 
 
-def _number(value: float, flag: int) -> str:
+def _format_number(value: float, flag: int) -> str:
+    """Format a number as HW1 prints it for this flag: a whole label, or three places."""
     if flag == LABELS or not np.isfinite(value):
         return f"{value:g}".replace("nan", "NaN")
     return java_format(value)

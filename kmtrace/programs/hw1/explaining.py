@@ -1,4 +1,7 @@
-"""The mistakes that account for what a program did on the battery."""
+"""Finding the known mistakes that account for what a program did on all the HW1 tests.
+
+A suspect is a set of known mistakes, with the k-means rules of someone who makes them.
+"""
 
 from dataclasses import dataclass, field
 from functools import cache
@@ -8,18 +11,20 @@ from kmtrace.framework.catalogue import Explanation, Mistake, Suspect, together
 from kmtrace.methods.kmeans.conventions import USUAL
 from kmtrace.methods.kmeans.sheet.mistakes import KMEANS
 from kmtrace.methods.kmeans.sheet.variation import Variation
-from kmtrace.programs.hw1.battery import Probe
+from kmtrace.programs.hw1.battery import Case
 from kmtrace.programs.hw1.outputs import ROUNDED, Listing, agree
 from kmtrace.programs.sandbox.process import UNPROVED
 
 MOST_MISTAKES = 5
 
-Clue = tuple[str, int]  # a test, and a flag for which the output is reproduced; 0 for a hang
+Match = tuple[str, int]  # a test, and a flag for which the output is reproduced; 0 for a hang
 
 
 @dataclass(frozen=True)
 class Outcome:
-    case: Probe
+    """The result of one test of a program: its status, a message, and what it printed."""
+
+    case: Case
     status: str  # passed, wrong, unreadable, build-failed, not-run, or a fault of the process
     message: str = ""
     flag: int = 1  # that shows the failure
@@ -29,17 +34,23 @@ class Outcome:
     @property
     def score(self) -> int | None:
         """1 if it passed, 0 if it is proved to fail, and None if it was not run or not decided."""
-        return None if self.status in ("not-run", *UNPROVED) else int(self.status == "passed")
+        if self.status in ("not-run", *UNPROVED):
+            return None
+        return 1 if self.status == "passed" else 0
 
 
 def explain(outcomes: list[Outcome]) -> tuple[list[Explanation], bool]:
-    """The explanations, and whether they give all that the program printed, in every test."""
+    """Return the sets of known mistakes that reproduce a program's failures.
+
+    Also return whether they account for all that the program printed, in every test.
+    """
     printed = [outcome for outcome in outcomes if outcome.listings]
-    printed.sort(key=lambda outcome: (outcome.case.patience, outcome.status != "wrong"))
-    hangs = [o for o in outcomes if o.status == "timeout" and o.case.patience == 1]
+    printed.sort(key=lambda outcome: (outcome.case.time_factor, outcome.status != "wrong"))
+    hangs = [o for o in outcomes if o.status == "timeout" and o.case.time_factor == 1]
     is_wrong = any(outcome.status == "wrong" for outcome in outcomes)
 
     def fits(suspect: Suspect[Variation], hangs: list[Outcome]) -> bool:
+        """Return whether these mistakes give every output seen, and never end on `hangs`."""
         never_ends = all(o.case.problem.printed_by(suspect) is None for o in hangs)
         return never_ends and all(o.case.problem.reproduce(suspect, o.listings) for o in printed)
 
@@ -54,45 +65,54 @@ def explain(outcomes: list[Outcome]) -> tuple[list[Explanation], bool]:
         found = [suspect for suspect in longer if fits(suspect, hangs)] or ended
     if found or not is_wrong:
         return [suspect.mistakes for suspect in found], True
-    return _test_by_test([o for o in (*printed, *hangs) if o.case.patience == 1])
+    return _explain_greedily([o for o in (*printed, *hangs) if o.case.time_factor == 1])
 
 
-def _test_by_test(outcomes: list[Outcome]) -> tuple[list[Explanation], bool]:
-    """Add one mistake at a time: the one that accounts for more output in the most tests.
+def _explain_greedily(outcomes: list[Outcome]) -> tuple[list[Explanation], bool]:
+    """Search greedily for several mistakes that together explain the test outcomes.
 
-    It must do so in two tests at least, or else complete the account, and spoil nothing.
+    Each round adds the mistake that accounts for the most further output. It must do so in two
+    tests at least, or else complete the account, and spoil nothing. Return the explanations, and
+    whether they account for everything.
     """
-    singles, chosen = KMEANS.under(USUAL).singles, list[Suspect[Variation]]()
+    singles = KMEANS.under(USUAL).singles
+    chosen: list[Suspect[Variation]] = []
     choices: list[list[Mistake]] = []  # for each that was chosen, those that would do as well
     wanted = {(o.case.name, seen.flag) for o in outcomes for seen in o.listings}
     wanted |= {(o.case.name, 0) for o in outcomes if o.status == "timeout"}
 
     @cache
-    def clues(suspects: tuple[Suspect[Variation], ...]) -> set[Clue]:
+    def matches(suspects: tuple[Suspect[Variation], ...]) -> set[Match]:
+        """Return the (test, flag) outputs that all these mistakes together reproduce."""
         suspect = together(sorted(suspects, key=singles.index) or [Suspect((), Variation)])
         return {clue for outcome in outcomes for clue in _reproduced(suspect, outcome)}
 
-    while len(chosen) < MOST_MISTAKES and (known := clues(tuple(chosen))) != wanted:
+    while len(chosen) < MOST_MISTAKES and (known := matches(tuple(chosen))) != wanted:
         gains = {}
         for single in (s for s in singles if all(s.mistakes != other.mistakes for other in chosen)):
-            found = clues((*chosen, single))
+            found = matches((*chosen, single))
             tests = {test for test, _ in found - known}
             if known <= found and (len(tests) > 1 or found == wanted):
                 gains[single] = found == wanted, len(found - known)
         if not gains:
             break
         best = max(gains, key=gains.__getitem__)
-        alike = (s for s in gains if clues((*chosen, s)) == clues((*chosen, best)))
+        alike = (s for s in gains if matches((*chosen, s)) == matches((*chosen, best)))
         choices.append(list(dict.fromkeys(s.mistakes[0] for s in alike)))
         chosen.append(best)
-    if chosen and clues(tuple(chosen)) == wanted:
+    if chosen and matches(tuple(chosen)) == wanted:
         return list(product(*choices)), True
     certain = tuple(mistakes[0] for mistakes in choices if len(mistakes) == 1)
     return [certain] if certain else [], False
 
 
-def _reproduced(suspect: Suspect[Variation], outcome: Outcome) -> list[Clue]:
-    name, printed = outcome.case.name, outcome.case.problem.printed_by(suspect)
+def _reproduced(suspect: Suspect[Variation], outcome: Outcome) -> list[Match]:
+    """Return the (test, flag) pairs of one test whose output a set of mistakes reproduces.
+
+    Flag 0 stands for a run that never ends.
+    """
+    name = outcome.case.name
+    printed = outcome.case.problem.printed_by(suspect)
     if printed is None:
         return [(name, 0)] if outcome.status == "timeout" else []
     return [(name, seen.flag) for seen in outcome.listings if agree([seen], printed, ROUNDED)]

@@ -1,4 +1,4 @@
-"""One program against the battery."""
+"""Grading one HW1 program: building it, running every test, and explaining its failures."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from kmtrace.errors import InputError
 from kmtrace.framework.catalogue import Explanation
-from kmtrace.programs.hw1.battery import Probe, battery
+from kmtrace.programs.hw1.battery import Case, battery
 from kmtrace.programs.hw1.diagnosis import first_difference
 from kmtrace.programs.hw1.explaining import Outcome, explain
 from kmtrace.programs.hw1.outputs import FLAGS, LAST_DIGIT, Listing, agree, read_listing
@@ -18,12 +18,14 @@ from kmtrace.programs.sandbox.process import KEPT_ERRORS, Finished, run_program
 from kmtrace.tables.sources import decode
 
 SECONDS = 5.0  # of processor time, for one run on a small input
-RUNS_OF_TIME = 20  # for the whole battery: enough to see an endless loop in every test
+RUNS_OF_TIME = 20  # time limits for all the tests together: enough for each to loop endlessly
 BUILD_SECONDS = 60.0
 
 
 @dataclass(frozen=True)
 class Program:
+    """How to build and run a student's program, with its time limit and its sandbox."""
+
     command: Sequence[str]
     build: Sequence[str] = ()
     seconds: float = SECONDS
@@ -32,6 +34,8 @@ class Program:
 
 @dataclass(frozen=True)
 class Grade:
+    """A program's result on each test, and the known mistakes that explain its failures."""
+
     outcomes: list[Outcome]
     explanations: list[Explanation] = field(default_factory=list)
     is_explained: bool = True  # or else the explanations give only some of what it printed
@@ -43,19 +47,22 @@ class Grade:
 
     @property
     def passed(self) -> int:
+        """The number of tests that the program passed."""
         return sum(outcome.score == 1 for outcome in self.outcomes)
 
     @property
     def unscored(self) -> list[Outcome]:
+        """The results of the tests that were not run, or could not be decided."""
         return [outcome for outcome in self.outcomes if outcome.score is None]
 
     @property
     def score(self) -> int | None:
-        """The mark. There is none unless every test has a score, since any sum could be too low."""
+        """The number of tests passed, or None if any has no score, as the sum may be too low."""
         return None if self.unscored else self.passed
 
     @property
     def is_right(self) -> bool:
+        """Whether the program passed every test."""
         return self.passed == len(self.outcomes)
 
     @property
@@ -65,13 +72,18 @@ class Grade:
 
 
 def grade(program: Program, folder: Path, progress: Callable[[str], object]) -> Grade:
+    """Build the program in a folder, run every HW1 test on it, and return its grade.
+
+    `progress` is called with the name of each stage as it begins.
+    """
     if program.build:
         progress("building")
         command = expanded(program.build, folder)
         built = run_program(command, folder, BUILD_SECONDS, program.confinement)
         if built.fault:
             return _not_built(built, folder)
-    tester, outcomes = _Tester(program, folder), []
+    tester = _Tester(program, folder)
+    outcomes = []
     for case in battery():
         progress(case.name)
         outcomes.append(tester.test(case))
@@ -80,29 +92,33 @@ def grade(program: Program, folder: Path, progress: Callable[[str], object]) -> 
 
 
 def _not_built(built: Finished, folder: Path) -> Grade:
-    """Fail every test if the compiler faults the student's code. Otherwise none has a score."""
+    """Return the grade of a program whose build failed.
+
+    Every test fails if the compiler points to the student's code. Otherwise no test has a score.
+    """
     printed = built.output[-KEPT_ERRORS:].decode(errors="replace")
-    said = built.errors or printed
+    errors = built.errors or printed
     if cause := outside_cause(replace(built, errors=f"{built.errors}\n{printed}")):
-        return Grade.not_run(f"It could not be built. {cause}", said)
+        return Grade.not_run(f"It could not be built. {cause}", errors)
     if built.fault != "crash":
-        return Grade.not_run(f"The build did not finish. {built.message}", said)
+        return Grade.not_run(f"The build did not finish. {built.message}", errors)
     if not names_a_file_in(folder, f"{built.errors}\n{printed}"):
-        doubt = "The build failed, but at no line of the program, so --build may be at fault."
-        return Grade.not_run(f"{doubt} {built.message}", said)
+        reason = "The build failed, but at no line of the program, so --build may be at fault."
+        return Grade.not_run(f"{reason} {built.message}", errors)
     message = f"The build failed. {built.message}"
-    return Grade([Outcome(case, "build-failed", message, errors=said) for case in battery()])
+    return Grade([Outcome(case, "build-failed", message, errors=errors) for case in battery()])
 
 
 @dataclass
 class _Tester:
-    """Runs one program's tests, and keeps count of the time that they have used."""
+    """A runner of one program's tests, which keeps count of the time that they have used."""
 
     program: Program
     folder: Path
     seconds_used: float = 0.0
 
-    def test(self, case: Probe) -> Outcome:
+    def test(self, case: Case) -> Outcome:
+        """Run the program on one test input with each of the flags, and return the outcome."""
         listings: list[Listing] = []
         for flag in FLAGS:
             result = self._run(case, flag)
@@ -114,13 +130,14 @@ class _Tester:
                 return replace(result, listings=listings)
         return judged(case, listings)
 
-    def _run(self, case: Probe, flag: int) -> Listing | Outcome:
-        """Return what it prints for one flag, or the reason that there is nothing to compare."""
-        program, budget = self.program, RUNS_OF_TIME * self.program.seconds
+    def _run(self, case: Case, flag: int) -> Listing | Outcome:
+        """Run the program with one flag. Return its parsed output, or a failed Outcome."""
+        program = self.program
+        budget = RUNS_OF_TIME * program.seconds
         if self.seconds_used >= budget:
             reason = f"The {budget:g} s for all the tests were used up."
             return Outcome(case, "not-run", f"{reason} A larger --timeout gives more.", flag)
-        limit = case.patience * program.seconds
+        limit = case.time_factor * program.seconds
         with TemporaryDirectory(prefix="kmtrace-", ignore_cleanup_errors=True) as inputs:
             command = [*program.command, *case.write(Path(inputs)), str(flag)]
             confinement = program.confinement and program.confinement.reading([Path(inputs)])
@@ -138,7 +155,8 @@ class _Tester:
             return Outcome(case, "unreadable", str(error), flag, ran.errors)
 
 
-def judged(case: Probe, listings: list[Listing]) -> Outcome:
+def judged(case: Case, listings: list[Listing]) -> Outcome:
+    """Return a test's outcome, passed or wrong, by comparing the outputs with the right ones."""
     wrong = [seen for seen in listings if not agree([seen], case.problem.printed, LAST_DIGIT)]
     if not wrong:
         return Outcome(case, "passed", listings=listings)

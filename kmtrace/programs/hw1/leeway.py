@@ -23,33 +23,43 @@ SMALL = 20_000  # numbers in a table that can be run hundreds of times
 
 
 class InDoubles(Variation):
-    """The plain loops of a right program, with their rounding."""
+    """The k-means rules as a correct program's plain loops compute them, rounding included."""
 
     def __init__(self, kernels: Kernels, takes_root: bool, divides_first: bool) -> None:
+        """Choose whether distances are square-rooted, and whether a mean divides, then adds."""
         super().__init__(kernels)
         self._takes_root, self._divides_first = takes_root, divides_first
 
     def _distances(self, centroids: Floats) -> Floats:
+        """Return each point's distance, or its square, to a centroid, added from left to right."""
         squares = np.cumsum((self.points.values - centroids) ** 2, axis=1)[:, -1]
         return np.sqrt(squares) if self._takes_root else squares
 
     def nearest_of_finite(self, placement: Placement) -> Nearest:
+        """Return each point's nearest centroid by floating-point distance, and no ties."""
         return np.argmin([self._distances(c) for c in placement.values], axis=0), ()
 
     def farthest(self, orphan: int, step: Assign) -> tuple[int, ...]:
+        """Return the one point that is farthest from its centroid by floating-point distance."""
         return (int(self._distances(step.centroids[step.labels]).argmax()),)
 
     def moved(self, step: Assign) -> Placement:
+        """Return the new centroids: the means of the clusters, computed in floating point."""
         clusters = (self.points.values[step.members(c)] for c in range(len(step.centroids)))
         return Placement.at(np.array([self._mean(members) for members in clusters]))
 
     def _mean(self, members: Floats) -> Floats:
-        first, last = (len(members), 1) if self._divides_first else (1, len(members))
-        return np.asarray(np.cumsum(members / first, axis=0)[-1] / last)
+        """Return the mean of some points, added one by one as a plain loop would."""
+        if self._divides_first:
+            return np.asarray(np.cumsum(members / len(members), axis=0)[-1])
+        return np.asarray(np.cumsum(members, axis=0)[-1] / len(members))
 
 
 class CloseCalls(Variation):
-    """Decides each call that doubles leave open by a script, and past its end by the rule."""
+    """The k-means rules, with each tie that rounding could decide settled by a script.
+
+    The script lists the option to take at each such call. Past its end, the usual rule decides.
+    """
 
     def __init__(self, kernels: Kernels, threshold: float, script: tuple[int, ...]) -> None:
         super().__init__(kernels)
@@ -57,62 +67,82 @@ class CloseCalls(Variation):
         self.calls: list[int] = []  # how many options each had
 
     def _choose(self, options: int) -> int:
+        """Record a close call with this many options, and return the one that the script picks."""
         if options == 1:
             return 0
         self.calls.append(options)
         return self._script[len(self.calls) - 1] if len(self.calls) <= len(self._script) else 0
 
     def _settle(self, ids: tuple[int, ...], points: Floats, centroids: Floats) -> int:
-        """Doubles see a tie as a tie if its numbers are short in binary, or are the very same."""
-        data = self.kernels.once(lambda: _is_short(self.points.values), "short")
-        if data and _is_short(centroids) and np.abs(points - centroids).max() < 2**14:
+        """Return the tied id that wins: the first, or the script's if rounding matters.
+
+        Doubles see a tie as a tie if its numbers are short in binary, or are the very same.
+        """
+        is_data_short = self.kernels.once(lambda: _is_short_in_binary(self.points.values), "short")
+        if (
+            is_data_short
+            and _is_short_in_binary(centroids)
+            and np.abs(points - centroids).max() < 2**14
+        ):
             return ids[0]
         pairs = np.hstack(np.broadcast_arrays(points, centroids))
         firsts = np.sort(np.unique(pairs, axis=0, return_index=True)[1])
         return ids[int(firsts[self._choose(len(firsts))])]
 
     def assign(self, iteration: int, before: KMeansStep) -> Assign:
+        """Assign each point to its nearest centroid, and let the script settle the close calls."""
         step = super().assign(iteration, before)
         labels = step.labels.copy()
         for point, tied in step.ties:
-            rivals = step.centroids[list(tied)]
-            labels[point] = self._settle(tied, self.points.values[point], rivals)
+            tied_centroids = step.centroids[list(tied)]
+            labels[point] = self._settle(tied, self.points.values[point], tied_centroids)
         return replace(step, labels=labels)
 
     def farthest(self, orphan: int, step: Assign) -> tuple[int, ...]:
-        rows = list(tied := super().farthest(orphan, step))
+        """Return the one point farthest from its centroid, letting the script settle a tie."""
+        tied = super().farthest(orphan, step)
+        rows = list(tied)
         return (self._settle(tied, self.points.values[rows], step.centroids[step.labels[rows]]),)
 
     def change(self, before: Fraction | None, now: Fraction) -> Fraction | None:
+        """Return the distortion's relative change, letting the script settle a borderline stop."""
         change = super().change(before, now)
         if now == 0 and before != 0 and self._choose(2):  # the assignment is silent on 0/0
             return Fraction(0)
         if change and abs(change - self._threshold) < self._threshold / 10**9:
-            return (self._threshold, Fraction(0))[self._choose(2)]
+            return Fraction(0) if self._choose(2) else self._threshold
         return change
 
 
-def _is_short(values: Floats) -> bool:
+def _is_short_in_binary(values: Floats) -> bool:
+    """Return whether all values are multiples of 1/256 below 2³², and so exact as doubles."""
     return bool((values * 256 == np.rint(values * 256)).all() and np.abs(values).max() < 2**32)
 
 
 class RightPrograms:
-    """The rules of one right program after another. Run each before asking for the next."""
+    """An iterable of the k-means rules that correct programs may follow, given rounding.
+
+    Run each before asking for the next: the close calls that it meets decide what is tried later.
+    """
 
     def __init__(self, kernels: Kernels, start: Start) -> None:
-        self._kernels, self._threshold = kernels, start.rule.threshold or 0.0
+        self._kernels = kernels
+        self._threshold = start.rule.threshold or 0.0
         self._scripts: list[tuple[int, ...]] = [()]
 
     @property
     def all_tried(self) -> bool:
+        """Whether every way of deciding the close calls has been tried."""
         return not self._scripts
 
     def __iter__(self) -> Iterator[Variation]:
         is_small = self._kernels.points.values.size <= SMALL
         runs = 0
         while self._scripts and runs < (MOST_RUNS if is_small else 10):
-            script, runs = self._scripts.pop(0), runs + 1
-            yield (rules := CloseCalls(self._kernels, self._threshold, script))
+            script = self._scripts.pop(0)
+            runs += 1
+            rules = CloseCalls(self._kernels, self._threshold, script)
+            yield rules
             self._scripts += [
                 (*script, *[0] * skipped, option)
                 for skipped, options in enumerate(rules.calls[len(script) :][:MOST_RUNS])

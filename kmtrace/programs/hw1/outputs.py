@@ -13,7 +13,9 @@ from kmtrace.words import count, quoted
 
 CENTROIDS, LABELS, DISTORTIONS = FLAGS = (1, 2, 3)
 NOUNS = {CENTROIDS: "centroid", LABELS: "label", DISTORTIONS: "distortion"}
-ROUNDED, LAST_DIGIT = 0.0005, 0.001  # the most that three places are off: rounded well, or anyhow
+# Tolerances for a number that is printed to three places.
+ROUNDED = 0.0005  # if it was rounded to the nearest
+LAST_DIGIT = 0.001  # if it may have been rounded either way
 
 # A pattern must match a run of digits in only one way, or a long run takes quadratic time.
 _NUMBER = re.compile(r"[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|nan|inf(inity)?)", re.I | re.A)
@@ -25,35 +27,47 @@ _SPELLINGS = str.maketrans({"−": "-", "∞": "inf"} | dict.fromkeys("[]()\"'",
 
 @dataclass(frozen=True)
 class Listing:
-    """One of a program's outputs."""
+    """What an HW1 program printed for one flag, parsed into rows of numbers."""
 
     flag: int
     rows: Floats
     is_plain: bool = True  # laid out as HW1 asks
 
-    def first_difference(self, printed: Printed, slack: float) -> int | None:
-        """The first line that differs, or that only one of the two has."""
+    def first_difference(self, printed: Printed, tolerance: float) -> int | None:
+        """Return the index of the first line that differs from `printed`, or None if all agree.
+
+        A line that only one of the two has counts as different.
+        """
         expected = printed[self.flag - 1]
         shared = min(len(expected), len(self.rows))
-        wrong = np.flatnonzero(~close(self.rows[:shared], expected[:shared], slack).all(axis=1))
+        wrong = np.flatnonzero(~close(self.rows[:shared], expected[:shared], tolerance).all(axis=1))
         if wrong.size:
             return int(wrong[0])
         return None if len(expected) == len(self.rows) else shared
 
 
-def close(seen: Floats | float, expected: Floats | float, slack: float) -> NDArray[np.bool_]:
-    """A large number has fewer than three good places, so it gets a relative allowance too."""
-    return np.isclose(seen, expected, rtol=1e-11, atol=slack + 1e-9, equal_nan=True)
+def close(seen: Floats | float, expected: Floats | float, tolerance: float) -> NDArray[np.bool_]:
+    """Return whether each number is within the tolerance of the expected one. NaN equals NaN.
+
+    A large number has fewer than three good places, so it gets a relative allowance too.
+    """
+    return np.isclose(seen, expected, rtol=1e-11, atol=tolerance + 1e-9, equal_nan=True)
 
 
-def agree(listings: list[Listing], printed: Printed, slack: float) -> bool:
-    return all(listing.first_difference(printed, slack) is None for listing in listings)
+def agree(listings: list[Listing], printed: Printed, tolerance: float) -> bool:
+    """Return whether every one of a program's outputs matches `printed`, within the tolerance."""
+    return all(listing.first_difference(printed, tolerance) is None for listing in listings)
 
 
 def read_listing(text: str, flag: int, dimensions: int, source: str) -> Listing:
-    """The table reader refuses NaN and sets odd lines aside; here both are the evidence."""
+    """Parse what an HW1 program printed for one flag. Raise InputError if it is malformed.
+
+    `source` names the text in error messages. The table reader is not used, since it refuses NaN
+    and sets odd lines aside, and here both are evidence.
+    """
     width = dimensions if flag == CENTROIDS else 1
-    rows, is_plain = [], True
+    rows = []
+    is_plain = True
     for number, line in enumerate(text.splitlines(), 1):
         cells = _cells(line, width)
         if not cells:
@@ -75,7 +89,10 @@ def read_listing(text: str, flag: int, dimensions: int, source: str) -> Listing:
 
 
 def _cells(line: str, width: int) -> list[str]:
-    """In many countries Java prints 1.5 as 1,500, and still joins the numbers with commas."""
+    """Split a line of output into the texts of its numbers, of which `width` are expected.
+
+    In many countries Java prints 1.5 as 1,500, and still joins the numbers with commas.
+    """
     line = line.translate(_SPELLINGS)
     with_commas = _WITH_COMMA.findall(line)
     if len(with_commas) == width and not _CELL.search(_WITH_COMMA.sub("", line)):

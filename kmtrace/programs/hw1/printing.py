@@ -1,4 +1,4 @@
-"""The three outputs of `java HW1`."""
+"""Writing a k-means run's result exactly as `java HW1` must print it."""
 
 from decimal import ROUND_HALF_UP, Context, Decimal
 
@@ -9,12 +9,15 @@ _THREE_PLACES = Decimal("0.001")
 
 
 def java_format(value: float) -> str:
-    """Java's "%.3f": half up on the shortest decimal form, so 1.0005 is 1.001, not 1.000."""
+    """Format a number as Java's "%.3f" does.
+
+    Java rounds the shortest decimal form half up, so 1.0005 is 1.001, not 1.000.
+    """
     return f"{_JAVA.quantize(Decimal(repr(value)), _THREE_PLACES):f}"
 
 
 def hw1_output(trace: KMeansTrace, flag: int) -> str:
-    """Flag 1 gives the centroids, 2 the labels and 3 the distortions."""
+    """Return what HW1 prints for a run: flag 1 the centroids, 2 the labels, 3 the distortions."""
     result = trace.result
     if flag == 1:
         lines = [",".join(map(java_format, centroid)) for centroid in result["centroids"]]

@@ -1,4 +1,4 @@
-"""One input to a program: its right run, and its run under any other rules."""
+"""The correct k-means run on one input, and reruns of that input with known mistakes."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -18,20 +18,28 @@ from kmtrace.programs.hw1.outputs import DISTORTIONS, LAST_DIGIT, ROUNDED, Listi
 
 
 class Rerun(NamedTuple):
+    """A k-means run under changed rules, and what an HW1 program would print for it."""
+
     trace: KMeansTrace
     printed: Printed
 
 
 class RightRun:
+    """The correct k-means run on one input, which can be run again with known mistakes."""
+
     def __init__(self, trace: KMeansTrace) -> None:
         self.trace, self.printed = trace, printed_by(trace)
 
     @cached_property
     def _kernels(self) -> Kernels:
+        """The correct rules with a cache of their results, which all the reruns share."""
         return Kernels(self.trace.start.points)
 
     def is_right(self, listings: list[Listing]) -> bool | None:
-        """Whether a right program can print this. None if there are too many close calls to try."""
+        """Return whether a correct program could print these outputs, allowing for rounding.
+
+        Return None if there are too many near ties to try every way of deciding them.
+        """
         if agree(listings, self.printed, LAST_DIGIT):
             return True
         programs = RightPrograms(self._kernels, self.trace.start)
@@ -40,16 +48,19 @@ class RightRun:
         return False if programs.all_tried else None
 
     def reproduce(self, suspect: Suspect[Variation], listings: list[Listing]) -> Rerun | None:
-        """The suspect's run, if it prints just this."""
+        """Return the k-means run with a suspect's mistakes if it prints these outputs, or None."""
         return self._run(suspect.rules(self._kernels), listings, ROUNDED)
 
     def printed_by(self, suspect: Suspect[Variation]) -> Printed | None:
-        """None if the suspect's run never ends."""
+        """Return what a program with a suspect's mistakes prints, or None if it gives no result."""
         rerun = self._run(suspect.rules(self._kernels), [], ROUNDED)
-        return rerun and rerun.printed
+        return rerun.printed if rerun else None
 
-    def _run(self, rules: Variation, listings: list[Listing], slack: float) -> Rerun | None:
-        """Gives up at the first distortion that differs."""
+    def _run(self, rules: Variation, listings: list[Listing], tolerance: float) -> Rerun | None:
+        """Return the k-means run under these rules if it ends and matches the outputs, or None.
+
+        It gives up at the first distortion that differs.
+        """
         wanted = next((seen.rows[:, 0] for seen in listings if seen.flag == DISTORTIONS), ())
         steps = []
         try:
@@ -57,10 +68,10 @@ class RightRun:
                 steps.append(step)
                 if not isinstance(step, Update) or step.iteration > len(wanted):
                     continue
-                if not close(wanted[step.iteration - 1], step.distortion, slack):
+                if not close(wanted[step.iteration - 1], step.distortion, tolerance):
                     return None
         except NoResultError:
             return None
         trace = KMeansTrace(tuple(steps))
         printed = rules.printed(trace)
-        return Rerun(trace, printed) if agree(listings, printed, slack) else None
+        return Rerun(trace, printed) if agree(listings, printed, tolerance) else None

@@ -23,7 +23,10 @@ def autograder_files(results: str) -> list[Path]:
 
 
 def autograder_confinement(results: str) -> Confinement:
-    """Return bubblewrap's confinement or, where that fails and we are root, another user's."""
+    """Return a sandbox that hides the autograder's files, given its results file's path.
+
+    It uses bubblewrap or, where that fails and we are root, an unprivileged user.
+    """
     secret = autograder_files(results)
     try:
         return confinement_from(secret)
@@ -37,15 +40,17 @@ def autograder_confinement(results: str) -> Confinement:
 
 @contextmanager
 def copy_of_submission(folder: Path, results: str) -> Iterator[Path]:
-    """Copy a folder, without the autograder's files and without links that lead out of it."""
+    """Yield a temporary copy of a folder, without autograder files or links that lead out."""
     folder = real_path(folder)
     with TemporaryDirectory(prefix="kmtrace-", ignore_cleanup_errors=True) as scratch:
         private = {*autograder_files(results), real_path(scratch)}
 
         def left_out(place: str, names: list[str]) -> list[str]:
+            """Return the names in a folder that must not be copied."""
             return [name for name in names if not is_part(Path(place, name))]
 
         def is_part(path: Path) -> bool:
+            """Return whether a path is an ordinary file or folder of the submission."""
             is_ordinary = path.is_file() or path.is_dir()
             return is_ordinary and path not in private and real_path(path).is_relative_to(folder)
 

@@ -1,4 +1,4 @@
-"""Whether a failed run or build is proved to be the program's own fault.
+"""Deciding whether a failed run or build is proved to be the program's own fault.
 
 Where it may be the fault of the machine or of the teacher's command, a person must decide.
 """
@@ -10,7 +10,7 @@ from pathlib import Path
 from kmtrace.programs.sandbox.process import Finished
 
 CANNOT_EXECUTE = (126, 127)  # the exit statuses by which shells and launchers say so
-SIGNS = {  # each cause, and the words in which interpreters and compilers report it
+ERROR_PATTERNS = {  # each cause, and the words in which interpreters and compilers report it
     "A library that it needs is missing": (
         r"^(ModuleNotFound|Import)Error\b",
         r"error: package [\w.]+ does not exist",
@@ -32,12 +32,16 @@ SIGNS = {  # each cause, and the words in which interpreters and compilers repor
 
 
 def outside_cause(ran: Finished) -> str:
-    """Return a sentence on what outside the program made it crash, or "" if nothing shows."""
+    """Return a sentence that names a cause of a crash outside the program, or "" if none shows.
+
+    An example is a missing library. The causes are recognised in its error messages and exit
+    status.
+    """
     if ran.fault != "crash":
         return ""
-    for cause, signs in SIGNS.items():
+    for cause, patterns in ERROR_PATTERNS.items():
         for line in ran.errors.splitlines():
-            if re.search("|".join(signs), line):
+            if re.search("|".join(patterns), line):
                 return f"{cause}: {line.strip()[:200].removesuffix('.')}."
     return "A command that it needs could not be run." if ran.status in CANNOT_EXECUTE else ""
 

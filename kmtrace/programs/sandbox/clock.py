@@ -26,7 +26,7 @@ JAVA_OPTIONS = "-XX:+IgnoreUnrecognizedVMOptions -XX:ActiveProcessorCount=1"
 
 
 class Times(NamedTuple):
-    """The seconds that a program has spent in each way."""
+    """The seconds that a program has spent running, idle and asleep."""
 
     processor: float = 0.0
     idle: float = 0.0  # neither running nor, as far as we know, waiting for a processor
@@ -38,7 +38,7 @@ class Times(NamedTuple):
         return max(self.processor, self.idle / BACKSTOP)
 
     def excess(self, limit: float) -> tuple[str, str] | None:
-        """Return the fault and a sentence about it, if more than the limit has been charged."""
+        """Return a fault's name and a message if the charged time is over the limit, or None."""
         if self.charged <= limit:
             return None
         if self.processor > limit:
@@ -50,7 +50,7 @@ class Times(NamedTuple):
 
 
 class Clock:
-    """Counts one program's times. Call `read` often while it runs."""
+    """A meter of one program's processor time and idle time. Call `read` often while it runs."""
 
     def __init__(self) -> None:
         self.times = Times()
@@ -58,6 +58,7 @@ class Clock:
         self._last_reading = time.monotonic()
 
     def since(self, earlier: Times) -> Times:
+        """Return the time that the program has spent since an earlier value of `times`."""
         return Times(*(now - then for now, then in zip(self.times, earlier, strict=True)))
 
     def resume(self) -> None:
@@ -66,8 +67,10 @@ class Clock:
 
     def read(self, processes: Sequence[psutil.Process]) -> None:
         """Bring the times up to date, given the program's processes that are there now."""
-        before, now = self.times, time.monotonic()
-        gap, self._last_reading = min(now - self._last_reading, LONGEST_GAP), now
+        before = self.times
+        now = time.monotonic()
+        gap = min(now - self._last_reading, LONGEST_GAP)
+        self._last_reading = now
         processor = max(before.processor, self._processor_time(processes))
         states = {state for process in processes for state in thread_states(process.pid)}
         idle = 0.0 if "R" in states else max(0.0, gap - (processor - before.processor))
@@ -75,7 +78,10 @@ class Clock:
         self.times = Times(processor, before.idle + idle, before.asleep + asleep)
 
     def _processor_time(self, processes: Sequence[psutil.Process]) -> float:
-        """Count in two ways, each of which can miss something, and return the larger count.
+        """Return the processor seconds that the program and its children have used so far.
+
+        They are counted in two ways, each of which can miss something, and the larger count is
+        taken.
 
         The system adds an ended child's time to its parent's, but only if the parent waits for it,
         and not on every system. Our own notes miss a child that lives between two readings.

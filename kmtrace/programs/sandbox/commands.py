@@ -1,4 +1,4 @@
-"""What a shell would do for a command, since we run it without one."""
+"""Splitting, quoting and expanding commands as a shell would, since we run them without one."""
 
 import glob
 import re
@@ -14,7 +14,7 @@ ON_WINDOWS = sys.platform == "win32"
 
 
 def split_command(line: str) -> list[str]:
-    """Its words, without their quotes. Raises ValueError if a quote is left open."""
+    """Split a command line into unquoted words. Raise ValueError if a quote is left open."""
     words = shlex.shlex(line, posix=True)
     words.whitespace_split, words.commenters = True, ""
     if ON_WINDOWS:
@@ -23,18 +23,21 @@ def split_command(line: str) -> list[str]:
 
 
 def join_command(words: Sequence[str]) -> str:
-    """One line that can be pasted into this system's shells."""
-    return " ".join(map(_windows_word, words)) if ON_WINDOWS else shlex.join(words)
+    """Join words into a command line, quoted so that it can be pasted into this system's shell."""
+    return " ".join(map(_quote_for_windows, words)) if ON_WINDOWS else shlex.join(words)
 
 
-def _windows_word(word: str) -> str:
-    """The library quotes spaces, but not the signs that a shell obeys, such as & and ;."""
+def _quote_for_windows(word: str) -> str:
+    """Quote one word for a Windows shell.
+
+    The library quotes spaces, but not the signs that a shell obeys, such as & and ;.
+    """
     spelt = subprocess.list2cmdline([word])
     return spelt if re.fullmatch(r'".*"|[\w=:./\\~+-]+', spelt) else f'"{spelt}"'
 
 
 def expanded(command: Sequence[str], folder: Path) -> list[str]:
-    """With each pattern, as in `javac *.java`, replaced by the files in the folder that match."""
+    """Return a command with each pattern, as in `javac *.java`, replaced by the matching files."""
     words = []
     for word in command:
         is_pattern = "*" in word and not Path(word).is_absolute()
@@ -44,6 +47,9 @@ def expanded(command: Sequence[str], folder: Path) -> list[str]:
 
 
 def program_path(name: str, folder: Path) -> str:
-    """The program that the name means in that folder. Windows would look for it in ours."""
+    """Return the absolute path of the program that a name would run from within a folder.
+
+    Left to itself, Windows would look for it in our own working directory.
+    """
     with chdir(folder):
         return str(Path(shutil.which(name) or name).absolute())

@@ -37,14 +37,20 @@ ISOLATION = ("--unshare-all", "--die-with-parent", "--cap-drop", "ALL")
 
 @dataclass(frozen=True)
 class Confinement:
+    """A bubblewrap sandbox, described by the folders to hide and the extra paths to show."""
+
     secret: tuple[Path, ...]  # folders that stay hidden even if they lie within a readable one
     readable: tuple[Path, ...] = ()
 
     def reading(self, paths: Iterable[Path]) -> Self:
+        """Return a copy of this sandbox in which these paths can also be read."""
         return replace(self, readable=(*self.readable, *paths))
 
     def running(self, command: Sequence[str]) -> Self:
-        """With the installation of the teacher's command, and any file that it names in full."""
+        """Return a copy of this sandbox that can read what a command needs in order to run.
+
+        That is the installation of its program, and any file that it names by an absolute path.
+        """
         words = [Path(part) for word in command[1:] for part in word.split(os.pathsep)]
         files = [path for path in words if path.is_absolute() and os.path.isfile(path)]  # noqa: PTH113
         is_outside = command and (os.sep not in command[0] or Path(command[0]).is_absolute())
@@ -52,7 +58,10 @@ class Confinement:
         return self.reading([*files, *(self._installation(Path(program)) if program else ())])
 
     def _installation(self, program: Path) -> Iterator[Path]:
-        """The folder above its bin, at each link on the way to it, unless that is someone's own."""
+        """Yield the paths that must be readable to run a program, following its symbolic links.
+
+        Each is the folder above a `bin`, or just the file if that folder holds private files.
+        """
         for _ in range(10):
             prefix = program.parent.parent
             is_private = any(path.is_relative_to(prefix) for path in (*self.secret, Path.home()))
@@ -66,7 +75,7 @@ class Confinement:
     def around(
         self, command: Sequence[str], folder: Path
     ) -> Iterator[tuple[list[str], list[Path], dict[str, str]]]:
-        """The command that runs it confined, the folders that it can write in, its variables."""
+        """Yield the command wrapped to run in the sandbox, its writable folders and variables."""
         if not os.access(command[0], os.X_OK):
             raise OSError(errno.ENOENT, os.strerror(errno.ENOENT))
         with TemporaryDirectory(prefix="kmtrace-", ignore_cleanup_errors=True) as scratch:
@@ -83,18 +92,23 @@ class Confinement:
             )
 
     def _shown(self) -> list[Path]:
+        """Return the paths that the program may read: the system's, and those in `readable`."""
         patterns = (*SYSTEM, *(f"etc/{name}" for name in SETTINGS))
         system = [path for pattern in patterns for path in Path("/").glob(pattern)]
         extra = (p for p in self.readable if not any(map(p.is_relative_to, system)))
         return [path for path in dict.fromkeys([*system, *extra]) if path.exists()]
 
     def _hidden(self) -> list[Path]:
+        """Return the outermost secret folders that lie in a readable one, and need masking."""
         shown = self._shown()
         inside = {p for p in self.secret if p.is_dir() and any(s in p.parents for s in shown)}
         return [path for path in inside if not inside & set(path.parents)]
 
     def _mounts(self, hidden: list[Path]) -> Iterator[str]:
-        """Outer folders first, so that each inner one has the last word."""
+        """Yield bubblewrap's arguments that mount the readable paths and mask the hidden ones.
+
+        Outer folders come first, so that each inner one overrides them.
+        """
         shown = self._shown()
         for path in sorted({*shown, *hidden}, key=lambda path: len(path.parts)):
             outer = [p for p in path.parents if p in shown or p in hidden]
@@ -110,20 +124,26 @@ def harmless_variables() -> dict[str, str]:
 
 
 def system_limits() -> list[str]:
-    """Return the words that set the system's limits, which hold between our looks at the sums."""
+    """Return the command prefix that lowers priority and limits memory, files and processes.
+
+    The system enforces these limits between our own checks of the totals.
+    """
     sizes = f"--data={4 * MOST_MEMORY * 10**6}", f"--fsize={MOST_DISK * 10**6 + 1}"
     return ["nice", "prlimit", *sizes, f"--nproc={2 * MOST_THREADS}", "--core=0", "--"]
 
 
 def confinement_from(secret: Iterable[str | Path | None]) -> Confinement:
-    """Return bubblewrap's confinement. Raise InputError if this system cannot give it."""
+    """Return a bubblewrap sandbox that hides these places and the working directory.
+
+    For a file, its whole folder is hidden. Raise InputError if bubblewrap cannot be used here.
+    """
     places = (real_path(path) for path in (*secret, ".") if path)
     confinement = Confinement(tuple(path if path.is_dir() else path.parent for path in places))
     if sys.platform != "linux":
         why = "That needs Linux."
     elif not shutil.which("bwrap"):
         why = "Install bubblewrap, as with: sudo apt install bubblewrap."
-    elif not (why := _trial(confinement)):
+    elif not (why := _probe_bubblewrap(confinement)):
         return confinement
     raise InputError(
         f"Other people's code cannot be confined here. {why} In a container or a machine that you "
@@ -131,7 +151,8 @@ def confinement_from(secret: Iterable[str | Path | None]) -> Confinement:
     )
 
 
-def _trial(confinement: Confinement) -> str:
+def _probe_bubblewrap(confinement: Confinement) -> str:
+    """Run `true` in the sandbox, and return bubblewrap's error message, or "" if it works."""
     with TemporaryDirectory(prefix="kmtrace-") as folder:
         with confinement.around([shutil.which("true") or "true"], Path(folder)) as (words, _, _):
             tried = subprocess.run(words, capture_output=True, text=True, errors="replace")

@@ -31,7 +31,10 @@ NO_ACCESS, PASS_THROUGH, READ = 0, stat.S_IXGRP, stat.S_IRGRP | stat.S_IXGRP
 
 @dataclass(frozen=True, kw_only=True)
 class OtherUser(Confinement):
-    """Its `secret` may have files as well as folders. The program's folder is given to the user."""
+    """A sandbox that runs a program as an unprivileged user, where bubblewrap does not work.
+
+    Its `secret` may have files as well as folders. The program's folder is given to the user.
+    """
 
     id: int  # of the user and of its group
 
@@ -39,6 +42,10 @@ class OtherUser(Confinement):
     def around(
         self, command: Sequence[str], folder: Path
     ) -> Iterator[tuple[list[str], list[Path], dict[str, str]]]:
+        """Set file permissions, and yield the wrapped command, writable folders and variables.
+
+        On exit the user's processes are killed and the permissions are restored.
+        """
         with ExitStack() as stack:
             stack.enter_context(_one_at_a_time())
             home = stack.enter_context(
@@ -59,7 +66,10 @@ class OtherUser(Confinement):
             )
 
     def _hand_over(self, folder: Path) -> None:
-        """Give the user a folder, but only once: afterwards it may hold links to anything."""
+        """Make the sandbox's user the owner of a folder and all in it.
+
+        This is done only once, since afterwards the folder may hold links to anything.
+        """
         if folder.stat().st_uid != self.id:
             for path in (*folder.rglob("*"), folder):
                 os.lchown(path, self.id, self.id)
@@ -79,6 +89,7 @@ class OtherUser(Confinement):
 
     @contextmanager
     def _allowing(self, path: Path, access: int) -> Iterator[None]:
+        """Give the sandbox's group exactly this access to a path, and restore it on exit."""
         before = path.stat()
         mode = stat.S_IMODE(before.st_mode)
         os.chown(path, -1, self.id)
@@ -92,7 +103,10 @@ class OtherUser(Confinement):
                 path.chmod(mode)
 
     def _stop_its_processes(self) -> None:
-        """Stop even those that have left the program's group, before anything is opened again."""
+        """Kill every process of the sandbox's user, even those that left the program's group.
+
+        This must happen before the permissions are restored.
+        """
         while processes := [p for p in _processes_by_user() if p.info["uids"].real == self.id]:
             for process in processes:
                 with suppress(psutil.NoSuchProcess):
@@ -100,7 +114,7 @@ class OtherUser(Confinement):
 
 
 def unused_id() -> int:
-    """Return a number that no account, group or running process has."""
+    """Return a user id that no account, group or running process has."""
     taken = {user.pw_uid for user in pwd.getpwall()} | {group.gr_gid for group in grp.getgrall()}
     taken |= {process.info["uids"].real for process in _processes_by_user()}
     return random.choice([number for number in SPARE_IDS if number not in taken])
@@ -117,7 +131,7 @@ def _processes_by_user() -> list[psutil.Process]:
 
 
 def _closed_except(path: Path, needed: Collection[Path]) -> Iterator[tuple[Path, int]]:
-    """Close a file or a folder, but leave a way through it to each needed path."""
+    """Yield the (path, access) changes that close a path, but for a way to each needed one."""
     if path in needed or path.is_symlink():
         return
     if any(path in other.parents for other in needed):
@@ -129,18 +143,21 @@ def _closed_except(path: Path, needed: Collection[Path]) -> Iterator[tuple[Path,
 
 
 def _opened(path: Path) -> Iterator[tuple[Path, int]]:
-    """Let the user read a file or a folder that only its owner can, and likewise what is in it."""
+    """Yield the (path, access) changes that make a private file or folder readable, recursively."""
     if not (path.is_symlink() or _mode(path) & stat.S_IROTH):
         yield path, READ
-        for inner in path.iterdir() if path.is_dir() else ():
-            yield from _opened(inner)
+        if path.is_dir():
+            for inner in path.iterdir():
+                yield from _opened(inner)
 
 
 def _anyone_can_delete_in(folder: Path) -> bool:
+    """Return whether a folder is writable by everyone and lacks the sticky bit."""
     return _mode(folder) & (stat.S_IWOTH | stat.S_ISVTX) == stat.S_IWOTH
 
 
 def _mode(path: Path) -> int:
+    """Return a path's mode bits, or 0 if it does not exist."""
     try:
         return path.stat().st_mode
     except FileNotFoundError:
@@ -149,7 +166,10 @@ def _mode(path: Path) -> int:
 
 @contextmanager
 def _one_at_a_time() -> Iterator[None]:
-    """Wait for any other run, whose changed permissions we would take for the original ones."""
+    """Hold a machine-wide lock, so that only one run changes permissions at a time.
+
+    Otherwise we would take another run's changed permissions for the original ones.
+    """
     root = os.open("/", os.O_RDONLY)
     try:
         fcntl.flock(root, fcntl.LOCK_EX)

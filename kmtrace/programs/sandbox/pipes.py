@@ -7,17 +7,21 @@ from io import RawIOBase
 from typing import cast
 
 CHUNK, PIPE_CAPACITY = 2**16, 2**20  # bytes
-WINDOWS_PATIENCE = 30  # seconds
+WINDOWS_TIMEOUT = 30  # seconds
 
 
-class Drain(threading.Thread):
-    """Empties a pipe, so that the program never waits on it, and keeps only the end."""
+class PipeReader(threading.Thread):
+    """A thread that empties a pipe, so that the program never blocks on it.
+
+    The last `most` bytes are in `kept`, and `overflowed` says whether there were more.
+    """
 
     def __init__(self, pipe: object, most: int) -> None:
         super().__init__(daemon=True)
         self._pipe, self._most = cast(RawIOBase, pipe), most
         self._has_ended = False
-        self.kept, self.overflowed = bytearray(), False
+        self.kept = bytearray()
+        self.overflowed = False
         self.start()
 
     def finish(self) -> None:
@@ -26,9 +30,10 @@ class Drain(threading.Thread):
         The pipe's end may never come, since a child that has left the group can hold it open.
         """
         self._has_ended = True
-        self.join(WINDOWS_PATIENCE if sys.platform == "win32" else None)
+        self.join(WINDOWS_TIMEOUT if sys.platform == "win32" else None)
 
     def run(self) -> None:
+        """Read the pipe until it closes, or the program has ended and its output is all read."""
         read_since_end = 0
         with self._pipe:
             while read_since_end <= PIPE_CAPACITY and (chunk := self._next_chunk()):
@@ -38,6 +43,7 @@ class Drain(threading.Thread):
                 del self.kept[: -self._most]
 
     def _next_chunk(self) -> bytes | None:
+        """Wait for more bytes and return them. Return no bytes, or None, if no more will come."""
         if sys.platform == "win32":  # which cannot tell whether a pipe is empty
             return self._pipe.read(CHUNK)
         with selectors.PollSelector() as selector:
