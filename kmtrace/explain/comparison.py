@@ -9,6 +9,7 @@ from kmtrace.words import count, listing, set_off
 
 
 def comparison(before: Story, after: Story) -> Section:
+    """Return a section that compares the results of an original run and a what-if run."""
     old_result, new_result = before.result(), after.result()
     assert old_result and new_result
     (old_facts, old), (new_facts, new) = old_result, new_result
@@ -17,10 +18,10 @@ def comparison(before: Story, after: Story) -> Section:
             sorted(np.bincount(labels[labels >= 0]).tolist(), reverse=True), most=6
         )
     rows = [cells(key, str(old_facts[key]), str(new_facts[key])) for key in old_facts]
-    strays = [set_off(after.names[row]) for row in _strays(old, new)]
+    moved = [set_off(after.names[row]) for row in _moved_rows(old, new)]
     summary = "Both end in the same clusters."
-    if strays:
-        summary = f"The clusters differ in {count(len(strays), 'point')}: {listing(strays)}."
+    if moved:
+        summary = f"The clusters differ in {count(len(moved), 'point')}: {listing(moved)}."
     blocks: list[Block] = [Table("", cells("", "before", "what if"), rows)]
     for caption, story in (("Before:", before), ("What if:", after)):
         if picture := story.final_picture():
@@ -28,8 +29,11 @@ def comparison(before: Story, after: Story) -> Section:
     return Section("Comparison", summary, blocks)
 
 
-def _strays(old: Ints, new: Ints) -> list[int]:
-    """The points left over when clusters are paired off, those that share most first."""
+def _moved_rows(old: Ints, new: Ints) -> list[int]:
+    """Return the rows that changed cluster between two labellings, however those are numbered.
+
+    Old and new clusters are paired off greedily, those that share the most points first.
+    """
     pairs, shared = np.unique(np.column_stack([old, new]), axis=0, return_counts=True)
     partner: dict[int, int] = {}
     for one, other in pairs[np.argsort(-shared, kind="stable")].tolist():

@@ -26,14 +26,19 @@ ONE = numeral("1")
 def distance_working(
     metric: str, x: Sequence[Number], y: Sequence[Number], xs: list[Term], ys: list[Term]
 ) -> Term:
-    """`xs` and `ys` are the points' coordinates as they are written."""
-    gaps = [a - b.held() for a, b in zip(xs, ys, strict=True)]
+    """Return the formula for the distance between points x and y, with their numbers put in.
+
+    `xs` and `ys` are the points' coordinates as they are written.
+    """
+    differences = [a - b.held() for a, b in zip(xs, ys, strict=True)]
     one, other = [Fraction(a) for a in x], [Fraction(b) for b in y]
     match metric:
         case "euclidean":
-            return square_root(added([gap**2 for gap in gaps], MOST_COORDINATES))
+            return square_root(
+                added([difference**2 for difference in differences], MOST_COORDINATES)
+            )
         case "manhattan":
-            return added(list(map(bars, gaps)), MOST_COORDINATES)
+            return added(list(map(bars, differences)), MOST_COORDINATES)
         case "hamming":
             return added([numeral(str(int(a != b))) for a, b in zip(x, y, strict=True)])
         case "jaccard":

@@ -1,4 +1,7 @@
-"""The neutral document. Every string in it is plain text, whatever characters it holds."""
+"""The parts of a document in no output format: sections, tables, paragraphs and formulas.
+
+Every string in them is plain text, whatever characters it holds.
+"""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +13,8 @@ from kmtrace.explain.pictures import Dendrogram, Picture, Plot
 
 
 class Highlight(Flag):
+    """The reasons for which a table's cell stands out. They can be combined."""
+
     NONE = 0
     CHOSEN = auto()  # the cell that the step picked: the minimum, or the farthest point
     TIED = auto()  # as good as the chosen one
@@ -18,13 +23,18 @@ class Highlight(Flag):
 
     @staticmethod
     def of(item: object, chosen: object, tied: Collection[object]) -> "Highlight":
-        """`tied` holds all that are as good as the chosen one, itself among them."""
+        """Return an item's highlight: whether it is the chosen one, and whether it is in a tie.
+
+        `tied` holds all that are as good as the chosen one, itself among them.
+        """
         mark = Highlight.CHOSEN if item == chosen else Highlight.NONE
         return mark | Highlight.TIED if len(tied) > 1 and item in tied else mark
 
 
 @dataclass(frozen=True)
 class Cell:
+    """One cell of a table: its text, its highlight and colour, and the arithmetic behind it."""
+
     text: str
     mark: Highlight = Highlight.NONE
     cluster: int | None = None  # the cluster whose colour it takes
@@ -38,6 +48,7 @@ class Cell:
         cluster: int | None = None,
         working: Callable[[], "Sequence[Block]"] | None = None,
     ) -> "Cell":
+        """Return a cell that shows a mathematical term."""
         return Cell(term.text, mark, cluster, working, term)
 
 
@@ -46,7 +57,7 @@ Item = TypeVar("Item")
 
 
 class Lazy(Sequence[Item]):
-    """Rows or cells that are worked out when looked at, so that a huge table costs nothing."""
+    """A sequence whose items are computed when they are read, so a huge table costs nothing."""
 
     def __init__(self, length: int, make: Callable[[int], Item]) -> None:
         self._indices = range(length)
@@ -69,7 +80,7 @@ class Lazy(Sequence[Item]):
 
 
 def lazy_row(first: Row, length: int, make: Callable[[int], Cell], last: Row = ()) -> Row:
-    """A few cells, then many lazy ones, then a few more."""
+    """Return a row of the cells `first`, then `length` cells made on demand, then `last`."""
 
     def cell(index: int) -> Cell:
         middle = index - len(first)
@@ -82,7 +93,7 @@ def lazy_row(first: Row, length: int, make: Callable[[int], Cell], last: Row = (
 
 @dataclass(frozen=True)
 class Table:
-    """Its first column says what each row is about."""
+    """A titled table with a header. Its first column says what each row is about."""
 
     title: str
     header: Row
@@ -91,6 +102,7 @@ class Table:
 
     @property
     def caption(self) -> str:
+        """The title, with what the * on a chosen cell means if the table has any."""
         return f"{self.title} (* marks {self.star})" if self.star else self.title
 
 
@@ -113,6 +125,8 @@ class Formula:
 
 @dataclass(frozen=True)
 class Group:
+    """One cluster's members by name, with those that have just joined it and just left it."""
+
     label: str
     cluster: int | None
     members: tuple[str, ...]
@@ -122,12 +136,15 @@ class Group:
 
 @dataclass(frozen=True)
 class Groups:
-    """Who is in each cluster."""
+    """A block of a document that lists the members of each cluster."""
 
     groups: tuple[Group, ...]
 
     def shortened(self, most: int, kept: str | None = None) -> "Groups":
-        """Each list has `most` names, and one that is to be `kept`. The rest are counted."""
+        """Return a copy in which each long list has its first `most` names, then "and N more".
+
+        The name `kept` is shown wherever it comes in a list.
+        """
 
         def cut(names: tuple[str, ...]) -> tuple[str, ...]:
             if len(names) <= most + 1:
@@ -162,11 +179,13 @@ class Room:
 
 
 def no_picture() -> None:
-    """Most sections have none."""
+    """Return None. This is the default `picture` of a section."""
 
 
 @dataclass(frozen=True)
 class Section:
+    """A titled part of a document, such as one step: a summary, and then blocks of content."""
+
     title: str
     summary: str  # what happened and why, in a sentence or two
     blocks: Sequence[Block] = ()
@@ -177,14 +196,16 @@ class Section:
 
     @property
     def cells(self) -> int:
-        """How many its tables have. None of them is worked out."""
+        """The number of cells in the section's tables, counted without computing any."""
         return sum(len(b.header) * len(b.rows) for b in self.blocks if isinstance(b, Table))
 
 
 def cells(*contents: str | Term) -> Row:
+    """Return a table row with a plain cell for each text or mathematical term."""
     return tuple(Cell(x) if isinstance(x, str) else Cell.of(x) for x in contents)
 
 
 def unmarked(table: Table) -> Table:
+    """Return a copy of a table without highlights, so that it does not give the answer away."""
     rows = [[replace(cell, mark=Highlight.NONE) for cell in row] for row in table.rows]
     return Table(table.title, table.header, rows)

@@ -31,7 +31,11 @@ _WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
 def decimal(value: Number, digits: int = PLACES) -> str:
-    """Rounded half up to `digits` places, or to that many significant digits if that is more."""
+    """Write a number as a decimal, rounded half up, without trailing zeros.
+
+    It has `digits` places, or that many significant digits if that is more. A huge or tiny number
+    is written with an exponent.
+    """
     if isinstance(value, Fraction):
         number = _WIDE.divide(Decimal(value.numerator), Decimal(value.denominator))
     else:
@@ -46,24 +50,34 @@ def decimal(value: Number, digits: int = PLACES) -> str:
 
 
 def significant(value: Number) -> str:
+    """Write a number as a decimal of about ten digits, for a result that must be matched."""
     return decimal(value, result_places(value))
 
 
 def result_places(value: Number) -> int:
-    """Ten digits in all, for results that a student may have to match closely."""
+    """Return the decimal places that give a number ten digits in all, and at least four.
+
+    This is for results that a student may have to match closely.
+    """
     whole_digits = len(str(int(value)).lstrip("-0"))
     return max(PLACES, 10 - whole_digits)
 
 
 def places_among(points: Floats) -> int:
-    """For a centre. Points that lie close together, far from 0, need more than the usual."""
+    """Return how many decimal places are needed to write a centre of these points.
+
+    Points that lie close together, far from 0, need more than the usual four.
+    """
     sample = points[:: len(points) // 200 + 1]
     spread, size = float(np.ptp(sample, axis=0).max()), float(abs(sample).max())
     return max(PLACES, 2 - Decimal(spread / min(1, size)).adjusted()) if spread else PLACES
 
 
 def column(values: Sequence[Number]) -> list[str]:
-    """For a table: four places or seven digits, and more only to tell neighbours apart."""
+    """Write numbers as decimals for a table's column, all rounded to the same precision.
+
+    That is four places or seven digits, and more only to tell neighbours apart.
+    """
     largest = max((abs(float(value)) for value in values), default=0.0)
     fewest = min(PLACES, max(1, 7 - len(str(int(largest)))))
     for digits in range(fewest, max(fewest, result_places(largest)) + 1):
@@ -75,13 +89,16 @@ def column(values: Sequence[Number]) -> list[str]:
 
 
 def tiny(share: Number) -> Term | None:
-    """In a table, a share that is next to nothing needs only its size: 3.8e-11."""
+    """Return a positive float below 0.0001 in short form, as 3.8e-11, and otherwise None.
+
+    In a table, a probability that is next to nothing needs only its size.
+    """
     is_tiny = isinstance(share, float) and 0 < share < 1e-4
     return numeral(format(Decimal(float(share)), ".1e")) if is_tiny else None
 
 
 def given(value: Number) -> str:
-    """A number that the user typed, as they typed it: 0.1, 1/3, 0.30000000000000004."""
+    """Write a number that the user typed as they typed it: 0.1, 1/3, 0.30000000000000004."""
     exact = value if isinstance(value, Fraction) else typed(value)
     text = decimal(exact, 15)
     if Fraction(text) == exact:
@@ -92,12 +109,13 @@ def given(value: Number) -> str:
 
 
 def as_constant(value: float) -> Term:
-    """The same for an option's value, which may have been typed as a root: √10."""
+    """Return an option's value as a term, as it was typed, which may be as a root: √10."""
     square = typed_square(value)
     return as_typed(value) if square is None else square_root(as_typed(square))
 
 
 def is_short(value: Number) -> bool:
+    """Return whether a number is an exact fraction that is short enough to write out."""
     return (
         isinstance(value, Fraction)
         and abs(value.numerator) + value.denominator < 10**LONGEST_FRACTION
@@ -106,48 +124,57 @@ def is_short(value: Number) -> bool:
 
 
 class Ending(NamedTuple):
-    """The end of an equation. A table's cell shows just its `value`."""
+    """The end of an equation: = or ≈, and a value. A table's cell shows just the value."""
 
     relation: str  # = or ≈
     value: Term
 
 
 def as_typed(value: Number) -> Term:
+    """Return a number that the user typed as a term for a formula, written as they typed it."""
     return numeral(given(value))
 
 
 def exactly(value: Number, fractions: bool = True, digits: int = PLACES) -> Term:
-    """One form, for use inside a longer formula: '3', '0.25', '14/3'; a decimal if need be."""
+    """Return a number as a single term for use inside a formula: '3', '0.25' or '14/3'.
+
+    It is a rounded decimal if its fraction is too long, or if `fractions` is off.
+    """
     text = decimal(value, digits)
     is_better = fractions and is_short(value) and Fraction(text) != value
     return numeral(str(value) if is_better else text)
 
 
 def relation(values: Iterable[Number], terms: Iterable[Term]) -> str:
-    """'=' if each value is just what its numeral says, and otherwise '≈'."""
+    """Return '=' if each term writes its value exactly, and otherwise '≈'."""
     pairs = zip(values, terms, strict=True)
     return "=" if all(isinstance(v, Fraction) and Fraction(t.text) == v for v, t in pairs) else "≈"
 
 
 def equals(value: Number, fractions: bool = True, digits: int = PLACES) -> Ending:
-    """'= 3', '= 7/2 = 3.5', '= 14/3 ≈ 4.6667' or '≈ 0.1235'."""
+    """Return a number as an equation's end: '= 3', '= 7/2 = 3.5', '= 14/3 ≈ 4.6667', '≈ 0.1235'."""
     return vector_equals([value], fractions, digits)
 
 
 def brief(value: Number, fractions: bool = True, digits: int = PLACES) -> Ending:
-    """With a fraction only if its decimal is rounded."""
+    """Return a number as an equation's end, with a fraction only if its decimal is rounded."""
     plain = equals(value, False, digits)
     return plain if plain.relation == "=" else equals(value, fractions, digits)
 
 
 def _worth_a_fraction(value: Number) -> bool:
-    """Not a whole number, nor a long decimal that is better left as one."""
-    below = Fraction(value).denominator if is_short(value) else 1
-    return below > 1 and (below <= 10**PLACES or 10**LONGEST_FRACTION % below != 0)
+    """Return whether a number is worth showing as a fraction as well as a decimal.
+
+    A whole number is not, nor is a long decimal that is exact.
+    """
+    denominator = Fraction(value).denominator if is_short(value) else 1
+    return denominator > 1 and (
+        denominator <= 10**PLACES or 10**LONGEST_FRACTION % denominator != 0
+    )
 
 
 def root(square: Number, fractions: bool = True, digits: int = PLACES) -> Ending:
-    """The square root of a value: '= 5', '= 1.5', '= √13 ≈ 3.6056'."""
+    """Return a value's square root as an equation's end: '= 5', '= 1.5', '= √13 ≈ 3.6056'."""
     if isinstance(square, Fraction) and (exact := rational_root(square)) is not None:
         return brief(exact, fractions, digits)
     rounded = Ending("≈", numeral(decimal(sqrt(square), digits)))
@@ -157,13 +184,19 @@ def root(square: Number, fractions: bool = True, digits: int = PLACES) -> Ending
 
 
 def distance(value: Number, fractions: bool = True, digits: int = PLACES) -> Ending:
-    """'= 25/3 ≈ 8.3333' or, for the 80 digits of a root, '= √13 ≈ 3.6056'."""
+    """Return a distance as an equation's end: '= 25/3 ≈ 8.3333' or '= √13 ≈ 3.6056'.
+
+    A square root is stored to 80 digits, and is recognised from them.
+    """
     square = square_behind(value)
     return brief(value, fractions, digits) if square is None else root(square, fractions, digits)
 
 
 def square_behind(value: Number) -> Fraction | None:
-    """13, for the 80 digits of √13."""
+    """Return the simple fraction of which a value is the 80-digit square root, or else None.
+
+    For example, it returns 13 for the digits of √13.
+    """
     if not isinstance(value, Fraction) or is_short(value):
         return None
     square = (value * value).limit_denominator(10**8)
@@ -171,7 +204,7 @@ def square_behind(value: Number) -> Fraction | None:
 
 
 def digits_apart(values: Iterable[Number]) -> int:
-    """Enough places to show that the smallest value is smaller than the next."""
+    """Return the decimal places needed to tell the smallest value from the next smallest."""
     lowest = sorted(set(values))[:2]
     return next(
         (d for d in range(PLACES, 15) if len({decimal(v, d) for v in lowest}) == len(lowest)), 15
@@ -179,7 +212,7 @@ def digits_apart(values: Iterable[Number]) -> int:
 
 
 def vector_equals(values: Sequence[Number], fractions: bool = True, digits: int = PLACES) -> Ending:
-    """'= (3/2, 11/3) ≈ (1.5, 3.6667)'."""
+    """Return a vector as an equation's end: '= (3/2, 11/3) ≈ (1.5, 3.6667)'."""
     decimals = [numeral(decimal(value, digits)) for value in values[: MOST_COORDINATES + 1]]
     if len(values) > MOST_COORDINATES:
         return Ending("≈", vector(decimals))
@@ -190,13 +223,13 @@ def vector_equals(values: Sequence[Number], fractions: bool = True, digits: int 
 
 
 def sum_equals(values: Sequence[Number], fractions: bool = True) -> Ending:
-    """'= 1/3 + 0.25', or '≈ …' if a term had to be rounded."""
+    """Write values as an unevaluated sum: '= 1/3 + 0.25', or '≈ …' if a term was rounded."""
     terms = [exactly(value, fractions) for value in values]
     return Ending(relation(values, terms), added(terms))
 
 
 def distances_added(values: Sequence[Number], fractions: bool = True) -> Ending:
-    """'= 2 + √13', or '≈ …' if a term had to be rounded."""
+    """Write distances as an unevaluated sum: '= 2 + √13', or '≈ …' if a term was rounded."""
     squares = [square_behind(value) if fractions else None for value in values]
     pairs = list(zip(values, squares, strict=True))
     terms = [
@@ -207,7 +240,7 @@ def distances_added(values: Sequence[Number], fractions: bool = True) -> Ending:
 
 
 def surd(square: Fraction) -> Term:
-    """A square root as a textbook simplifies it: '9√10/7' for 810/49."""
+    """Return a fraction's square root as a textbook simplifies it: '9√10/7' for 810/49."""
     outside, inside = 1, square.numerator * square.denominator
     for factor in range(2, min(isqrt(inside), 10**4) + 1):
         while inside % (factor * factor) == 0:

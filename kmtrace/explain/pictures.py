@@ -12,6 +12,8 @@ from kmtrace.explain.numbers import decimal
 
 
 class Stroke(Enum):
+    """The way in which a series is drawn: as points, a line, bars or a labelled centre."""
+
     POINTS = auto()
     HOLLOW = auto()  # points of a lesser kind
     CROSSES = auto()  # points that belong nowhere
@@ -25,11 +27,13 @@ class Stroke(Enum):
 DOTS = Stroke.POINTS, Stroke.HOLLOW, Stroke.CROSSES
 _LINES = Stroke.LINE, Stroke.TRAIL
 _TURN = np.linspace(0, 2 * np.pi, 73)
-CIRCLE = np.array([np.cos(_TURN), np.sin(_TURN)])  # 2 × some spots round the unit circle
+CIRCLE = np.array([np.cos(_TURN), np.sin(_TURN)])  # 2 × n: points around the unit circle
 
 
 @dataclass(frozen=True, eq=False)
 class Series(Record):
+    """Some x and y values that are drawn in one way, in one cluster's colour."""
+
     stroke: Stroke
     x: Floats
     y: Floats
@@ -38,32 +42,36 @@ class Series(Record):
 
 
 class Tag(NamedTuple):
+    """A text label at a position in a plot, such as a point's name."""
+
     x: float
     y: float
     text: str
 
 
 class Extent(NamedTuple):
+    """A rectangle in the data's coordinates, such as the area that a plot's axes cover."""
+
     left: float
     right: float
     bottom: float
     top: float
 
     def __or__(self, other: "Extent") -> "Extent":
-        """The least that holds both."""
+        """Return the smallest rectangle that contains both."""
         lefts, rights, bottoms, tops = zip(self, other, strict=True)
         return Extent(min(lefts), max(rights), min(bottoms), max(tops))
 
     @property
     def spans(self) -> tuple[float, float]:
-        """Across and up. Neither is 0."""
+        """The width and the height, with a stand-in for either that is 0."""
         across, up = self.right - self.left, self.top - self.bottom
         return across or max(1, abs(self.left) / 1e6), up or max(1, abs(self.top) / 1e6)
 
 
 @dataclass(frozen=True, eq=False)
 class NearestRegions(Record):
-    """The parts of a line or a plane that are nearest to each of some centres."""
+    """The Voronoi regions of some centres: the part of a line or plane nearest to each."""
 
     centres: Floats  # k × 1 or k × 2
     metric: str  # one of METRICS
@@ -71,7 +79,11 @@ class NearestRegions(Record):
     METRICS = ("euclidean", "manhattan", "cosine")
 
     def distances(self, x: Floats, y: Floats) -> Floats:
-        """From each centre to a grid of spots. In a tie the earlier centre is a hair nearer."""
+        """Return the distance from each centre to each position of a grid: k × rows × columns.
+
+        A tiny amount is added for each later centre, so that the earlier one wins a tie. For the
+        cosine metric the values only have the same order as the distances.
+        """
         spots = np.stack([x, y][: self.centres.shape[1]], axis=-1)
         if self.metric == "cosine":  # the order is that of 1 − cos θ, and the origin no exception
             lengths = np.linalg.norm(self.centres, axis=1).clip(1e-300)
@@ -79,13 +91,13 @@ class NearestRegions(Record):
         else:
             power = 2 if self.metric == "euclidean" else 1
             table = np.array([np.linalg.norm(spots - c, power, axis=-1) for c in self.centres])
-        hairs = 1e-10 * np.abs(table).max() * np.arange(len(table))
-        return np.asarray(table + hairs[:, None, None])
+        tie_breakers = 1e-10 * np.abs(table).max() * np.arange(len(table))
+        return np.asarray(table + tie_breakers[:, None, None])
 
 
 @dataclass(frozen=True)
 class Plot:
-    """Later series are drawn over earlier ones."""
+    """A chart on two axes, as data. Later series are drawn over earlier ones."""
 
     title: str
     x_label: str
@@ -94,16 +106,22 @@ class Plot:
     tags: tuple[Tag, ...] = ()
     counts: bool = False  # the x axis has only whole numbers
     to_scale: bool = False  # distances matter, so both axes should have one scale
-    is_a_line: bool = False  # of points, which needs little height
+    is_a_line: bool = False  # the points are one-dimensional, so it needs little height
     regions: NearestRegions | None = None
     reach: Extent | None = None  # what the axes must cover, if that is more than the series do
 
     @property
     def extent(self) -> Extent:
-        """To scale, lines may run off the page, lest they dwarf the points."""
-        own = _extent(self.series)
+        """The rectangle that the axes must cover.
+
+        In a plot that is to scale, lines may run off the page, so that they do not dwarf the
+        points.
+        """
+        own = _bounding_box(self.series)
         if self.to_scale:
-            left, right, bottom, top = _extent([s for s in self.series if s.stroke not in _LINES])
+            left, right, bottom, top = _bounding_box(
+                [s for s in self.series if s.stroke not in _LINES]
+            )
             spare = 0.3 * max(right - left, top - bottom) or np.inf
             low, high = np.array([left, bottom]) - spare, np.array([right, top]) + spare
             own = Extent(*np.clip(own, low.repeat(2), high.repeat(2)).tolist())
@@ -111,21 +129,28 @@ class Plot:
 
     @property
     def points(self) -> int:
+        """The number of data points that are drawn, not counting lines and centres."""
         return sum(len(series.x) for series in self.series if series.stroke in DOTS)
 
 
-def _extent(series: Sequence[Series]) -> Extent:
+def _bounding_box(series: Sequence[Series]) -> Extent:
+    """Return the smallest rectangle that contains all these series."""
     x, y = (np.concatenate([getattr(each, axis) for each in series]) for axis in "xy")
     return Extent(*map(float, (x.min(), x.max(), y.min(), y.max())))
 
 
 class Leaf(NamedTuple):
+    """One item at the foot of a dendrogram, with the cluster whose colour it takes."""
+
     label: str
     cluster: int | None
 
 
 class Join(NamedTuple):
-    """Its sides count the leaves first, and then the joins."""
+    """One merge in a dendrogram, which links two nodes at a height.
+
+    `upper` and `lower` are the nodes' indices, counting the leaves first and then the joins.
+    """
 
     upper: int
     lower: int
@@ -136,6 +161,8 @@ class Join(NamedTuple):
 
 @dataclass(frozen=True)
 class Dendrogram:
+    """The tree of a hierarchical clustering, as data: its leaves, its joins and any cut."""
+
     title: str
     leaves: tuple[Leaf, ...]  # in an order in which no lines cross
     joins: tuple[Join, ...]
@@ -149,7 +176,10 @@ Picture = Plot | Dendrogram
 
 
 def course_of(name: str, values: dict[int, float], step: int) -> Plot | None:
-    """A value at the steps that have one, up to this step. What is to come is not given away."""
+    """Return a line plot of a quantity against the step, up to `step`, or None if it has none.
+
+    `values` maps steps to values. Later ones are left out, so that they are not given away.
+    """
     past = {index: value for index, value in values.items() if index <= step}
     if not past:
         return None

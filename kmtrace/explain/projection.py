@@ -1,6 +1,7 @@
-"""Points of any dimension, laid on a page."""
+"""Projecting points of any dimension onto a page, to draw them."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from math import ceil
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from kmtrace.engine.frozen import Flags, Floats, Ints
 from kmtrace.engine.points import Points
 from kmtrace.explain.pictures import NearestRegions, Plot, Series, Stroke, Tag
 
-MOST_TAGS, MOST_IDS = 30, 15
+MOST_TAGS, MOST_IDS = 30, 15  # points that are labelled: by their names, and by their ids
 MOST_STRETCH = 12  # of one axis against the other, in a picture that is to scale
 MOST_REGIONS = 60
 LANDMARKS = 500  # rows that fix the layout of a table of distances
@@ -16,7 +17,10 @@ SAMPLE = 2000  # rows that fix the principal components
 
 
 class Projection:
-    """One or two dimensions are kept. More are seen along the first two principal components."""
+    """The positions of some points on a two-dimensional page, and the labels of its axes.
+
+    One or two dimensions are kept. More are seen along the first two principal components.
+    """
 
     def __init__(self, points: Points, names: Sequence[str]) -> None:
         d = self.dimensions = points.dimensions
@@ -27,7 +31,7 @@ class Projection:
             self.labels = [name + unit for name in points.columns or "xy"[:d]] + [""] * (2 - d)
         else:
             self.origin = points.values.mean(axis=0)
-            sample = points.values[:: -(-len(points) // SAMPLE)] - self.origin
+            sample = points.values[:: ceil(len(points) / SAMPLE)] - self.origin
             _, spreads, axes = np.linalg.svd(np.vstack([sample, np.zeros(d)]), full_matrices=False)
             self.axes = axes[:2] * np.where(axes[:2].sum(axis=1, keepdims=True) < 0, -1, 1)
             shares = spreads**2 / (np.sum(spreads**2) or 1)
@@ -37,13 +41,17 @@ class Projection:
         self.x, self.y = self.place(points.values)
 
     def place(self, table: Floats) -> Floats:
-        """2 × n. In one dimension the second row is zeros."""
+        """Return the 2 × n page coordinates of n points. In one dimension, y is 0."""
         placed: Floats = self.axes @ table.T - (self.axes @ self.origin)[:, None]
         return placed
 
     def point_series(
         self, labels: Ints | None, among: Flags | bool = True, stroke: Stroke = Stroke.POINTS
     ) -> Iterator[Series]:
+        """Yield a series of points to plot for each cluster, or just one if there are no labels.
+
+        Given labels, only the rows that are flagged in `among` are included.
+        """
         if labels is None:
             yield Series(Stroke.POINTS, self.x, self.y)
             return
@@ -52,14 +60,15 @@ class Projection:
                 yield Series(stroke, self.x[rows], self.y[rows], cluster if cluster >= 0 else None)
 
     def spot(self, row: int) -> tuple[float, float]:
+        """Return the position on the page of the point in this row."""
         return float(self.x[row]), float(self.y[row])
 
     def tags(self) -> tuple[Tag, ...]:
-        """The points' names, if there are few enough to read."""
+        """Return a label for each point with its name, or none if there are too many to read."""
         return tuple(map(Tag, self.x.tolist(), self.y.tolist(), self.names))
 
     def regions(self, centres: Floats, metric: str | None) -> NearestRegions | None:
-        """Only where the page is true to the distances."""
+        """Return the regions nearest to each centre, or None if the page cannot show them truly."""
         is_true = self.dimensions <= 2 and metric in NearestRegions.METRICS
         return (
             NearestRegions(centres, str(metric))
@@ -70,8 +79,9 @@ class Projection:
     def plot(
         self, title: str, series: Iterable[Series], regions: NearestRegions | None = None
     ) -> Plot:
-        """Of the points, with their names."""
-        (x_label, y_label), is_a_line = self.labels, self.dimensions == 1
+        """Return a plot of these series on the projection's axes, with the points' names."""
+        x_label, y_label = self.labels
+        is_a_line = self.dimensions == 1
         parts = title, x_label, y_label, tuple(series), self.tags()
         to_scale = not (is_a_line or self.is_stretched)
         return Plot(*parts, to_scale=to_scale, is_a_line=is_a_line, regions=regions)
@@ -83,9 +93,12 @@ class Projection:
         return bool(self.dimensions == 2 and self.labels[1] and 0 < MOST_STRETCH * narrow < wide)
 
 
-def laid_out(table: Points) -> Points:
-    """Places on a page whose distances are near to a table's, by classical scaling of a sample."""
-    sample = slice(None, None, -(-len(table) // LANDMARKS))
+def classical_scaling(table: Points) -> Points:
+    """Return points in a plane whose distances are close to those in a table of distances.
+
+    This is classical multidimensional scaling, fitted to a sample of the rows.
+    """
+    sample = slice(None, None, ceil(len(table) / LANDMARKS))
     squares = table.values[:, sample] ** 2
     centred = squares - squares[sample].mean(axis=0)
     centred = (centred.mean(axis=1, keepdims=True) - centred) / 2

@@ -16,55 +16,70 @@ MOST_FRAMES = 60
 
 
 class Scene(NamedTuple):
+    """A heading and the pictures of one step: a frame of a film, or a panel of a figure."""
+
     heading: str
     pictures: tuple[Picture, ...]
 
 
 def final_scene(story: "Story", heading: str = "") -> list[Scene]:
-    """One, unless the story has no picture."""
+    """Return a list of one scene with a run's final picture, or an empty list if it has none."""
     picture = story.final_picture()
     return [Scene(heading, (picture,))] if picture else []
 
 
 def panels(story: "Story", steps: Sequence[int]) -> list[Scene]:
-    return _scenes(story, _spread(steps, MOST_PANELS))
+    """Return scenes for a grid of pictures: these steps, or an even sample if they are many."""
+    return _scenes(story, _evenly_sampled(steps, MOST_PANELS))
 
 
 def film(story: "Story", steps: Sequence[int] | None = None) -> list[Scene]:
-    """By default the whole run, and then its result if that looks like no step."""
-    scenes = _scenes(story, _spread(steps or story.filmed_steps(), MOST_FRAMES))
+    """Return the frames of an animation of these steps, or by default of the whole run.
+
+    A whole run ends with a frame for its result, if that differs from its last step.
+    """
+    scenes = _scenes(story, _evenly_sampled(steps or story.filmed_steps(), MOST_FRAMES))
     if steps or story.final_picture() in story.pictures(len(story) - 1):
         return scenes
     return scenes + final_scene(story, "Result")
 
 
 def page_pictures(story: "Story", steps: Sequence[int]) -> dict[int, Picture]:
-    """Those to print beside the steps of a small problem. None is printed twice."""
+    """Return the picture to print beside each of these steps, by step, without repeats.
+
+    Only a small problem in one or two dimensions has any.
+    """
+    if not (story.is_small and story.is_flat):
+        return {}
     found: dict[int, Picture] = {}
-    for index in _spread(steps, MOST_PANELS) if story.is_small and story.is_flat else ():
+    for index in _evenly_sampled(steps, MOST_PANELS):
         if (picture := story.pictures(index)[0]) not in found.values():
             found[index] = picture
     extents = _extents(found.values())
-    return {index: _within(extents, picture) for index, picture in found.items()}
+    return {index: _with_shared_axes(extents, picture) for index, picture in found.items()}
 
 
-def _spread(steps: Sequence[int], most: int) -> list[int]:
-    """All of them, or else some at even intervals from the first to the last."""
+def _evenly_sampled(steps: Sequence[int], most: int) -> list[int]:
+    """Return at most `most` of the steps, at even intervals from the first to the last."""
     places = np.linspace(0, len(steps) - 1, min(most, len(steps)))
     return [steps[round(place)] for place in places]
 
 
 def _scenes(story: "Story", steps: Iterable[int]) -> list[Scene]:
+    """Return a scene for each of these steps that has pictures, with like plots sharing axes."""
     drawn = {index: pictures for index in steps if (pictures := story.pictures(index))}
     extents = _extents(picture for pictures in drawn.values() for picture in pictures)
     return [
-        Scene(story.step(index).title, tuple(_within(extents, picture) for picture in pictures))
+        Scene(
+            story.step(index).title,
+            tuple(_with_shared_axes(extents, picture) for picture in pictures),
+        )
         for index, pictures in drawn.items()
     ]
 
 
 def _extents(pictures: Iterable[Picture]) -> dict[tuple[str, str], Extent]:
-    """Plots that measure the same things share their axes."""
+    """Return, for each pair of axis labels, the rectangle that covers all plots with them."""
     extents: dict[tuple[str, str], Extent] = {}
     for plot in pictures:
         if isinstance(plot, Plot):
@@ -73,7 +88,8 @@ def _extents(pictures: Iterable[Picture]) -> dict[tuple[str, str], Extent]:
     return extents
 
 
-def _within(extents: dict[tuple[str, str], Extent], picture: Picture) -> Picture:
+def _with_shared_axes(extents: dict[tuple[str, str], Extent], picture: Picture) -> Picture:
+    """Return a plot with its axes widened to the shared extent. A dendrogram is unchanged."""
     if isinstance(picture, Plot):
         return replace(picture, reach=extents[picture.x_label, picture.y_label])
     return picture

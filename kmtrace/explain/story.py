@@ -1,4 +1,8 @@
-"""A trace, told step by step."""
+"""The Story interface, by which a run is explained step by step, and helpers for its points.
+
+A trace records what an algorithm did, in numbers. Its story puts that into words, tables and
+pictures.
+"""
 
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -40,22 +44,31 @@ MOST_VALUES = 1000  # more points than this are listed by their ids
 
 @dataclass(frozen=True)
 class Notation:
-    """The reader's habits. They change how things are written, never what happened."""
+    """How things are written: ids from 0 or from 1, and numbers as fractions or decimals.
+
+    It never changes what happened in a run.
+    """
 
     one_based: bool = False
     fractions: bool = True
 
     def id(self, index: int) -> int:
-        return index + self.one_based
+        """Return the number that the reader sees for a zero-based index."""
+        return index + 1 if self.one_based else index
 
     def point(self, row: int) -> str:
+        """Return the label of the point in this row, such as p3."""
         return f"p{self.id(row)}"
 
     def cluster(self, index: int) -> str:
+        """Return the label of the cluster with this index, such as c1."""
         return f"c{self.id(index)}"
 
     def row_names(self, names: Sequence[str] | None, rows: int) -> tuple[str, ...]:
-        """A different name for every row: p0, p1, … where the data has none."""
+        """Return a different name for every row: its own, or p0, p1, … where it has none.
+
+        A name that several rows share is followed by the row's id.
+        """
         if names is None:
             return tuple(map(self.point, range(rows)))
         uses = Counter(names)
@@ -65,27 +78,34 @@ class Notation:
         )
 
     def find_row(self, wanted: str, names: Sequence[str] | None, rows: int) -> int:
-        """A row's index, from its name, or from its id as it is shown: 3 or p3."""
-        shown, number = self.row_names(names, rows), wanted.removeprefix("p")
+        """Return a row's index from its name or its id as shown (3 or p3), or raise InputError."""
+        shown = self.row_names(names, rows)
+        number = wanted.removeprefix("p")
         if wanted in shown or not number.isdecimal():
             return find_name(wanted, shown, "row")
-        if not 0 <= int(number[:18]) - self.one_based < rows:
+        if not 0 <= int(number[:18]) - self.id(0) < rows:
             ids = f"{self.id(0)} to {self.id(rows - 1)}"
             raise InputError(f"There is no row {wanted}: the ids run from {ids}.")
-        return int(number) - self.one_based
+        return int(number) - self.id(0)
 
     def find_starts(
         self, wanted: Sequence[str], names: Sequence[str] | None, values: Floats
     ) -> list[int]:
-        """The rows that --start names. On a line, a list of bare numbers may be meant as values."""
+        """Return the indices of the rows that --start names.
+
+        With one-dimensional data, raise InputError if a bare number may be meant as a value, not an
+        id.
+        """
         is_bare = (text.isdecimal() and text not in (names or ()) for text in wanted)
         if values.shape[1] == 1 and all(is_bare):
             for number in wanted:
-                self._refuse_value(number, self.row_names(names, len(values)), values[:, 0])
+                self._check_is_not_a_value(number, self.row_names(names, len(values)), values[:, 0])
         return [self.find_row(text, names, len(values)) for text in wanted]
 
-    def _refuse_value(self, number: str, shown: Sequence[str], line: Floats) -> None:
-        row, holders = int(number[:18]) - self.one_based, np.flatnonzero(line == float(number))
+    def _check_is_not_a_value(self, number: str, shown: Sequence[str], line: Floats) -> None:
+        """Raise InputError if a number that was given as a row's id is another row's value."""
+        row = int(number[:18]) - self.id(0)
+        holders = np.flatnonzero(line == float(number))  # the rows that have this value
         if not holders.size or row in holders:
             return
         as_value = f"To start at the value {number}, list all the starts in --centroids."
@@ -98,18 +118,25 @@ class Notation:
 
 
 class Whereabouts(NamedTuple):
+    """Where one point stands after a step: in words, in the table and in the picture."""
+
     sentence: str
     table_row: int | None
     spot: tuple[float, float] | None  # in the picture
 
 
 class Result(NamedTuple):
+    """A run's outcome in brief, for comparing runs: some named facts, and each point's label."""
+
     facts: dict[str, object]
     labels: Ints
 
 
 class Story(ABC):
-    """What the terminal, the TUI and the printed page all draw on."""
+    """A run explained step by step, as text, tables and pictures in no output format.
+
+    The terminal, the TUI and the printed page all draw on it. Its length is its number of steps.
+    """
 
     title = ""
     names: Sequence[str] = ()  # of the points, if there are any
@@ -122,61 +149,69 @@ class Story(ABC):
 
     @abstractmethod
     def step(self, index: int) -> Section:
-        """One step in full."""
+        """Return the full explanation of one step."""
 
     @abstractmethod
     def outcome(self) -> Section:
-        """Where it all ended."""
+        """Return the section that describes the run's final result."""
 
     def table(self, index: int) -> Table | None:
-        """The numbers that a step turns on. This and the next few are a replay's panels."""
+        """Return the table of the numbers that decide a step, if there is one.
+
+        This, `groups`, `objective` and `picture` fill the panels of a replay.
+        """
         return None
 
     def groups(self, index: int) -> Groups | None:
+        """Return the members of each cluster after a step, if the run has clusters."""
         return None
 
     def objective(self, index: int) -> Plot | None:
-        """What the algorithm is improving, up to this step."""
+        """Return a plot of the quantity that the algorithm improves, up to this step, if any."""
         return None
 
     def events(self) -> dict[int, str]:
-        """The steps that have a tie, an orphan or a collapse."""
+        """Return the kind of event, such as "tie" or "orphan", for each step that has one."""
         return {}
 
     def locate(self, index: int, row: int) -> Whereabouts | None:
-        """Where one of the `names` stands after a step."""
+        """Return where the point in this row stands after a step, if the story has points."""
         return None
 
     def picture(self, index: int) -> Picture | None:
-        """How things stand after a step."""
+        """Return a picture of how things stand after a step, if there is one."""
         return None
 
     def pictures(self, index: int) -> list[Picture]:
-        """Where there is room for more than one. A page has the first."""
+        """Return all of a step's pictures, for where several fit. A page shows only the first."""
         return list(filter(None, [self.picture(index)]))
 
     def filmed_steps(self) -> Sequence[int]:
+        """Return the indices of the steps that an animation of the run shows."""
         return range(len(self))
 
     def final_picture(self) -> Picture | None:
+        """Return the picture of the run's result, which by default is that of its last step."""
         return self.picture(len(self) - 1)
 
     def situation(self, index: int) -> list[Block]:
-        """All that is needed to work the next step, with the points listed once, and nothing that
-        gives it away. The main table comes first."""
+        """Return the blocks that a student needs to work out the step after this one.
+
+        The main table comes first, the points are listed once, and nothing gives the answer away.
+        """
         table = self.table(index)
         return [unmarked(table)] if table else []
 
     def revealed(self, index: int) -> Section:
-        """A step in full, with nothing that gives the next one away."""
+        """Return a step in full for practice, with nothing that gives the next one away."""
         return self.step(index)
 
     def result(self) -> Result | None:
-        """The outcome in brief, to set beside another run's, so each run names the same facts."""
+        """Return the outcome in brief, for comparing runs. Every run must name the same facts."""
         return None
 
     def profile(self, index: int, row: int | None) -> list[Section]:
-        """A description of the clusters, and of one row's place, if the story `has_profile`."""
+        """Return sections that describe the clusters, and one row's place, if `has_profile`."""
         return []
 
     @property
@@ -190,21 +225,28 @@ class Story(ABC):
         return False
 
     def overview(self) -> Sequence[Section]:
-        """The whole run in brief, for when not every step is shown."""
+        """Return sections that sum up the whole run, for when not every step is shown."""
         return ()
 
     def document(self, steps: Iterable[int] | None = None) -> Iterator[Section]:
-        """The given steps and the outcome. By default all of a small run, and none of a large."""
+        """Yield the sections for the given steps, and then the outcome.
+
+        By default a small run shows all its steps, and a large one none. If any are left out, an
+        overview comes first. Raise InputError if the tables are too large to print.
+        """
         shown = list(steps if steps is not None else range(len(self) if self.is_small else 0))
-        sections, size = [], 0
+        sections = []
+        size = 0
         pictures = cache(partial(page_pictures, self, shown))
 
         def beside(index: int) -> Picture | None:
             return pictures().get(index)
 
         for index in shown:
-            sections.append(section := replace(self.step(index), picture=partial(beside, index)))
-            if (size := size + section.cells) > MOST_CELLS:
+            section = replace(self.step(index), picture=partial(beside, index))
+            sections.append(section)
+            size += section.cells
+            if size > MOST_CELLS:
                 fewer = "last" if self.step(len(self) - 1).cells <= MOST_CELLS else "none"
                 raise InputError(
                     f"The tables of those steps have over {MOST_CELLS:,} cells, too many to print. "
@@ -213,17 +255,23 @@ class Story(ABC):
         if len(shown) < len(self):
             yield from self.overview()
         yield from sections
-        yield replace(self.outcome(), picture=lambda: None if pictures() else self._last_look())
+        yield replace(
+            self.outcome(), picture=lambda: None if pictures() else self._fallback_picture()
+        )
 
-    def _last_look(self) -> Picture | None:
-        """For a page whose steps have no picture."""
+    def _fallback_picture(self) -> Picture | None:
+        """Return the final picture for a page whose steps have none, unless it is not wanted.
+
+        It is left out if the overview or the outcome has a picture, or if there are too many
+        points.
+        """
         blocks = (block for part in (*self.overview(), self.outcome()) for block in part.blocks)
         is_drawn = any(isinstance(block, Picture) for block in blocks)
         return None if is_drawn or len(self.names) > MOST_DRAWN else self.final_picture()
 
 
 class PointView:
-    """Some points, as they are named, listed and drawn."""
+    """A presenter of a set of points, which names them, lists them and projects them to draw."""
 
     def __init__(self, points: Points, notation: Notation) -> None:
         self.points, self.notation = points, notation
@@ -231,18 +279,21 @@ class PointView:
 
     @property
     def is_flat(self) -> bool:
+        """Whether the points have at most two dimensions, so that a picture shows them all."""
         return self.points.dimensions <= 2
 
     @cached_property
     def projection(self) -> Projection:
+        """The points' positions on a two-dimensional page."""
         return Projection(self.points, self.names)
 
     @cached_property
     def listed(self) -> Sequence[str]:
+        """Each point's name as it is written in a list of members."""
         return listed_names(self.points, self.names)
 
     def places(self, **more: Sequence[Cell]) -> Table:
-        """Where each point is, and any more columns, by their headings."""
+        """Return a table of each point's name and coordinates, with `more` columns by heading."""
         rows = [
             (*cells(name, vector(coordinates(self.points, row))), *(x[row] for x in more.values()))
             for row, name in enumerate(self.names)
@@ -250,14 +301,16 @@ class PointView:
         return Table("", cells("point", "at", *more), rows)
 
     def members(self, rows: Sequence[int]) -> tuple[str, ...]:
+        """Return the names of the points in these rows, cut short if there are many."""
         return some_members(self.listed, rows)
 
     def group(self, label: str, cluster: int, now: Ints, before: Ints | None = None) -> Group:
+        """Return one cluster's members under the labels `now`, and the changes since `before`."""
         return group_of(self.members, label, cluster, now, before)
 
 
 class PointStory(PointView, Story):
-    """Of an algorithm that moves among points, which can be drawn on a page."""
+    """The base of the stories of algorithms that work on points, which can be drawn."""
 
     def __init__(self, points: Points, steps: int, notation: Notation) -> None:
         super().__init__(points, notation)
@@ -268,7 +321,7 @@ class PointStory(PointView, Story):
 
 
 def some_members(listed: Sequence[str], rows: Sequence[int]) -> tuple[str, ...]:
-    """A long list is cut short."""
+    """Return the names of these rows or, if they are many, the first ten and "and N more"."""
     if len(rows) <= MOST_MEMBERS:
         return tuple(listed[row] for row in rows)
     return *(listed[row] for row in rows[:10]), f"and {len(rows) - 10:,} more"
@@ -281,8 +334,10 @@ def group_of(
     now: Ints | None,
     before: Ints | None = None,
 ) -> Group:
-    """The points of one cluster by these labels, and who came and left. A negative cluster has no
-    colour."""
+    """Return one cluster's members under the labels `now`, and who came and left since `before`.
+
+    `named` turns rows into names. A negative cluster, such as noise, has no colour.
+    """
     is_in = np.zeros(0, dtype=bool) if now is None else now == cluster
     was_in = is_in if before is None else before == cluster
     rows = (np.flatnonzero(x).tolist() for x in (is_in, is_in & ~was_in, was_in & ~is_in))
@@ -290,7 +345,10 @@ def group_of(
 
 
 def listed_names(points: Points, names: Sequence[str]) -> Sequence[str]:
-    """For lists of members. Points on a line that have no names go by their values."""
+    """Return each point's name as it is written in a list of members.
+
+    Points on a line that have no names go by their values.
+    """
     is_plain_line = points.names is None and points.dimensions == 1 and points.raw is None
     if not is_plain_line or len(points) > MOST_VALUES:
         return Lazy(len(names), lambda row: set_off(names[row]))
@@ -298,7 +356,10 @@ def listed_names(points: Points, names: Sequence[str]) -> Sequence[str]:
 
 
 def scaling_note(points: Points) -> str:
-    """', as z-scores' and any column whose rounding was ignored; nothing for plain values."""
+    """Return the phrase ', as z-scores' if the points were standardized, and otherwise "".
+
+    It also names any column that became 0 because its values differ only by rounding.
+    """
     if points.scaling is None:
         return ""
     if not points.scaling.levelled:
@@ -308,6 +369,6 @@ def scaling_note(points: Points) -> str:
 
 
 def coordinates(points: Points, row: int) -> Iterator[Term]:
-    """As they were typed; z-scores are rounded."""
+    """Return one point's coordinates as terms: as they were typed, or rounded if z-scores."""
     spelt = numbers.given if points.raw is None else numbers.decimal
     return (numeral(spelt(x)) for x in points.values[row])

@@ -10,7 +10,10 @@ _NUMBER = re.compile(r"(?:[^=≈]* [=≈] )?-?\d[\d,]*((?:\.\d+)?(?:e[-+]?\d+)?%
 
 
 def tails(column: Sequence[Cell]) -> list[str] | None:
-    """What follows the whole part of each cell's number, unless it is no column of numbers."""
+    """Return what follows the whole part of each cell's number, such as ".25" for 3.25.
+
+    Return None if it is not a column of numbers.
+    """
     found = [match[1] for cell in column if (match := _NUMBER.fullmatch(cell.text))]
     if len(found) < len(column) or all(tail is None for tail in found):
         return None
@@ -18,7 +21,10 @@ def tails(column: Sequence[Cell]) -> list[str] | None:
 
 
 def heads(column: Sequence[Cell]) -> list[int] | None:
-    """How many spaces go before each cell, where every letter is as wide as any other."""
+    """Return the spaces to put before each cell to align decimal points in a monospaced font.
+
+    Return None if it is not a column of numbers.
+    """
     if (after := tails(column)) is None:
         return None
     lengths = [len(cell.text) - len(tail) for cell, tail in zip(column, after, strict=True)]

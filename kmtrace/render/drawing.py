@@ -1,4 +1,4 @@
-"""One picture on one of matplotlib's axes."""
+"""Drawing one picture, a plot or a dendrogram, on one of matplotlib's axes."""
 
 from collections.abc import Iterator
 from textwrap import fill
@@ -36,7 +36,7 @@ MANY_POINTS = 2000
 
 
 def shape(picture: Picture, width: float) -> float:
-    """The height of its axes over their width, which is given in inches."""
+    """Return the ratio of height to width for a picture's axes, given their width in inches."""
     if isinstance(picture, Dendrogram):
         row = 0.26 if width > 5 else 0.16
         return max(0.3, row * (len(picture.leaves) + 1) / width)
@@ -47,7 +47,7 @@ def shape(picture: Picture, width: float) -> float:
 
 
 def draw(axes: Axes, picture: Picture, width: float) -> None:
-    """`width` is about that of the axes, in inches."""
+    """Draw a plot or a dendrogram on matplotlib axes that are about `width` inches wide."""
     font = 9.0 if width > 5 else 7.5
     axes.tick_params(labelsize=font)
     axes.spines[["top", "right"]].set_visible(False)
@@ -57,16 +57,21 @@ def draw(axes: Axes, picture: Picture, width: float) -> None:
         _draw_tree(axes, picture, font)
 
 
-def _ink(cluster: int | None) -> str:
+def _cluster_colour(cluster: int | None) -> str:
+    """Return a cluster's colour, or grey for no cluster."""
     return NEUTRAL if cluster is None else colour(cluster)
 
 
 def _paler(cluster: int | None, share: float) -> Any:
-    """Opaque, since a LaTeX page has no transparency."""
-    return 1 - share * (1 - np.array(to_rgb(_ink(cluster))))
+    """Return a cluster's colour mixed with white, as RGB. `share` is how much colour is left.
+
+    It is opaque, since a LaTeX page has no transparency.
+    """
+    return 1 - share * (1 - np.array(to_rgb(_cluster_colour(cluster))))
 
 
 def _draw_plot(axes: Axes, plot: Plot, width: float, font: float) -> None:
+    """Draw a plot's regions, series, labels and axes. `font` is the size of its text."""
     ratio = shape(plot, width)
     limits = _limits(plot, ratio)
     if plot.regions:
@@ -76,7 +81,7 @@ def _draw_plot(axes: Axes, plot: Plot, width: float, font: float) -> None:
     size = float(np.clip(600 * width / max(1, plot.points), 3, font**2 / 2))
     for series in plot.series:
         _draw_series(axes, series, size, font)
-    _label(axes, plot, limits, (72 * width, 72 * width * ratio), font)
+    _draw_labels(axes, plot, limits, (72 * width, 72 * width * ratio), font)
 
     axes.set(xlim=(limits.left, limits.right), ylim=(limits.bottom, limits.top), box_aspect=ratio)
     axes.set_xlabel(printable(plot.x_label), size=font)
@@ -101,6 +106,7 @@ def _label_in_full(axis: Axis, low: float, high: float, most: int) -> None:
 
 
 def _limits(plot: Plot, ratio: float) -> Extent:
+    """Return the axis limits for a plot with margins, where `ratio` is height over width."""
     left, right, bottom, top = plot.extent
     across, up = plot.extent.spans
     if plot.to_scale:
@@ -112,7 +118,7 @@ def _limits(plot: Plot, ratio: float) -> Extent:
 
 
 def _boundaries(regions: NearestRegions, limits: Extent) -> Iterator[tuple[int, Floats]]:
-    """Each cluster with the corners, n × 2, of a region that is nearest to it."""
+    """Yield each cluster with the corners, n × 2, of a polygon that is nearest to its centre."""
     x, y = np.linspace(*limits[:2], GRID), np.linspace(*limits[2:], GRID)
     distances = regions.distances(*np.meshgrid(x, y))
     nearest, second = np.partition(distances, 1, axis=0)[:2]
@@ -126,7 +132,9 @@ def _boundaries(regions: NearestRegions, limits: Extent) -> Iterator[tuple[int, 
 
 
 def _draw_series(axes: Axes, series: Series, size: float, font: float) -> None:
-    ink, mark = _ink(series.cluster), "o" if series.cluster is None else marker(series.cluster)
+    """Draw one series as its stroke asks. `size` is the area of a point's marker."""
+    ink = _cluster_colour(series.cluster)
+    mark = "o" if series.cluster is None else marker(series.cluster)
     x, y = series.x, series.y
     match series.stroke:
         case Stroke.POINTS:
@@ -143,7 +151,8 @@ def _draw_series(axes: Axes, series: Series, size: float, font: float) -> None:
         case Stroke.PATH:
             axes.plot(x, y, "--", color=ink, linewidth=font / 9, marker="x", markersize=font / 2.2)
         case Stroke.BARS:  # as one shape, however many they are
-            order, half = y.argsort(), 0.38 if len(y) <= 30 else 0.5
+            order = y.argsort()
+            half = 0.38 if len(y) <= 30 else 0.5  # of a bar's thickness
             edges = (y[order, None] + [-half, -half, half, half]).ravel()
             axes.fill((x[order, None] * [0, 1, 1, 0]).ravel(), edges, facecolor=ink, linewidth=0)
         case Stroke.CENTRE:
@@ -151,11 +160,19 @@ def _draw_series(axes: Axes, series: Series, size: float, font: float) -> None:
             axes.scatter(x, y, ring, "none", marker=mark, edgecolors="black", lw=1.1, zorder=4)
 
 
-def _label(axes: Axes, plot: Plot, limits: Extent, room: tuple[float, float], font: float) -> None:
-    """A name that would be overprinted is left out. One that moved has a line to its point."""
+def _draw_labels(
+    axes: Axes, plot: Plot, limits: Extent, room: tuple[float, float], font: float
+) -> None:
+    """Write the names of a plot's points and centres, where they cover as little as possible.
+
+    `room` is the size of the axes, in points.
+
+    A name that would be overprinted is left out. One that moved has a line to its point.
+    """
     labeller = Labeller(room)
 
     def spots(x: Any, y: Any) -> Floats:
+        """Convert data coordinates to points from the axes' lower left corner, n × 2."""
         return np.asarray((np.column_stack([x, y]) - limits[::2]) / limits.spans * room)
 
     def write(
@@ -169,12 +186,14 @@ def _label(axes: Axes, plot: Plot, limits: Extent, room: tuple[float, float], fo
         if series.stroke == Stroke.CENTRE or (series.stroke in DOTS and plot.points <= MANY_POINTS):
             labeller.keep_clear(spots(series.x, series.y), 0.55 * font)
     has_bars = any(series.stroke == Stroke.BARS for series in plot.series)
-    gap, ways = (0.3 * font, RIGHT) if has_bars else (0.9 * font, BELOW)
+    gap, directions = (0.3 * font, RIGHT) if has_bars else (0.9 * font, BELOW)
     for x, y, name in plot.tags:
         text = _shortened(name, round(room[0] / font / 1.9))
-        place = labeller.place(spots(x, y)[0], (0.62 * font * cell_len(text), font), gap, ways)
+        place = labeller.place(
+            spots(x, y)[0], (0.62 * font * cell_len(text), font), gap, directions
+        )
         if has_bars or place.hidden < 0.3:
-            needs_line = place.way > 0 and (len(text) > 3 or place.way > 3)
+            needs_line = place.rank > 0 and (len(text) > 3 or place.rank > 3)
             line = {
                 "arrowstyle": "-",
                 "linewidth": 0.4,
@@ -186,20 +205,30 @@ def _label(axes: Axes, plot: Plot, limits: Extent, room: tuple[float, float], fo
     for centre in centres:
         size = 0.62 * font * (cell_len(centre.label) + 0.7), 1.3 * font
         place = labeller.place(spots(centre.x, centre.y)[0], size, 0.95 * font, ABOVE)
-        box = {"boxstyle": "round,pad=0.18", "facecolor": _ink(centre.cluster), "linewidth": 0}
+        box = {
+            "boxstyle": "round,pad=0.18",
+            "facecolor": _cluster_colour(centre.cluster),
+            "linewidth": 0,
+        }
         spot = centre.x[0], centre.y[0]
         write(printable(centre.label), spot, place.offset, color="white", weight="bold", bbox=box)
 
 
 def _shortened(name: str, most: int) -> str:
+    """Return a printable name, cut to `most` characters with an ellipsis if it is longer."""
     return printable(name if len(name) <= most else f"{name[: most - 1].rstrip()}…")
 
 
 def _draw_tree(axes: Axes, tree: Dendrogram, font: float) -> None:
+    """Draw a dendrogram with its leaves down the left, and a dotted line at any cut."""
     places = [(tree.bottom, float(row)) for row in range(len(tree.leaves))]
     for join in tree.joins:
         (x0, y0), (x1, y1) = places[join.upper], places[join.lower]
-        axes.plot([x0, join.height, join.height, x1], [y0, y0, y1, y1], color=_ink(join.cluster))
+        axes.plot(
+            [x0, join.height, join.height, x1],
+            [y0, y0, y1, y1],
+            color=_cluster_colour(join.cluster),
+        )
         places.append((join.height, (y0 + y1) / 2))
         if len(tree.leaves) <= 12:
             axes.annotate(join.text, places[-1], (2, 2), textcoords="offset points", size=font - 1)
@@ -208,7 +237,7 @@ def _draw_tree(axes: Axes, tree: Dendrogram, font: float) -> None:
     names = [_shortened(leaf.label, 45 if font > 8 else 18) for leaf in tree.leaves]
     axes.set_yticks(range(len(names)), names, parse_math=False)
     for label, leaf in zip(axes.get_yticklabels(), tree.leaves, strict=True):
-        label.set_color(_ink(leaf.cluster))
+        label.set_color(_cluster_colour(leaf.cluster))
     cut = "" if tree.cut is None else " (the dotted line is the cut)"
     axes.set_xlabel(tree.axis + cut, size=font)
     end = tree.bottom + (1.18 * (tree.top - tree.bottom) or 1)

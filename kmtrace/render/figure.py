@@ -1,10 +1,11 @@
-"""Pictures as one of matplotlib's figures, and that as PNG, SVG, PDF or GIF."""
+"""Turning pictures into a matplotlib figure, and a figure into PNG, SVG, PDF or GIF bytes."""
 
 import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from io import BytesIO
+from math import ceil
 from typing import Any
 
 import matplotlib
@@ -38,18 +39,22 @@ class NotebookFigure(Figure):
 
 @contextmanager
 def our_style() -> Iterator[None]:
-    """For as long as a figure is being made or drawn."""
+    """Apply kmtrace's matplotlib settings for as long as a figure is being made or saved."""
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # it is drawn as a box
         yield
 
 
 def figure_of(picture: Picture, width: float) -> Figure:
+    """Return a matplotlib figure of one picture, `width` inches wide."""
     return _grid([picture], [picture.title], 1, width)
 
 
 def figure_of_scenes(scenes: Sequence[Scene]) -> Figure:
-    """In rows. A title that all the pictures share is written once, above them."""
+    """Return one matplotlib figure with the pictures of all these scenes in a grid.
+
+    A title that all the pictures share is written once, above them.
+    """
     pictures = [picture for scene in scenes for picture in scene.pictures]
     if len(scenes) == 1:
         width = WHOLE if len(pictures) == 1 else 1.3 * PANEL
@@ -62,7 +67,12 @@ def figure_of_scenes(scenes: Sequence[Scene]) -> Figure:
         for picture in scene.pictures
     ]
     is_paired = len(pictures) > len(scenes)
-    columns = 2 if len(pictures) in (2, 4) else 4 if is_paired or len(pictures) > 9 else 3
+    if len(pictures) in (2, 4):
+        columns = 2
+    elif is_paired or len(pictures) > 9:
+        columns = 4
+    else:
+        columns = 3
     return _grid(pictures, titles, columns, PANEL, shared)
 
 
@@ -74,8 +84,10 @@ def _grid(
     width: float,
     heading: str = "",
 ) -> Figure:
-    """`width` is that of one picture."""
-    inner, rows, font = width - MARGIN, -(-len(pictures) // columns), 11 if width > 5 else 8.5
+    """Return a figure with the pictures in a grid, each `width` inches wide under its title."""
+    inner = width - MARGIN
+    rows = ceil(len(pictures) / columns)
+    font = 11 if width > 5 else 8.5
     titles = [_wrapped(title, round(inner * 135 / font)) for title in titles]
     lines = max(title.count("\n") + 1 for title in titles)
     height = (
@@ -95,11 +107,13 @@ def _grid(
 
 
 def _wrapped(title: str, letters: int) -> str:
+    """Wrap each line of a title to at most this many letters."""
     return "\n".join(textwrap.fill(printable(line), letters) for line in title.split("\n"))
 
 
 @our_style()
 def figure_bytes(figure: Figure, file_format: str, dpi: int = 150) -> bytes:
+    """Return the contents of an image file of a figure, in a format such as png or svg."""
     content = BytesIO()
     undated = {"Date": None} if file_format == "svg" else None  # the same run, the same bytes
     figure.savefig(content, format=file_format, dpi=dpi, metadata=undated)
@@ -107,13 +121,16 @@ def figure_bytes(figure: Figure, file_format: str, dpi: int = 150) -> bytes:
 
 
 def gif_bytes(scenes: Sequence[Scene]) -> bytes:
-    """A frame for each scene, over and over."""
+    """Return the contents of a looping GIF that has one frame for each scene."""
     figures = [figure_of_scenes([scene]) for scene in scenes]
     sizes = [figure.get_size_inches() for figure in figures]
     frames = []
     for figure in figures:
         figure.set_size_inches(*map(max, zip(*sizes, strict=True)))
         frames.append(Image.open(BytesIO(figure_bytes(figure, "png", dpi=110))).convert("RGB"))
-    content, stays = BytesIO(), [MILLISECONDS] * (len(frames) - 1) + [LAST_MILLISECONDS]
-    frames[0].save(content, "gif", save_all=True, append_images=frames[1:], duration=stays, loop=0)
+    content = BytesIO()
+    durations = [MILLISECONDS] * (len(frames) - 1) + [LAST_MILLISECONDS]
+    frames[0].save(
+        content, "gif", save_all=True, append_images=frames[1:], duration=durations, loop=0
+    )
     return content.getvalue()

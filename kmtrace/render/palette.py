@@ -1,4 +1,4 @@
-"""A cluster's colour, the same in every picture and table."""
+"""Each cluster's colour and symbol, which are the same in every picture and table."""
 
 # Middling in brightness, so that each can be read on white and on black.
 COLOURS = (
@@ -16,11 +16,12 @@ COLOURS = (
 
 
 def colour(cluster: int) -> str:
+    """Return a cluster's colour as a hex code. The colours repeat after ten clusters."""
     return COLOURS[cluster % len(COLOURS)]
 
 
 def ink(cluster: int | None) -> str:
-    """As a terminal style, in which no colour means the user's own."""
+    """Return a cluster's colour as a terminal style, or "" (the user's own colour) for None."""
     return "" if cluster is None else colour(cluster)
 
 
@@ -30,8 +31,10 @@ SYMBOLS = ("●o", "▲^", "■s", "◆D", "▼v", "★*", "✚P", "◀<", "▶>
 
 
 def symbol(cluster: int) -> str:
+    """Return the character, such as ● or ▲, that stands for a cluster in the terminal."""
     return SYMBOLS[cluster % len(SYMBOLS)][0]
 
 
 def marker(cluster: int) -> str:
+    """Return the matplotlib marker for a cluster, which has the shape of its terminal symbol."""
     return SYMBOLS[cluster % len(SYMBOLS)][1]

@@ -1,4 +1,4 @@
-"""The document as lines of styled text. Numbers are never cut short to make them fit."""
+"""A document as lines of styled text for a terminal. Numbers are never cut short to fit."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -31,6 +31,7 @@ PLOT_WIDTH, PLOT_HEIGHT = 78, 18
 
 
 def document_lines(sections: Iterable[Section], width: int) -> Iterator[Text]:
+    """Yield a document's sections as lines for a terminal, each under a ruled title."""
     for index, section in enumerate(sections):
         if index:
             yield Text()
@@ -41,6 +42,10 @@ def document_lines(sections: Iterable[Section], width: int) -> Iterator[Text]:
 
 
 def blocks_lines(blocks: Iterable[Block], width: int) -> Iterator[Text]:
+    """Yield several blocks as lines, with a blank line before each.
+
+    A formula has no blank line before it if it follows a paragraph or another formula.
+    """
     before = None
     for block in blocks:
         if not (isinstance(block, Formula) and isinstance(before, Formula | Paragraph)):
@@ -50,6 +55,7 @@ def blocks_lines(blocks: Iterable[Block], width: int) -> Iterator[Text]:
 
 
 def block_lines(block: Block, width: int) -> Iterable[Text]:
+    """Return one block, such as a paragraph, a table or a plot, as lines for a terminal."""
     match block:
         case Paragraph():
             return wrapped(block.text, width)
@@ -69,11 +75,15 @@ def block_lines(block: Block, width: int) -> Iterable[Text]:
 
 
 def wrapped(text: str, width: int, first: str = "", rest: str = "") -> list[Text]:
-    return _filled(printable(text).split(" "), width, first, rest) if text else []
+    """Wrap text to a width, with the prefix `first` on its first line and `rest` on the others."""
+    return _fill_lines(printable(text).split(" "), width, first, rest) if text else []
 
 
-def _filled(pieces: Iterable[str], width: int, first: str, rest: str) -> list[Text]:
-    """As many pieces on each line as fit. Only a piece too long for any line is split."""
+def _fill_lines(pieces: Iterable[str], width: int, first: str, rest: str) -> list[Text]:
+    """Join pieces of text with spaces into lines, as many on each line as fit.
+
+    Only a piece too long for any line is split. `first` and `rest` are the lines' prefixes.
+    """
     lines: list[str] = []
     for piece in pieces:
         for part in piece.split(" ") if cell_len(rest + piece) > width else [piece]:
@@ -85,37 +95,43 @@ def _filled(pieces: Iterable[str], width: int, first: str, rest: str) -> list[Te
 
 
 def _formula_lines(formula: Formula, width: int) -> list[Text]:
-    """A long formula breaks before an equals sign if it can, and else before a plus."""
-    rest, sides = INDENT * 3, re.split(r" (?=[=≈] )", printable(formula.text))
+    """Return a formula as lines, broken before an equals sign if possible, or else a plus."""
+    rest = INDENT * 3
+    sides = re.split(r" (?=[=≈] )", printable(formula.text))
     pieces = [
         piece
         for side in sides
         for piece in (re.split(r" (?=\+ )", side) if cell_len(rest + side) > width else [side])
     ]
-    lines = _filled(pieces, width, INDENT, rest)
+    lines = _fill_lines(pieces, width, INDENT, rest)
     if formula.cluster is not None:
         lines[0].stylize(colour(formula.cluster), 0, len(INDENT + sides[0]))
     return lines
 
 
 def _group_lines(group: Group, width: int) -> list[Text]:
+    """Return the lines that list one cluster's members, and those that joined and left."""
     label = f"{INDENT}{printable(group.label)}: "
     pieces = _with_commas(group.members) or ["(empty)"]
     for verb, names in (("joined", group.came), ("left", group.left)):
         if names:
             first, *others = _with_commas(names, closing=")")
             pieces += [f" ({verb}: {first}", *others]
-    lines = _filled(pieces, width, label, " " * min(cell_len(label), 8))
+    lines = _fill_lines(pieces, width, label, " " * min(cell_len(label), 8))
     lines[0].stylize(f"bold {ink(group.cluster)}", 0, len(label))
     return lines
 
 
 def _with_commas(names: tuple[str, ...], closing: str = "") -> list[str]:
+    """Return the names with a comma after each, except for `closing` after the last."""
     return [printable(n) + ("," if i < len(names) else closing) for i, n in enumerate(names, 1)]
 
 
 def cell_text(cell: Cell) -> Text:
-    """A cell with its marks, which are letters as well as styles so that they survive a pipe."""
+    """Return a table cell as styled text, with "*" if it is chosen and "tie" if it is tied.
+
+    These marks are letters as well as styles, so that they survive a pipe.
+    """
     text = Text(printable(cell.text), style=ink(cell.cluster))
     if Highlight.CHOSEN in cell.mark:
         text.append(" *")
@@ -129,7 +145,7 @@ def cell_text(cell: Cell) -> Text:
 
 
 def column_texts(heading: Cell, *body: Cell) -> list[Text]:
-    """Numbers line up on the decimal point."""
+    """Return a column's heading and cells as styled texts, aligned on the decimal point."""
     texts = list(map(cell_text, body))
     for text, spaces in zip(texts, heads(body) or (), strict=False):
         text.pad_left(spaces)
@@ -137,22 +153,27 @@ def column_texts(heading: Cell, *body: Cell) -> list[Text]:
 
 
 def _columns(table: Table) -> tuple[list[list[Text]], list[int]]:
-    """With the width of each."""
+    """Return a table's columns as styled texts, and the width of each column."""
     columns = [column_texts(*cells) for cells in zip(table.header, *table.rows, strict=True)]
     return columns, [max(text.cell_len for text in column) for column in columns]
 
 
 def is_in_one_piece(table: Table, width: int) -> bool:
-    return len(_pages(_columns(table)[1], width, TIGHT)) == 1
+    """Return whether all a table's columns fit side by side in this width."""
+    return len(_column_groups(_columns(table)[1], width, TIGHT)) == 1
 
 
 def _table_lines(table: Table, width: int) -> Iterator[Text]:
-    """A table that is too wide goes on below, with its first column repeated."""
+    """Yield a table as lines. If too wide, it goes on below with its first column repeated."""
     texts, widths = _columns(table)
     grid = list(zip(*texts, strict=True))
-    gap = GAP if len(_pages(widths, width, GAP)) <= len(_pages(widths, width, TIGHT)) else TIGHT
+    gap = (
+        GAP
+        if len(_column_groups(widths, width, GAP)) <= len(_column_groups(widths, width, TIGHT))
+        else TIGHT
+    )
     yield from wrapped(table.caption, width, INDENT, INDENT)
-    for index, columns in enumerate(_pages(widths, width, gap)):
+    for index, columns in enumerate(_column_groups(widths, width, gap)):
         if index:
             yield Text()
         lead = INDENT + "".join(" " * widths[column] + gap for column in columns[:-1])
@@ -172,13 +193,16 @@ def _table_lines(table: Table, width: int) -> Iterator[Text]:
                 yield Text(INDENT + gap.join(rules), style="dim")
 
 
-def _pages(widths: list[int], room: int, gap: str) -> list[list[int]]:
-    """Which columns go side by side. A long last column wraps, so it asks for less."""
-    pages = [[0]]
+def _column_groups(widths: list[int], room: int, gap: str) -> list[list[int]]:
+    """Split a table's column indices into groups that each fit in `room` and start with column 0.
+
+    A long last column wraps, so it asks for less than its width.
+    """
+    groups = [[0]]
     for column in range(1, len(widths)):
-        used = len(INDENT) + sum(widths[other] + len(gap) for other in pages[-1])
+        used = len(INDENT) + sum(widths[other] + len(gap) for other in groups[-1])
         wanted = min(widths[column], 24) if column == len(widths) - 1 else widths[column]
-        if len(pages[-1]) > 1 and used + wanted > room:
-            pages.append([0])
-        pages[-1].append(column)
-    return pages
+        if len(groups[-1]) > 1 and used + wanted > room:
+            groups.append([0])
+        groups[-1].append(column)
+    return groups

@@ -17,7 +17,7 @@ _BRAILLE = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]])  #
 
 
 class Axis:
-    """Maps values to cells, with a margin so that nothing sits on the edge."""
+    """A mapping from values to character cells, with a margin so that nothing sits on the edge."""
 
     def __init__(self, low: float, high: float, cells: int, is_whole: bool = False) -> None:
         margin = max((high - low) * 0.04, abs(np.spacing(low)), abs(np.spacing(high)))
@@ -36,17 +36,19 @@ class Axis:
         """Return the cell of the axis that is nearest to a value."""
         return int(np.clip(self.place(value), 0, self.cells - 1))
 
-    def dots(self, to_a_cell: int) -> Floats:
-        """The value in the middle of each."""
-        return np.linspace(self.low, self.high, 2 * to_a_cell * self.cells + 1)[1::2]
+    def dots(self, per_cell: int) -> Floats:
+        """Return the value at the middle of each braille dot along the axis."""
+        return np.linspace(self.low, self.high, 2 * per_cell * self.cells + 1)[1::2]
 
     def ticks(self, most: int) -> dict[int, str]:
-        """Round values, by the cell that each falls in."""
+        """Return the labels of up to about `most` round values, by the cell that each falls in."""
         ticks = round_ticks(self.low, self.high, most, self.is_whole)
         return {self.cell(value): label for value, label in ticks.items()}
 
 
 class Canvas:
+    """A grid of character cells on which a plot is drawn, in letters and braille dots."""
+
     def __init__(self, x: Axis, y: Axis) -> None:
         self.x, self.y = x, y
         self.dots = np.zeros((y.cells, x.cells), dtype=int)
@@ -54,6 +56,7 @@ class Canvas:
         self.styles = np.full(self.dots.shape, "", dtype=object)
 
     def draw(self, series: Series) -> None:
+        """Draw one series: as symbols, bars, a label or a braille line, as its stroke asks."""
         style = ink(series.cluster)
         xs, ys = self.x.place(series.x), self.y.cells - 1e-7 - self.y.place(series.y)
         if series.stroke in DOTS:
@@ -70,10 +73,12 @@ class Canvas:
         elif series.stroke == Stroke.CENTRE:
             self.write(int(ys[0]), int(xs[0]), series.label, f"bold reverse {style}", over=True)
         else:
-            self._line(xs * 2, ys * 4, style if series.stroke == Stroke.LINE else f"{style} dim")
+            self._draw_line(
+                xs * 2, ys * 4, style if series.stroke == Stroke.LINE else f"{style} dim"
+            )
 
-    def divide(self, regions: NearestRegions) -> None:
-        """A dotted line, wherever the nearest centre changes."""
+    def draw_boundaries(self, regions: NearestRegions) -> None:
+        """Draw a dotted boundary wherever the nearest centre changes."""
         owners = regions.distances(*np.meshgrid(self.x.dots(2), self.y.dots(4)[::-1])).argmin(
             axis=0
         )
@@ -81,24 +86,29 @@ class Canvas:
         is_edge[:, 1:] = owners[:, 1:] != owners[:, :-1]
         is_edge[1:] |= owners[1:] != owners[:-1]
         rows, columns = np.nonzero(is_edge)
-        self._dot(rows, columns, "dim")
+        self._set_dots(rows, columns, "dim")
 
-    def _line(self, xs: Floats, ys: Floats, style: str) -> None:
+    def _draw_line(self, xs: Floats, ys: Floats, style: str) -> None:
+        """Draw a line through these positions, measured in braille dots from the top left."""
         along = np.concatenate([[0], np.cumsum(np.hypot(np.diff(xs), np.diff(ys)))])
         stops = np.linspace(0, along[-1], min(20_000, int(along[-1] * 1.5) + 1))
         x, y = (np.interp(stops, along, path) for path in (xs, ys))
         is_within = (abs(x - self.x.cells) < self.x.cells - 1e-3) & (
             abs(y - 2 * self.y.cells) < 2 * self.y.cells - 1e-3
         )
-        self._dot(y[is_within].astype(int), x[is_within].astype(int), style)
+        self._set_dots(y[is_within].astype(int), x[is_within].astype(int), style)
 
-    def _dot(self, rows: Ints, columns: Ints, style: str) -> None:
+    def _set_dots(self, rows: Ints, columns: Ints, style: str) -> None:
+        """Turn on the braille dots at these rows and columns of dots."""
         np.bitwise_or.at(self.dots, (rows // 4, columns // 2), _BRAILLE[rows % 4, columns % 2])
         self.styles[rows // 4, columns // 2] = style
 
     def write(self, row: int, column: int, text: str, style: str, over: bool = False) -> bool:
-        """Write text if it fits and covers no other letters; or, `over` them, shifted to fit."""
-        cells = [c for letter in text for c in [letter, ""][: cell_len(letter)]][: self.x.cells]
+        """Write text at a cell, and return whether it was written.
+
+        It must fit and cover no other letters. With `over`, it covers them, and is shifted to fit.
+        """
+        cells = _cells_of(text)[: self.x.cells]
         if over:
             column = min(column, self.x.cells - len(cells))
         span = np.s_[row, column : column + len(cells)]
@@ -109,11 +119,13 @@ class Canvas:
         return True
 
     def tag(self, x: float, y: float, text: str) -> None:
+        """Write a point's name to the right of it, or else to the left, if there is room."""
         row, column = self.y.cells - 1 - self.y.cell(y), self.x.cell(x)
         if not self.write(row, column + 1, text, "dim"):
             self.write(row, column - cell_len(text), text, "dim")
 
     def row(self, row: int) -> Text:
+        """Return one row of the canvas as styled text. Letters hide the dots under them."""
         shown = [
             letter if letter is not None else chr(0x2800 + dots) if dots else " "
             for letter, dots in zip(self.letters[row], self.dots[row].tolist(), strict=True)
@@ -125,8 +137,20 @@ class Canvas:
         return line
 
 
+def _cells_of(text: str) -> list[str]:
+    """Split text into terminal cells. A wide letter takes two, and a zero-width one is dropped."""
+    cells = []
+    for letter in text:
+        width = cell_len(letter)
+        if width > 0:
+            cells.append(letter)
+        if width > 1:
+            cells.append("")
+    return cells
+
+
 def plot_lines(plot: Plot, width: int, height: int) -> list[Text]:
-    """Exactly `height` lines, of which three label the axes."""
+    """Return a plot as exactly `height` lines of text, of which three label the axes."""
     left, right, bottom, top = plot.extent
     y = Axis(bottom, top, max(1, height - 3))
     y_ticks = y.ticks(y.cells // 2) if plot.y_label else {}
@@ -135,7 +159,7 @@ def plot_lines(plot: Plot, width: int, height: int) -> list[Text]:
 
     canvas = Canvas(x, y)
     if plot.regions:
-        canvas.divide(plot.regions)
+        canvas.draw_boundaries(plot.regions)
     for series in plot.series:
         canvas.draw(series)
     for tag in plot.tags:
@@ -146,7 +170,8 @@ def plot_lines(plot: Plot, width: int, height: int) -> list[Text]:
         tick = y_ticks.get(y.cells - 1 - row)
         edge = Text(f"{tick or '':>{margin}}{'┤' if tick else '│'}", style="dim")
         lines.append(Text.assemble(edge, canvas.row(row)))
-    x_ticks, labels = x.ticks(x.cells // 7), ""
+    x_ticks = x.ticks(x.cells // 7)
+    labels = ""
     for cell, text in x_ticks.items():
         start = margin + 1 + cell - len(text) // 2
         if (start > len(labels) or not labels) and start + len(text) <= width:

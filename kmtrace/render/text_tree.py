@@ -14,15 +14,19 @@ _BOXES = " ╵╷│─┘┐┤─└┌├─┴┬┼"  # by the sum of the d
 
 
 def tree_lines(tree: Dendrogram, width: int) -> list[Text]:
-    """Each join has a row of its own, between its two sides, which ends with its height."""
+    """Return a dendrogram as lines of box-drawing characters that fit in this width.
+
+    Each join has a row of its own, between its two sides, which ends with its height.
+    """
     names = [Text(printable(leaf.label), ink(leaf.cluster)) for leaf in tree.leaves]
     margin = min(max(name.cell_len for name in names), width // 3)
     room = max(4, width - margin - 4 - max((cell_len(join.text) for join in tree.joins), default=0))
 
     def column_of(height: float) -> int:
+        """Return the column of characters at which a height is drawn."""
         return 1 + round((height - tree.bottom) / (tree.top - tree.bottom or 1) * (room - 2))
 
-    ways: dict[tuple[int, int], int] = defaultdict(int)
+    directions: dict[tuple[int, int], int] = defaultdict(int)
     styles, heights = {}, {}
     places = [(2 * i, 0) for i in range(len(names))]
     last_rows = [row for row, _ in places]
@@ -33,8 +37,8 @@ def tree_lines(tree: Dendrogram, width: int) -> list[Text]:
         for r, start in sides:
             pieces += [((r, c), (r, c + 1), RIGHT, LEFT) for c in range(*sorted((start, column)))]
         for here, there, out, back in pieces:
-            ways[here] |= out
-            ways[there] |= back
+            directions[here] |= out
+            directions[there] |= back
             styles[here] = styles[there] = ink(join.cluster)
         places.append((row, column))
         last_rows.append(last_rows[join.lower])
@@ -48,12 +52,12 @@ def tree_lines(tree: Dendrogram, width: int) -> list[Text]:
         line.append(" ")
         text, start = heights.get(row, ("", room))
         for column in range(room + 1):
-            if way := ways.get((row, column)):
-                line.append(_BOXES[way], styles[row, column])
+            if direction := directions.get((row, column)):
+                line.append(_BOXES[direction], styles[row, column])
             else:
-                line.append(
-                    "┊" if column == cut else "·" if column > start and column % 2 else " ", "dim"
-                )
+                is_leader_dot = column > start and column % 2 == 1  # leads the eye to the height
+                background = "·" if is_leader_dot else " "
+                line.append("┊" if column == cut else background, "dim")
         line.append(f" {text}")
         line.rstrip()
         lines.append(line)
