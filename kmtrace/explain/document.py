@@ -147,6 +147,7 @@ class Groups:
         """
 
         def cut(names: tuple[str, ...]) -> tuple[str, ...]:
+            """Return the first few names of a long list, followed by "and N more"."""
             if len(names) <= most + 1:
                 return names
             shown = names[:most] + ((kept,) if kept in names[most:] else ())

@@ -240,6 +240,7 @@ class Story(ABC):
         pictures = cache(partial(page_pictures, self, shown))
 
         def beside(index: int) -> Picture | None:
+            """Return the picture to print beside this step, if it has one."""
             return pictures().get(index)
 
         for index in shown:

@@ -178,6 +178,7 @@ def _draw_labels(
     def write(
         text: str, spot: tuple[float, float], offset: tuple[float, float], **style: Any
     ) -> None:
+        """Write a label at an offset, in points, from a position in the data."""
         style |= {"textcoords": "offset points", "ha": "center", "va": "center_baseline"}
         axes.annotate(text, spot, offset, size=font, zorder=5, **style)
 

@@ -115,6 +115,7 @@ class KmtraceApp(App[None]):
         """
 
         def prepare(progress: Progress) -> Callable[[], Screen[None]]:
+            """Build and solve the exercise, and return a function that makes its screen."""
             exercise = make()
             for part in exercise.parts:
                 work(part, progress)
@@ -145,6 +146,7 @@ class KmtraceApp(App[None]):
         """
 
         def finish(outcome: tuple[Result] | Exception | None) -> None:
+            """Pass a job's result to `then`, or show its error. Go home if no screen is left."""
             if isinstance(outcome, tuple):
                 then(outcome[0])
                 return

@@ -90,6 +90,7 @@ class HomeScreen(HostedScreen):
         self.refresh_bindings()
 
     def why_not(self, action: str, parameters: tuple[Any, ...]) -> str | None:
+        """Return why a key is unavailable, if it needs an exercise and none is highlighted."""
         if action in ("practise", "question") and self._highlighted in ACTIONS:
             return "That is for an exercise. Move to one with ↑ and ↓, or press Enter for this."
         return None

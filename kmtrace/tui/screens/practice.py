@@ -124,6 +124,7 @@ class PracticeScreen(HostedScreen):
             self._ask(feedback)
 
     def why_not(self, action: str, parameters: tuple[object, ...]) -> str | None:
+        """Return why the student cannot give up, if no question is open, and otherwise None."""
         is_idle = action == "give_up" and self._stage != "asking"
         return "No question is open. Press Enter to go on." if is_idle else None
 

@@ -162,6 +162,7 @@ class ReplayScreen(HostedScreen):
         self.query_one(Panels).show(Contents(story, index, section, followed), row)
 
     def why_not(self, action: str, parameters: tuple[Any, ...]) -> str | None:
+        """Return why a key's action is unavailable for this run, or None if it is available."""
         story, parts = self.story, len(self.exercise.parts)
         if action == "panel":
             name = PANELS[parameters[0]]
@@ -278,6 +279,7 @@ class ReplayScreen(HostedScreen):
         draft = self._draft("Find")
 
         def follow(answers: Filled, close: Callable[[], object]) -> None:
+            """Follow the point that the form names, or none if it is empty, and close the form."""
             name, names = answers["point"], self.story.names
             self.followed = self.story.notation.find_row(name, names, len(names)) if name else None
             draft.clear()  # the next search is for another point
@@ -332,6 +334,8 @@ class ReplayScreen(HostedScreen):
         options, now = method.what_if_options(self.story), method.arguments_of(self.story)
 
         def submit(answers: Filled, close: Callable[[], object]) -> None:
+            """Run the method again with the form's changes, and replay the new run."""
+
             def show(trace: Trace[Any]) -> None:
                 close()
                 note = (

@@ -136,6 +136,7 @@ class TableView(TextView):
         return self._fitted[1]
 
     def line_at(self, y: int) -> Text:
+        """Return the visible line at `y`. The header is always line 0, however far it scrolls."""
         row = HEADER if y == 0 else y - 1 + self.scroll_offset.y
         return self._line(row) if row == HEADER or row in self._rows_in_view else Text()
 

@@ -56,6 +56,7 @@ class Timeline(Widget):
         return spacing if spacing < 1 else int(spacing)
 
     def render(self) -> Text:
+        """Return the track, with a letter for each event and the current step highlighted."""
         spacing = self._cells_per_step
         track = ["─"] * (round((self._length - 1) * spacing) + 1)
         if spacing > 1:
