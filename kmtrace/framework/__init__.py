@@ -1,6 +1,6 @@
-"""What a method is built from. Nothing here knows any particular method.
+"""What a clustering or mathematics method is built from. Nothing here knows a particular one.
 
-Start at method.py, the interface that each method implements. A Task (task.py) is one problem for
-a method, with its Options (options.py). questions/ reads and judges a student's answers,
+Start at method.py, the interface that each method implements. A Task (task.py) is one problem for a
+method, with values for its Options (options.py). questions/ reads and judges a student's answers,
 catalogue.py names their mistakes, and a Maker (maker.py) generates fresh problems.
 """

@@ -1,4 +1,4 @@
-"""What the commands, exercises, marking, generating and the TUI ask of any method."""
+"""The interface between a method, such as k-means, and the commands, marking and the TUI."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -25,18 +25,18 @@ StoryType_co = TypeVar("StoryType_co", bound=Story, covariant=True)
 
 
 class Progress(Protocol):
-    """Told a few words now and then. It may raise, to cancel the work."""
+    """A callback that is told now and then how a long run is going. It may raise to cancel it."""
 
     def __call__(self, text: str, done: int = 0, total: int | None = None) -> object: ...
 
 
 def quietly(text: str, done: int = 0, total: int | None = None) -> None:
-    """For work that nobody is watching."""
+    """Ignore a report of progress. This is the Progress callback to use when nobody watches."""
 
 
 @dataclass(frozen=True)
 class Worked(Generic[StoryType_co]):
-    """A solved problem: its explanation, its JSON and, if its method makes one, its trace."""
+    """A solved problem: its explanation (the story), its JSON and any trace of its steps."""
 
     story: StoryType_co
     to_dict: Callable[[], Json]
@@ -46,12 +46,16 @@ class Worked(Generic[StoryType_co]):
     hands_on: Mapping[str, object] = field(default_factory=dict)  # settings for a later part
 
     def document(self, steps: list[int] | None = None) -> Iterator[Section]:
+        """Yield the sections of the explanation of these steps, and then any extra reports."""
         yield from self.story.document(steps)
         yield from self.more
 
 
 class Method(ABC):
-    """A subclass's docstring is the help of its command."""
+    """A kind of problem that kmtrace can solve, explain and mark, such as k-means or limits.
+
+    A subclass's docstring is the help of its command.
+    """
 
     name: ClassVar[str]
     options: ClassVar[tuple[Option, ...]]
@@ -64,19 +68,21 @@ class Method(ABC):
 
     @abstractmethod
     def work(self, task: Task, progress: Progress) -> Worked[Story]:
-        """Solve the problem."""
+        """Solve the problem, and return the solution with its explanation."""
 
     def walk(self, task: Task, worked: Worked[Story], ask: "Ask") -> None:
-        """Ask the questions of a sheet in order, and go on from the answers that come back.
+        """Call `ask` with each question of the answer sheet, in order.
 
-        By default this calls `walk(task, story, ask)` in the method's sheet/questions.py.
+        Later questions are worked from the answers that come back. By default this calls
+        `walk(task, story, ask)` in the method's sheet/questions.py.
         """
         self._sheet_module("questions").walk(task, worked.story, ask)
 
     def blank_iterations(self, task: Task, worked: Worked[Story]) -> "Iterable[Line]":
-        """Return what a blank sheet has in place of the key's iterations, whose number is a secret.
+        """Return the lines for iterations on a blank answer sheet.
 
-        A method that iterates has `blank_iterations(task, story)` in its sheet/questions.py.
+        They differ from the answer key's, so as not to give away how long the run is. A method that
+        iterates has `blank_iterations(task, story)` in its sheet/questions.py.
         """
         lines = getattr(self._sheet_module("questions"), "blank_iterations", None)
         return lines(task, worked.story) if lines else ()
@@ -93,17 +99,23 @@ class Method(ABC):
     def rewritten(
         self, table: object, settings: dict[str, object]
     ) -> tuple[object, dict[str, object]]:
-        """A table that is typed in this method's own notation, as one that the reader knows."""
+        """Translate a table typed in this method's own notation into one that the reader knows.
+
+        Return it with the settings, to which the notation may add. By default nothing changes.
+        """
         return table, settings
 
     def statement(self, task: Task) -> Iterator[str | Block]:
-        """All that a student must be given: the data, and what each option has to say."""
-        yield from [data_table(task)] if task.table else ()
+        """Yield the problem as a question sheet states it: the data, and then the rules."""
+        if task.table:
+            yield data_table(task)
+        # Several options may share one statement, which is then made only once.
         for states in dict.fromkeys(option.states for option in self.options):
-            yield from states(task) if states else ()
+            if states:
+                yield from states(task)
 
     def arguments(self, task: Task) -> dict[str, Any]:
-        """For the method's function."""
+        """Return the task's data and settings as keyword arguments of the method's function."""
         keywords = {option.name for option in self.options if option.role is not Role.REPORT}
         arguments = {name: value for name, value in task.settings.items() if name in keywords}
         if data := task.table:
@@ -116,7 +128,7 @@ class Method(ABC):
 
 
 class Traced(Method, Generic[TraceType, StoryType]):
-    """A method whose run is a Trace, which can be saved and varied."""
+    """A method that records its steps in a Trace, which can be saved or rerun with changes."""
 
     function: Callable[..., TraceType]  # its `trace_…` of api.py, as a staticmethod
     trace_type: type[TraceType]
@@ -128,6 +140,7 @@ class Traced(Method, Generic[TraceType, StoryType]):
         """Return the keyword arguments that reproduce this story's trace."""
 
     def story(self, trace: TraceType, notation: Notation | None = None) -> StoryType:
+        """Return the story of a trace: the text, tables and pictures that explain its steps."""
         return self.story_type(trace, notation or Notation())
 
     def maker(self) -> "Maker":
@@ -135,6 +148,7 @@ class Traced(Method, Generic[TraceType, StoryType]):
         return maker
 
     def steps_expected(self, arguments: Mapping[str, Any]) -> int | None:
+        """Return how many steps a run will have, for a progress bar, or None if unknown."""
         return None
 
     def work(self, task: Task, progress: Progress) -> Worked[StoryType]:
@@ -145,7 +159,9 @@ class Traced(Method, Generic[TraceType, StoryType]):
         return Worked(self.story(trace, task.notation), trace.to_dict, trace)
 
     def follow(self, arguments: Mapping[str, Any], progress: Progress) -> TraceType:
-        total, steps = self.steps_expected(arguments), []
+        """Run the method with these arguments, reporting each step, and return the trace."""
+        total = self.steps_expected(arguments)
+        steps = []
 
         def on_step(step: Snapshot) -> None:
             steps.append(step)
@@ -154,7 +170,10 @@ class Traced(Method, Generic[TraceType, StoryType]):
         return self.function(**arguments, on_step=on_step)
 
     def what_if_options(self, story: StoryType) -> list[Option]:
-        """What can be changed in a finished run: any rule that needs no table."""
+        """Return the options that a user may change to rerun a finished run (a "what-if").
+
+        Those that refer to the table's rows, or only ask for more output, are left out.
+        """
         return [
             option
             for option in self.options
@@ -162,7 +181,10 @@ class Traced(Method, Generic[TraceType, StoryType]):
         ]
 
     def varied(self, story: StoryType, step: int, changes: Mapping[str, Any]) -> dict[str, Any]:
-        """The arguments of a what-if. It keeps its start, unless a change is about the start."""
+        """Return the arguments that rerun a story's trace with some options changed.
+
+        The new run keeps the old start, unless a change is about the start.
+        """
         arguments = self.arguments_of(story)
         starts = [o for o in self.options if o.role in (Role.START, Role.WITH_START)]
         if any(option.name in changes for option in starts):

@@ -22,34 +22,38 @@ if TYPE_CHECKING:
 
 
 class Kind:
-    """The values that an option can take. This plainest kind is any text."""
+    """The type of an option's value, which parses and writes it. This base class takes any text."""
 
-    wanted = "text in quotes"
+    wanted = "text in quotes"  # completes the error message "it must be …"
     metavar = "TEXT"
     choices: tuple[str, ...] = ()
     is_about_rows = False  # it means something only beside a table; see task.py
     repeats = False  # on the command line, it is given once for each item
 
     def read(self, value: object) -> Any:
+        """Parse a value from the command line or a TOML file. Raise InputError if it is invalid."""
         if (found := self._parsed(value)) is None:
             shown = f'"{value[:40]}"' if isinstance(value, str) else str(value)[:40]
             raise InputError(f"it must be {self.wanted}, not {shown}.")
         return found
 
     def written(self, value: Any) -> str:
-        """Text that reads as the value."""
+        """Return the value as text that `read` would parse back."""
         return str(value)
 
     def _parsed(self, value: object) -> object:
-        """None if it is not of this kind."""
+        """Return the parsed value, or None if it is not valid for this kind of option."""
         return value if isinstance(value, str) else None
 
 
 class Whole(Kind):
+    """The kind of option that takes a whole number, `least` or more."""
+
     metavar = "N"
 
     def __init__(self, least: int) -> None:
-        self.least, self.wanted = least, f"a whole number, {least} or more"
+        self.least = least
+        self.wanted = f"a whole number, {least} or more"
 
     def _parsed(self, value: object) -> int | None:
         if isinstance(value, str) and value.strip().isdecimal() and len(value) < 100:
@@ -58,7 +62,7 @@ class Whole(Kind):
 
 
 class Amount(Kind):
-    """Written as a table's cell may be, or as a constant: 1e-4, 0,0001, 1/3, sqrt(10)."""
+    """The kind of option that takes a real number, such as 1e-4, 0,0001, 1/3 or sqrt(10)."""
 
     metavar = "NUMBER"
 
@@ -77,7 +81,7 @@ class Amount(Kind):
 
 
 class Choice(Kind):
-    """In any letter case."""
+    """The kind of option that takes one of some fixed words, in any letter case."""
 
     def __init__(self, choices: Iterable[str]) -> None:
         self.choices = tuple(choices)
@@ -89,7 +93,7 @@ class Choice(Kind):
 
 
 class Several(Kind):
-    """Any of some words, with commas between them."""
+    """The kind of option that takes any of some fixed words, with commas between them."""
 
     metavar = "LIST"
 
@@ -105,10 +109,13 @@ class Several(Kind):
 
 
 class Switch(Kind):
-    wanted, choices = "true or false", ("no", "yes")
+    """The kind of option that is on or off: true or false, or yes or no."""
+
+    wanted = "true or false"
+    choices = ("no", "yes")
 
     def written(self, value: bool) -> str:
-        return self.choices[value]
+        return "yes" if value else "no"
 
     def _parsed(self, value: object) -> bool | None:
         if value in self.choices:
@@ -117,7 +124,9 @@ class Switch(Kind):
 
 
 class Role(Enum):
-    RULE = auto()
+    """The part that an option plays: a rule of the run, its start, a report or the subject."""
+
+    RULE = auto()  # says how the run goes, such as its metric or when it stops
     START = auto()  # one way to start, of which a run needs one
     WITH_START = auto()  # says more about a start
     REPORT = auto()  # asks for more output, and is no keyword of the method's function
@@ -129,6 +138,8 @@ Statement = Callable[["Task"], Iterable["str | Block"]]
 
 @dataclass(frozen=True)
 class Option:
+    """One setting of a method, from which its flag, exercise key and form field are made."""
+
     name: str  # the keyword, and the exercise's key
     kind: Kind
     help: str
@@ -143,14 +154,17 @@ class Option:
 
     @property
     def flag(self) -> str:
+        """The option's spelling on the command line, such as -k or --max-iter."""
         return f"-{self.name}" if len(self.name) == 1 else f"--{self.name.replace('_', '-')}"
 
     @property
     def label(self) -> str:
+        """The option's name for people to read, such as 'max iter'."""
         return self.name.replace("_", " ")
 
 
 def constant(text: str) -> float | None:
+    """Return the value of text such as '0,5' or 'sqrt(2)', or None if invalid or ambiguous."""
     if found := readings(text):
         values = {found.get(".")} if "." in text else set(found.values())
         return values.pop() if len(values) == 1 else None

@@ -1,4 +1,4 @@
-"""Rows as a user names them: one, several, or in groups."""
+"""Parsing the ways in which a user refers to a table's rows: one, a list, or in groups."""
 
 import re
 from typing import TYPE_CHECKING
@@ -16,20 +16,21 @@ _GROUP = re.compile(r"(?:(\w+)\s*[=:]\s*)?(?:\{([^{}]*)\}|\[([^][{}]*)\]|\(([^()
 
 
 def named_in(text: str, task: "Task") -> list[str]:
-    """The names or ids in 'A, B and C', 'A B' or '(1,2) (3,4)'."""
+    """Split text such as 'A, B and C', 'A B' or '(1,2) (3,4)' into the names or ids of rows."""
     names = task.names
     if text in names or folded(text) in map(folded, names):
         return [text]
     known = sorted((name for name in names if name.lower() in text.lower()), key=len, reverse=True)
-    whole = "|".join([*map(re.escape, known), r"p?\d+"])
+    name_or_id = "|".join([*map(re.escape, known), r"p?\d+"])
     unknown = r"[^\s,;][^,;]*?(?=\s*(?:[,;]|\sand\s|$))"
-    item = rf'"([^"]+)"|((?:{whole})(?![^\s,;])|\([^()]*\))|(?:and|&)\s|({unknown})'
+    # An item is quoted, or a known name, id or coordinates, or an "and" to skip, or anything else.
+    item = rf'"([^"]+)"|((?:{name_or_id})(?![^\s,;])|\([^()]*\))|(?:and|&)\s|({unknown})'
     found = ["".join(parts) for parts in re.findall(item, text, re.IGNORECASE) if any(parts)]
     return [name if name in known else _name_at(name, task) for name in found] or [text]
 
 
 def _name_at(text: str, task: "Task") -> str:
-    """The name of the first row at '(9, 2)'. Any other text is left as it is."""
+    """Return the name of the first row at coordinates such as '(9, 2)'. Other text is unchanged."""
     if not re.fullmatch(r"\([-−+\d\s.,/]*\d\s*\)", text):
         return text
     place = read_table(f"[{text[1:-1]}]").values.ravel().tolist()
@@ -40,7 +41,10 @@ def _name_at(text: str, task: "Task") -> str:
 
 
 def labels_of_groups(text: str, task: "Task") -> str:
-    """'{A, B} {C}' as a label on each line. Text that is no list of groups is left as it is."""
+    """Convert clusters written as '{A, B} {C}' to text with one line for each row's label.
+
+    Text that is not a list of groups is returned unchanged.
+    """
     groups = [(found[1], "".join(found.groups("")[1:])) for found in _GROUP.finditer(text)]
     if not groups or re.search(r"[^\s,;{}\[\]()]", _GROUP.sub("", text).replace("and", "")):
         return text
@@ -51,8 +55,10 @@ def labels_of_groups(text: str, task: "Task") -> str:
         raise InputError("With no table, groups name nobody. Give a label for each point.")
     labels: dict[int, str] = {}
     for j, (label, members) in enumerate(groups):
-        for name in named_in(members, task) if members.strip() else ():
-            if (row := _row(name, task, labels)) in labels:
+        if not members.strip():
+            continue
+        for name in named_in(members, task):
+            if (row := _find_row(name, task, labels)) in labels:
                 raise InputError(f"{task.names[row]} is in the groups twice.")
             labels[row] = label or str(task.notation.id(j))
     if missing := [name for row, name in enumerate(task.names) if row not in labels]:
@@ -60,12 +66,16 @@ def labels_of_groups(text: str, task: "Task") -> str:
     return "\n".join(labels[row] for row in range(rows))
 
 
-def _row(name: str, task: "Task", taken: dict[int, str]) -> int:
-    """Points on a line that have no names go by their values, as kmtrace lists them."""
+def _find_row(name: str, task: "Task", taken: dict[int, str]) -> int:
+    """Return the index of the row that a name or id refers to.
+
+    Unnamed points in one dimension go by their values, as kmtrace lists them. Of several with the
+    same value, the first that is not yet `taken` is chosen.
+    """
     data = task.data
     if data.names is None and data.width == 1 and not name.startswith("p"):
-        holders = [row for row, (x,) in enumerate(data.values) if given(x) == name]
-        if not holders:
+        matches = [row for row, (x,) in enumerate(data.values) if given(x) == name]
+        if not matches:
             raise InputError(f"No point is at {name}. List values, or ids such as p0.")
-        return next((row for row in holders if row not in taken), holders[0])
+        return next((row for row in matches if row not in taken), matches[0])
     return task.notation.find_row(name, data.names, len(data.values))

@@ -20,11 +20,12 @@ _METRIC_MEANINGS = {
 
 
 def metric_in_words(metric: str) -> str:
-    """'cosine distance, 1 − cos θ'."""
+    """Return a metric's name for a question sheet, such as 'cosine distance, 1 − cos θ'."""
     return f"{metric_title(metric)} distance{_METRIC_MEANINGS.get(metric, '')}"
 
 
 def data_table(task: Task) -> Block:
+    """Return the problem's points or distances as a table for a question sheet."""
     data, d = task.data, task.data.width
     axes = tuple("xyz"[:d]) if d <= 3 else [f"x{i + 1}" for i in range(d)]
     headings = data.columns or (axes if data.holds == "points" else task.names)
@@ -34,7 +35,7 @@ def data_table(task: Task) -> Block:
 def given_table(
     caption: str, headings: Sequence[str], names: Sequence[str], values: Floats
 ) -> Block:
-    """The numbers as they were typed, or the table's size if they are too many."""
+    """Return a table of the numbers as typed or, if it is too large, a sentence on its size."""
     if len(values) > MOST_ROWS or values.shape[1] > MOST_COLUMNS:
         size = f"{count(len(values), 'row')} of {count(values.shape[1], 'number')}"
         return Paragraph(f"{caption}: {size}, for {listing(map(set_off, names), most=4)}.")
@@ -43,7 +44,10 @@ def given_table(
 
 
 def given_rows(task: Task, symbol: Callable[[int], Term], table: Floats) -> Iterator[Formula]:
-    """One formula for each cluster. `symbol` is given the cluster's id."""
+    """Yield a formula such as 'μ₁ = (2, 3)' for each cluster's row of starting values.
+
+    `symbol` makes the left-hand side from the cluster's id.
+    """
     for j, row in enumerate(table):
         yield Formula(
             line(symbol(task.notation.id(j)), "=", vector(map(numbers.as_constant, row))), j
@@ -51,10 +55,12 @@ def given_rows(task: Task, symbol: Callable[[int], Term], table: Floats) -> Iter
 
 
 def seed_option(states: Statement) -> Option:
+    """Return the --seed option. `states` describes the start on a question sheet."""
     return Option("seed", Whole(0), "For random starts.", 0, states, Role.WITH_START)
 
 
 def _z_scores(task: Task) -> Iterator[str]:
+    """Yield the sentence of a question sheet that says to use z-scores, if the task does."""
     if task["standardize"]:
         yield "Cluster the columns' z-scores."
 

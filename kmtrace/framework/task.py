@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Task:
+    """One problem for a method to solve: its table of data, and the values of its options."""
+
     method: "Method"
     settings: Mapping[str, object]  # by the options' names; only those that were given
     table: Dataset | None = None  # None for mathematics, or where the options hold the data
@@ -38,23 +40,23 @@ class Task:
     readings: tuple[Reading, ...] = ()  # how its table was read, and then any others
 
     def __getitem__(self, name: str) -> Any:
-        """An option's value, or its default."""
+        """Return an option's value, or its default if none was given."""
         default = next(option.default for option in self.method.options if option.name == name)
         return self.settings.get(name, default)
 
     @property
     def data(self) -> Dataset:
-        """The table of a method that works on one."""
+        """The task's table, for callers that know that it has one."""
         assert self.table is not None
         return self.table
 
     @property
     def names(self) -> tuple[str, ...]:
-        """Of the rows, as they are shown."""
+        """The names of the table's rows, as the user sees them."""
         return self.notation.row_names(self.data.names, len(self.data.values))
 
     def listing(self, rows: Sequence[int]) -> str:
-        """Some rows, for a sentence."""
+        """Return the names of these rows as a phrase, such as 'A, B and C'."""
         names = self.names
         return listing((set_off(names[row]) for row in rows), most=30)
 
@@ -63,30 +65,34 @@ AnyTask = TypeVar("AnyTask", bound=Task)
 
 
 class Sources:
-    """Where a task's tables come from: arguments, unless an exercise says otherwise."""
+    """Finds and reads a task's tables. This base class takes them as command-line arguments.
+
+    An exercise file has a subclass of its own.
+    """
 
     is_trusted = False  # whoever chose them has seen how they are read
 
     def locate(self, value: Any) -> str:
-        """As a TABLE argument."""
+        """Convert an option's value to what the reader takes: a path, a name or typed rows."""
         return str(value)
 
     def blaming(self, name: str) -> AbstractContextManager[None]:
-        """Says which option a fault lies in."""
+        """Return a context manager that may add the option's name to errors raised inside it."""
         return nullcontext()
 
     def read(self, value: Any, reading: ReadOptions, need: Need) -> Dataset:
+        """Read the table that a value refers to."""
         return read_table(self.locate(value), reading, need)
 
 
 class AboutRows(Kind):
-    """A kind whose values mean something only beside the table."""
+    """A kind of option whose value must be resolved against the table, such as names of rows."""
 
     wanted, metavar = "a list", "LIST"
     is_about_rows = True
 
     def bound(self, value: Any, task: Task, sources: Sources) -> tuple[object, list[str]]:
-        """The value for the method's function, and any notes for the user."""
+        """Resolve a value against the task's table. Return the result, and notes for the user."""
         raise NotImplementedError
 
     def _parsed(self, value: object) -> object:
@@ -94,7 +100,10 @@ class AboutRows(Kind):
 
 
 class SecondTable(AboutRows):
-    """If `is_centres`, its rows are as wide as the points."""
+    """The kind of option that takes a table of its own, such as starting centroids or weights.
+
+    If `is_centres`, its rows are as wide as the points.
+    """
 
     wanted, metavar = "a list of numbers or of rows, or a file's name", "TABLE"
 
@@ -105,11 +114,11 @@ class SecondTable(AboutRows):
         return value.values, []
 
     def fitted(self, table: Dataset, task: Task) -> Dataset:
-        """Return the table in the form that goes with the task's data."""
+        """Return the option's table with its columns matched to the data's, if it has centres."""
         return lined_up(table, task.data) if self.is_centres else table
 
     def as_given(self, value: Any) -> Any:
-        """Return a run's array as a user gives it: a list as a column, and matrices stacked."""
+        """Reshape an array to the table that a user would type: a column, or matrices stacked."""
         return np.reshape(value, (-1, np.shape(value)[-1] if np.ndim(value) > 1 else 1))
 
     def _parsed(self, value: object) -> object:
@@ -117,13 +126,17 @@ class SecondTable(AboutRows):
 
 
 def _label_source(value: Any, task: Task, sources: Sources) -> str:
+    """Convert labels, given as a list, a file or groups, to a source that the reader takes."""
     if isinstance(value, list):
         return "\n".join(map(str, value))
     return labels_of_groups(sources.locate(value), task)
 
 
 class Labels(AboutRows):
-    """A number or a word for each row. In sorted order they become the clusters."""
+    """The kind of option that takes a starting cluster label, a number or a word, for each row.
+
+    In sorted order the labels become the clusters.
+    """
 
     def bound(self, value: Any, task: Task, sources: Sources) -> tuple[object, list[str]]:
         source = _label_source(value, task, sources)
@@ -138,7 +151,10 @@ class Labels(AboutRows):
 
 
 class LabelsOrColumn(AboutRows):
-    """A number or a word for each row, kept as it is; or the column of the table that has them."""
+    """The kind of option that takes a label for each row, or the name of a column of labels.
+
+    The labels are kept as they are, and not renumbered.
+    """
 
     def bound(self, value: Any, task: Task, sources: Sources) -> tuple[object, list[str]]:
         if task.table and isinstance(value, str) and value in task.table.asides:
@@ -150,7 +166,7 @@ class LabelsOrColumn(AboutRows):
 
 
 class Rows(AboutRows):
-    """Some rows, each by its name, its id, or its coordinates in brackets."""
+    """The kind of option that picks rows, each by its name, its id or its coordinates."""
 
     metavar, repeats = "NAME", True
 
@@ -163,6 +179,8 @@ class Rows(AboutRows):
 
 
 class OneRow(AboutRows):
+    """The kind of option that picks one row of the table, by its name or its id."""
+
     wanted, metavar = "a row's name or id, in quotes", "NAME"
 
     def bound(self, value: Any, task: Task, sources: Sources) -> tuple[object, list[str]]:
@@ -170,7 +188,10 @@ class OneRow(AboutRows):
 
 
 def check_settings(task: Task, spelt: Callable[[Option], str]) -> None:
-    """That it has one start, and all that is required. `spelt` names an option to the user."""
+    """Check that the task has every required option, and one way to start.
+
+    `spelt` gives an option's name as an error message should show it.
+    """
     options, given = task.method.options, task.settings
     if missing := [spelt(o) for o in options if o.is_required and o.name not in given]:
         raise InputError(f"Give {listing(missing)}.")
@@ -185,43 +206,54 @@ def check_settings(task: Task, spelt: Callable[[Option], str]) -> None:
 def pose(
     task: AnyTask, table: object, reading: ReadOptions, sources: Sources, names: object = None
 ) -> AnyTask:
-    """The task with its table read, and with the settings that speak of its rows bound to it."""
+    """Return the task ready to solve, with its tables read and its options resolved against them.
+
+    `table` says where the data is, and `names` may give other names to its rows.
+    """
     kinds = {o.name: o.kind for o in task.method.options if isinstance(o.kind, AboutRows)}
     table, settings = task.method.rewritten(table, dict(task.settings))
+
+    # The options' tables come first, because the width of given centres helps to read the data.
     widths = None
     for name, kind in kinds.items():
         if name in settings and isinstance(kind, SecondTable):
             with sources.blaming(name):
                 source = _with_roots_worked_out(sources.locate(settings[name]))
-                settings[name] = second = _second_table(
+                settings[name] = second = _read_second_table(
                     source, reading, "start" in kinds, table is None
                 )
-            widths = range(second.width, second.width + 1) if kind.is_centres else widths
+            if kind.is_centres:
+                widths = range(second.width, second.width + 1)
 
     if table is not None:
         columns = [settings.get(x) for x, kind in kinds.items() if isinstance(kind, LabelsOrColumn)]
         asides = tuple(x for x in columns if isinstance(x, str) and not os.path.isfile(x))  # noqa: PTH113
         method = task.method
         need = Need(bool(method.matrices), widths, sources.is_trusted, asides, method.takes_codes)
-        task = replace(task, table=_usable(sources.read(table, reading, need), method))
+        task = replace(task, table=_check_usable(sources.read(table, reading, need), method))
     if names is not None and task.table:
         with sources.blaming("names"):
-            task = replace(task, table=_named(task.data, names, sources))
-    notes, tables = [], [task.table] if task.table else []
+            task = replace(task, table=_with_row_names(task.data, names, sources))
+
+    # Now that the rows are known, resolve the options that refer to them.
+    notes = []
+    tables = [task.table] if task.table else []
     for name, kind in kinds.items():
         if name in settings:
             with sources.blaming(name):
                 if isinstance(kind, SecondTable) and isinstance(given := settings[name], Dataset):
                     settings[name] = second = kind.fitted(given, task)
                     tables.append(second)
-                settings[name], said = kind.bound(settings[name], task, sources)
-            notes += said
+                settings[name], new_notes = kind.bound(settings[name], task, sources)
+            notes += new_notes
     readings = tuple(table.reading for table in tables)
     kept = task.table if task.table and task.table.width else None  # it may hold only labels
     return replace(task, table=kept, settings=settings, notes=tuple(notes), readings=readings)
 
 
-def _second_table(source: str, reading: ReadOptions, takes_rows: bool, is_alone: bool) -> Dataset:
+def _read_second_table(
+    source: str, reading: ReadOptions, takes_rows: bool, is_alone: bool
+) -> Dataset:
     """Read an option's table. If the task has no other table, the reader's options are for it."""
     if is_alone:
         return read_table(source, reading, Need(trusting=True))
@@ -235,7 +267,8 @@ def _second_table(source: str, reading: ReadOptions, takes_rows: bool, is_alone:
         raise
 
 
-def _usable(table: Dataset, method: "Method") -> Dataset:
+def _check_usable(table: Dataset, method: "Method") -> Dataset:
+    """Return the table, or raise InputError if the method cannot take its kind of matrix."""
     if table.holds not in ("points", *method.matrices):
         raise InputError(
             f"{table.source} holds {table.holds}, but {method.name} needs distances. Write 1 − s "
@@ -245,7 +278,7 @@ def _usable(table: Dataset, method: "Method") -> Dataset:
 
 
 def _with_roots_worked_out(source: str) -> str:
-    """A literal such as [sqrt(2) 1] may have the constants that any option may have."""
+    """Replace each square root in a typed table, such as '[sqrt(2) 1]', by its value."""
 
     def worked_out(word: re.Match[str]) -> str:
         return word[0] if (value := constant(word[0])) is None else repr(value)
@@ -255,14 +288,15 @@ def _with_roots_worked_out(source: str) -> str:
     return re.sub(r"[^\s,;\[\]]*(?:sqrt|√)[^\s,;\[\]]*", worked_out, source)
 
 
-def _named(table: Dataset, names: object, sources: Sources) -> Dataset:
+def _with_row_names(table: Dataset, names: object, sources: Sources) -> Dataset:
+    """Return the table with its rows renamed. `names` is a list, or says where to read one."""
     listed = names if isinstance(names, list) else read_list(sources.locate(names), table, "name")
     columns = table.columns if table.holds == "points" else None  # they named the same rows
     return replace(table, names=as_names(listed, len(table.values), "row"), columns=columns)
 
 
 def _is_nested(value: object, most_depth: int) -> bool:
-    """Whether it is a number, text, or lists of those."""
+    """Return whether the value is a number, text, or lists of those at most `most_depth` deep."""
     if isinstance(value, list):
         return most_depth > 0 and all(_is_nested(item, most_depth - 1) for item in value)
     return type(value) in (int, float, str)

@@ -1,1 +1,5 @@
-"""EM for a mixture of coins. To learn how it works, read rules.py and ../gmm/algorithm.py."""
+"""EM for a mixture of biased coins.
+
+Start at ../em/algorithm.py, the loop, and then read rules.py, the arithmetic of the E and M steps.
+story/ explains a run, and sheet/ asks and marks questions on one.
+"""

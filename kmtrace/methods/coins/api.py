@@ -1,4 +1,4 @@
-"""`trace_coins`: from a caller's arguments to a finished trace."""
+"""`trace_coins`, which checks a caller's arguments and runs EM for coins."""
 
 from collections.abc import Callable, Iterable
 
@@ -45,7 +45,7 @@ def trace_coins(
     settings = Settings(
         whole_number(tosses, "The number of tosses", least=1),
         not_negative(tol, "tol"),
-        whole_number(max_iter, "max_iter", least=int(biases is None)),
+        whole_number(max_iter, "max_iter", least=1 if biases is None else 0),
         some_of(fixed, PARAMETERS, "What is fixed"),
     )
     _check_heads(data, settings.tosses)
@@ -67,11 +67,12 @@ def trace_coins(
 
 
 def _check_heads(data: Points, tosses: int) -> None:
+    """Check that every number of heads is a whole number from 0 to `tosses`."""
     heads = data.values
     if tosses > MOST_TOSSES:
         raise InputError(f"A row may have up to {MOST_TOSSES:,} tosses.")
-    if (odd := np.argwhere((heads < 0) | (heads % 1 != 0) | (heads > tosses))).size:
-        row, value = odd[0, 0] + 1, heads[tuple(odd[0])]
+    if (invalid := np.argwhere((heads < 0) | (heads % 1 != 0) | (heads > tosses))).size:
+        row, value = invalid[0, 0] + 1, heads[tuple(invalid[0])]
         cure = " Say how many there were with --tosses." if value > tosses else ""
         among = count(tosses, "toss")
         raise InputError(
@@ -82,14 +83,17 @@ def _check_heads(data: Points, tosses: int) -> None:
 def _from_biases(
     data: Points, settings: Settings, biases: ArrayLike, weights: ArrayLike | None
 ) -> Start:
+    """Validate the starting biases and weights, and return the run's first snapshot."""
     table = data.centres(biases, "biases")
-    if (odd := table[(table < 0) | (table > 1)]).size:
-        raise InputError(f"A bias is a chance of heads, from 0 to 1, so it cannot be {odd[0]:g}.")
+    if (invalid := table[(table < 0) | (table > 1)]).size:
+        raise InputError(
+            f"A bias is a chance of heads, from 0 to 1, so it cannot be {invalid[0]:g}."
+        )
     coins = Coins(given_weights(weights, len(table), "coin")[0], table)
     start = Start(0, coins, data, None, settings)
-    if (lost := np.flatnonzero(start.rules.logs(coins).max(axis=0) == -np.inf)).size:
+    if (impossible := np.flatnonzero(start.rules.logs(coins).max(axis=0) == -np.inf)).size:
         raise InputError(
-            f"None of the {count(len(table), 'coin')} could have given row {lost[0] + 1}: with a "
-            "bias of 0 there are no heads, and with 1 no tails. Start a bias between them."
+            f"None of the {count(len(table), 'coin')} could have given row {impossible[0] + 1}: "
+            "with a bias of 0 there are no heads, and with 1 no tails. Start a bias between them."
         )
     return start

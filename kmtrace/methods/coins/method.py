@@ -1,4 +1,4 @@
-"""EM for a mixture of coins, as the rest of kmtrace sees it."""
+"""The `coins` method: what the commands, exercises and the TUI know of EM for coins."""
 
 import re
 from collections.abc import Iterator
@@ -20,7 +20,8 @@ from kmtrace.methods.em.options import MAX_ITER, TOL
 from kmtrace.words import count, listing, quoted
 
 
-def _model(task: Task) -> Iterator[str]:
+def _state_model(task: Task) -> Iterator[str]:
+    """Yield the sentences with which a question sheet describes the mixture of coins."""
     tosses = count(task["tosses"], "toss")
     yield f"For each row a coin is drawn, and each number is its heads in {tosses}."
     if task.data.width > 1:
@@ -30,7 +31,8 @@ def _model(task: Task) -> Iterator[str]:
     yield "The log-likelihood leaves out the binomial coefficients."
 
 
-def _start(task: Task) -> Iterator[str | Block]:
+def _state_start(task: Task) -> Iterator[str | Block]:
+    """Yield the starting weights and biases, or responsibilities, for a question sheet."""
     if task["weights"] is not None:
         yield from given_rows(task, lambda j: letter("w", j), task["weights"].reshape(-1, 1))
     elif task["biases"] is not None:
@@ -68,12 +70,14 @@ class CoinMixture(Traced[steps.CoinsTrace, CoinsStory]):
         "m": steps.MStep,
     }
     options = (
-        Option("tosses", Whole(1), "How many tosses each number of heads is out of.", 1, _model),
+        Option(
+            "tosses", Whole(1), "How many tosses each number of heads is out of.", 1, _state_model
+        ),
         Option(
             "biases",
             SecondTable(is_centres=True),
             "Start from each coin's chance of heads, one coin a row. E comes first.",
-            states=_start,
+            states=_state_start,
             role=Role.START,
         ),
         Option(
@@ -81,17 +85,19 @@ class CoinMixture(Traced[steps.CoinsTrace, CoinsStory]):
             SecondTable(),
             "With --biases (default equal).",
             None,
-            _start,
+            _state_start,
             Role.WITH_START,
         ),
         Option(
             "responsibilities",
             SecondTable(),
             "Start from these, a row for each row of the table. M comes first.",
-            states=_start,
+            states=_state_start,
             role=Role.START,
         ),
-        Option("fixed", Several(PARAMETERS), "Hold the weights or the biases.", states=_model),
+        Option(
+            "fixed", Several(PARAMETERS), "Hold the weights or the biases.", states=_state_model
+        ),
         MAX_ITER,
         TOL,
     )
@@ -99,7 +105,7 @@ class CoinMixture(Traced[steps.CoinsTrace, CoinsStory]):
     def rewritten(
         self, table: object, settings: dict[str, object]
     ) -> tuple[object, dict[str, object]]:
-        """'HTHH, TTHT' is 3 heads and 1, in 4 tosses."""
+        """Convert tosses typed as 'HTHH, TTHT' to counts of heads, and set `tosses` to match."""
         rows = re.findall(r"[^\s,;\[\]'\"]+", str(table).upper())
         if not rows or set("".join(rows)) - {"H", "T"} or Path(str(table)[:200]).is_file():
             return table, settings

@@ -22,7 +22,7 @@ def expectation_maximization(
 
     The `rules` do the arithmetic for Gaussians or for coins, and `start` makes the snapshots.
     """
-    mixture, shares, last = start.mixture, start.given_shares, None
+    mixture, shares, last_log_likelihood = start.mixture, start.given_shares, None
     yield start
 
     # From responsibilities M comes first. From parameters there is an E step "0" before it.
@@ -36,12 +36,12 @@ def expectation_maximization(
 
         assert mixture is not None
         shares, log_likelihood = rules.e_step(mixture)
-        gain = None if last is None else log_likelihood - last
+        gain = None if last_log_likelihood is None else log_likelihood - last_log_likelihood
         stopped = _reason_to_stop(start.settings.tol, start.settings.max_iter, iteration, gain)
         yield start.e_step(iteration, mixture, log_likelihood, gain, stopped)
         if stopped:
             return
-        last = log_likelihood
+        last_log_likelihood = log_likelihood
 
 
 def _reason_to_stop(tol: float, max_iter: int, iteration: int, gain: float | None) -> str | None:

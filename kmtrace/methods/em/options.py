@@ -9,7 +9,7 @@ from kmtrace.methods.em.algorithm import DEFAULT_MAX_ITER, DEFAULT_TOL
 from kmtrace.words import count
 
 
-def _stop(task: Task) -> Iterator[str]:
+def _state_stop_rule(task: Task) -> Iterator[str]:
     """Yield the sentence of a question sheet that says when to stop."""
     limit = count(task["max_iter"], "M step")
     if task["tol"] and task["max_iter"]:
@@ -19,5 +19,7 @@ def _stop(task: Task) -> Iterator[str]:
         yield f"Stop at the E step after {limit}."
 
 
-MAX_ITER = Option("max_iter", Whole(0), "Stop after N M steps.", DEFAULT_MAX_ITER, _stop)
-TOL = Option("tol", Amount(), "Stop when the total log-likelihood gains less.", DEFAULT_TOL, _stop)
+MAX_ITER = Option("max_iter", Whole(0), "Stop after N M steps.", DEFAULT_MAX_ITER, _state_stop_rule)
+TOL = Option(
+    "tol", Amount(), "Stop when the total log-likelihood gains less.", DEFAULT_TOL, _state_stop_rule
+)

@@ -16,13 +16,13 @@ from kmtrace.methods.em.lines import Lines
 from kmtrace.methods.em.steps import EmEStep, EmMStep, MixtureType
 from kmtrace.methods.em.story import EmStory
 
-SURE = 0.995  # a responsibility this large can be guessed
+NEARLY_CERTAIN = 0.995  # a responsibility this large can be guessed
 
 LinesType = TypeVar("LinesType", bound=Lines)
 
 
 class EmWalk(ABC, Generic[MixtureType, LinesType]):
-    """Asks the questions of each E and M step, each from the student's own answers before it."""
+    """Asks an answer sheet's questions on EM in order, working each from the answers before it."""
 
     lines_type: type[LinesType]
 
@@ -50,7 +50,7 @@ class EmWalk(ABC, Generic[MixtureType, LinesType]):
 
     @abstractmethod
     def is_usable(self, mixture: MixtureType) -> bool:
-        """Whether an E step can be worked from a student's parameters, as it cannot from σ = 0."""
+        """Return whether an E step can be worked from a student's parameters (σ = 0 cannot)."""
 
     def walk(self) -> None:
         """Ask about every step of a small run, or only about the end of a large one."""
@@ -117,7 +117,7 @@ class EmWalk(ABC, Generic[MixtureType, LinesType]):
 
 
 def fitting_effort(shares: Floats) -> Effort:
-    """Return how much work an M step shows: little, if every point is shared out alike."""
+    """Return how much work an M step's answers prove: little, if all points are shared alike."""
     return Effort.WORK if np.ptp(shares, axis=1).any() else Effort.LITTLE
 
 
@@ -126,7 +126,9 @@ def _share_efforts(table: Floats, weights: Floats) -> list[Effort]:
 
     Those that are nearly 0 and 1, or are just the weights, show little: they can be guessed.
     """
-    if np.allclose(table, weights / weights.sum(), atol=1 - SURE):
+    if np.allclose(table, weights / weights.sum(), atol=1 - NEARLY_CERTAIN):
         return [Effort.NONE] * len(table)
-    are_plain = (x.max() > SURE or np.allclose(x, weights, atol=1 - SURE) for x in table)
-    return [Effort.LITTLE if is_plain else Effort.WORK for is_plain in are_plain]
+    are_guessable = (
+        x.max() > NEARLY_CERTAIN or np.allclose(x, weights, atol=1 - NEARLY_CERTAIN) for x in table
+    )
+    return [Effort.LITTLE if is_guessable else Effort.WORK for is_guessable in are_guessable]

@@ -15,7 +15,7 @@ from kmtrace.words import count
 
 
 def given_shares(points: Points, given: ArrayLike) -> tuple[Floats, bool]:
-    """k × n, and whether they had to be scaled."""
+    """Validate a user's n × k responsibilities. Return them k × n, and whether they were scaled."""
     table = as_rows(given, "responsibilities")
     if len(table) != len(points):
         raise InputError(
@@ -27,7 +27,10 @@ def given_shares(points: Points, given: ArrayLike) -> tuple[Floats, bool]:
 
 
 def given_weights(given: ArrayLike | None, k: int, noun: str) -> tuple[Floats, bool]:
-    """Equal if none are given; and whether they had to be scaled."""
+    """Validate k mixing weights. Return them, and whether they were scaled to sum to 1.
+
+    If none are given they are equal. `noun` is what an error message calls a component.
+    """
     row = np.full((1, k), 1 / k) if given is None else as_numbers(given, "weights").reshape(1, -1)
     if row.size != k:
         raise InputError(f"Got {count(row.size, 'weight')} for {count(k, noun)}.")
@@ -36,7 +39,11 @@ def given_weights(given: ArrayLike | None, k: int, noun: str) -> tuple[Floats, b
 
 
 def _summing_to_one(table: Floats, what: str) -> Floats:
-    """The table itself, or a copy in which rows like 0.33, 0.33, 0.33 are scaled to sum to 1."""
+    """Return the table with rounded rows, such as 0.33, 0.33, 0.33, scaled to sum to 1.
+
+    If no row needs it, the same array is returned. A row that is negative or far from 1 is an
+    error, whose message names it by the template `what`.
+    """
     if (table < 0).any():
         row = int((table < 0).any(axis=1).argmax())
         raise InputError(f"{what.format(row + 1)} holds {table[row].min():g}, which is negative.")
@@ -52,6 +59,7 @@ def _summing_to_one(table: Floats, what: str) -> Floats:
 
 
 def _within_rounding(total: Fraction, shares: list[float]) -> bool:
+    """Return whether rounding these probabilities can explain why their total is not 1."""
     places = min(6, max(-int(Decimal(repr(share)).as_tuple().exponent) for share in shares))
     allowed = Fraction(sum(share > 0 for share in shares), 2 * 10 ** max(1, places))
     # 0.13 and 0.88 are 1/8 and 7/8 rounded half up, but 0.5 and 0.6 are surely a slip.

@@ -81,7 +81,7 @@ class EmStart(EmStep[MixtureType], Generic[MixtureType, SettingsType]):
     def m_step(
         self, iteration: int, mixture: MixtureType, shares: Floats
     ) -> Sequence[EmStep[MixtureType]]:
-        """Return the snapshot of an M step, and then that of any collapse, which ends the run."""
+        """Return the snapshot of an M step, followed by one of a collapse if a component failed."""
 
     @abstractmethod
     def e_step(self, *fields: Any) -> "EmEStep[MixtureType]":

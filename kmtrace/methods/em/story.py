@@ -74,7 +74,7 @@ class EmStory(PointStory, Generic[TraceType]):
         return text
 
     def shows_shares(self, index: int) -> bool:
-        """Whether a step's table has the responsibilities, and not the parameters."""
+        """Return whether a step's table lists the responsibilities, and not the parameters."""
         step = self.trace[index]
         return step.mixture is None or isinstance(step, EmEStep)
 

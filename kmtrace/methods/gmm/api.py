@@ -1,4 +1,4 @@
-"""`trace_gmm`: from a caller's arguments to a finished trace."""
+"""`trace_gmm`, which checks a caller's arguments and runs EM for Gaussians."""
 
 from collections.abc import Callable, Iterable
 
@@ -84,6 +84,7 @@ def trace_gmm(
 
 
 def _check_fixed(settings: Settings, has_means: bool) -> None:
+    """Check that the parameters to hold fixed have starting values, and leave something to fit."""
     if settings.fixed and not has_means:
         raise InputError(
             f"The {listing(settings.fixed)} can be held only at values that the start gives. Start "

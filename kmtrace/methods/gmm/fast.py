@@ -1,4 +1,4 @@
-"""The rules of EM at speed, and safe from numbers that are too small for a double.
+"""The E and M steps for Gaussians, vectorised and safe from underflow.
 
 The data is held as `columns`, d × n, because numpy is fastest along the last axis.
 """
@@ -18,15 +18,21 @@ from kmtrace.methods.gmm.rules import Rules, Settings
 
 
 class FastRules(Rules):
+    """The E and M steps for Gaussians, vectorised, and with densities held as logarithms."""
+
     @cached_property
     def columns(self) -> Floats:
+        """The points transposed, d × n."""
         return np.ascontiguousarray(self.points.T)
 
     def e_step(self, mixture: Mixture) -> tuple[Floats, float]:
         return e_step(self.columns, mixture)
 
     def mean(self, share: Floats) -> Floats:
-        """Measured from one of its own points, a component on equal points lies exactly there."""
+        """Return the mean of the points, weighted by one component's responsibilities.
+
+        It is measured from one of the points, so that the mean of equal points is exactly there.
+        """
         anchor = self.points[share.argmax()]
         return np.asarray(anchor + (self.columns - anchor[:, None]) @ (share / share.sum()))
 
@@ -49,7 +55,8 @@ class FarRules(FastRules):
         return self._near.e_step(_measured_from(self._origin, mixture))
 
     def m_step(self, shares: Floats, before: Mixture | None) -> Mixture:
-        near = self._near.m_step(shares, before and _measured_from(self._origin, before))
+        near_before = _measured_from(self._origin, before) if before else None
+        near = self._near.m_step(shares, near_before)
         if before and "means" in self.settings.fixed:
             return replace(near, means=before.means)
         means = self._origin.add_to(near.means)
@@ -58,6 +65,7 @@ class FarRules(FastRules):
 
 
 def fast_rules(points: Points, settings: Settings) -> FastRules:
+    """Return the E and M arithmetic for these points: FarRules if far from 0, else FastRules."""
     if points.origin:
         return FarRules(points.values, settings, points.origin)
     return FastRules(points.values, settings)
@@ -77,9 +85,10 @@ def _measured_from(origin: Origin, mixture: Mixture) -> Mixture:
 
 
 def e_step(columns: Floats, mixture: Mixture) -> tuple[Floats, float]:
-    """rᵢⱼ = wⱼ N(xᵢ | μⱼ, Σⱼ) / Σₗ wₗ N(xᵢ | μₗ, Σₗ), and the log-likelihood.
+    """Return the k × n responsibilities and the log-likelihood, for points given d × n.
 
-    A density can be far too small for a double, so the largest is divided out in log space.
+    rᵢⱼ = wⱼ N(xᵢ | μⱼ, Σⱼ) / Σₗ wₗ N(xᵢ | μₗ, Σₗ). A density can be far too small for a double, so
+    the largest is divided out in log space.
     """
     logs = log_weighted_densities(columns, mixture)
     largest = logs.max(axis=0)
@@ -96,7 +105,7 @@ def e_step(columns: Floats, mixture: Mixture) -> tuple[Floats, float]:
 
 @np.errstate(divide="ignore", over="ignore")  # a weight or a density of 0 has the logarithm −∞
 def log_weighted_densities(columns: Floats, mixture: Mixture) -> Floats:
-    """k × n: ln wⱼ + ln N(xᵢ | μⱼ, Σⱼ)."""
+    """Return ln wⱼ + ln N(xᵢ | μⱼ, Σⱼ) for each component j and point i, k × n."""
     factors = np.linalg.cholesky(mixture.covariances)  # Σ = L Lᵀ
     squares = np.empty((len(mixture), columns.shape[1]))
     for j, whitening in enumerate(np.linalg.inv(factors)):

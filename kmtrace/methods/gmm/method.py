@@ -1,4 +1,4 @@
-"""EM for a mixture of Gaussians, as the rest of kmtrace sees it."""
+"""The `gmm` method: what the commands, exercises and the TUI know of EM for Gaussians."""
 
 from typing import Any
 

@@ -8,12 +8,14 @@ from kmtrace.engine.frozen import LAST_BITS, Floats, Record
 from kmtrace.engine.trace import Json
 
 COVARIANCES = ("full", "diag", "spherical")
-NOTHING = 1e-300  # a total share or a variance below this is on its way out of the doubles
+NEGLIGIBLE = 1e-300  # a total share or a variance below this is about to underflow
 FLAT = 1e-13  # an axis this much thinner, in variance, than the columns it mixes is only rounding
 
 
 @dataclass(frozen=True, eq=False)
 class Mixture(Record):
+    """The weights, means and covariances of k Gaussians in d dimensions."""
+
     weights: Floats  # k
     means: Floats  # k × d
     covariances: Floats  # k × d × d
@@ -26,7 +28,10 @@ class Mixture(Record):
         return self.weights, self.means, self.covariances
 
     def with_floor(self, floor: float) -> "Mixture":
-        """Raising just the variances that are below the floor gives the best fit above it."""
+        """Return the mixture with each variance below `floor`, in any direction, raised to it.
+
+        That is the best fit among those that respect the floor.
+        """
         if not floor:
             return self
         covariances, floored = self.covariances.copy(), []
@@ -42,14 +47,16 @@ class Mixture(Record):
         return len(self.weights)
 
     @property
-    def blur(self) -> Floats:
-        """d: in each column, the standard deviation that rounding alone can give equal numbers."""
+    def rounding_noise(self) -> Floats:
+        """For each column, the standard deviation that rounding alone can give equal numbers."""
         return np.asarray(LAST_BITS * np.abs(self.means).max(axis=0))
 
     def failed(self) -> list[int]:
-        """The components that have no density: the empty ones, and those that are flat but for
-        rounding. A variance that the user's floor holds up is not rounding."""
-        rounding = np.diag(self.blur**2)
+        """Return the components that have no density: those that are empty or singular.
+
+        A variance that is only rounding noise counts as 0, unless the user's floor holds it up.
+        """
+        rounding = np.diag(self.rounding_noise**2)
         return [
             j
             for j, matrix in enumerate(self.covariances)
@@ -58,6 +65,8 @@ class Mixture(Record):
         ]
 
     def details(self) -> Json:
+        """Return the parameters for JSON. An empty component's mean and covariance are None."""
+
         def known(table: Floats) -> list[object]:
             return [None if j in self.empty else row for j, row in enumerate(table.tolist())]
 
@@ -69,12 +78,16 @@ class Mixture(Record):
 
 
 def covariance_title(kind: str) -> str:
+    """Return a form of covariance as a word for a sentence: 'diag' becomes 'diagonal'."""
     return "diagonal" if kind == "diag" else kind
 
 
 def is_positive_definite(matrix: Floats) -> bool:
-    """Judged on the correlations, so that the columns' units do not matter."""
-    if matrix.diagonal().min() < NOTHING:
+    """Return whether a covariance matrix is positive definite by more than rounding error.
+
+    It is judged on the correlations, so that the columns' units do not matter.
+    """
+    if matrix.diagonal().min() < NEGLIGIBLE:
         return False
     deviations = np.sqrt(matrix.diagonal())
     return bool(np.linalg.eigvalsh(matrix / deviations / deviations[:, None]).min() > FLAT)

@@ -1,4 +1,4 @@
-"""The options of EM, and how a question sheet states each."""
+"""The options of EM for Gaussians, and how a question sheet states each."""
 
 from collections.abc import Iterator
 
@@ -17,7 +17,8 @@ from kmtrace.methods.gmm.rules import PARAMETERS
 from kmtrace.words import count, listing
 
 
-def _start(task: Task) -> Iterator[str | Block]:
+def _state_start(task: Task) -> Iterator[str | Block]:
+    """Yield the sentences, formulas and tables with which a question sheet gives EM's start."""
     weights, means, variances = task["weights"], task["means"], task["variances"]
     if weights is not None:
         yield from given_rows(task, lambda j: letter("w", j), weights.reshape(-1, 1))
@@ -47,19 +48,22 @@ def _start(task: Task) -> Iterator[str | Block]:
 
 
 def _deviations(task: Task) -> Iterator[Block]:
+    """Return a formula for each component's starting standard deviation."""
     table, k = task["sd"], len(task["means"])
     rows = table if len(table) == k else np.broadcast_to(table.reshape(-1, 1), (k, 1))
     return given_rows(task, lambda j: letter("σ", j), rows)
 
 
-def _model(task: Task) -> Iterator[str]:
+def _state_model(task: Task) -> Iterator[str]:
+    """Yield a question sheet's sentences on the covariances' form, and on what is held fixed."""
     if task.data.width > 1:
         yield f"The covariances are {covariance_title(task['covariance'])}."
     if task["fixed"]:
         yield f"Hold the {listing(task['fixed'])} fixed."
 
 
-def _floor(task: Task) -> Iterator[str]:
+def _state_floor(task: Task) -> Iterator[str]:
+    """Yield a question sheet's sentence on the smallest variance allowed, if one is set."""
     if task["variance_floor"]:
         yield f"No variance may fall below {numbers.given(task['variance_floor'])}."
 
@@ -69,21 +73,21 @@ OPTIONS = (
         "responsibilities",
         SecondTable(),
         "Start from these, a row for each point. M comes first.",
-        states=_start,
+        states=_state_start,
         role=Role.START,
     ),
     Option(
         "means",
         SecondTable(is_centres=True),
         "Start from these means, one a row. E comes first.",
-        states=_start,
+        states=_state_start,
         role=Role.START,
     ),
     Option(
         "weights",
         SecondTable(),
         "With --means (default equal).",
-        states=_start,
+        states=_state_start,
         role=Role.WITH_START,
     ),
     Option(
@@ -91,36 +95,42 @@ OPTIONS = (
         SecondTable(),
         "With --means: a number or a matrix for each component, not standard deviations (default "
         "the data's own).",
-        states=_start,
+        states=_state_start,
         role=Role.WITH_START,
     ),
     Option(
         "sd",
         SecondTable(),
         "In place of --variances: a standard deviation for each component, or a row of them.",
-        states=_start,
+        states=_state_start,
         role=Role.WITH_START,
     ),
     Option(
         "k",
         Whole(1),
         "Start from the K clusters of k-means.",
-        states=_start,
+        states=_state_start,
         role=Role.START,
         metavar="K",
         suggested=3,
     ),
-    seed_option(_start),
+    seed_option(_state_start),
     Option(
-        "covariance", Choice(COVARIANCES), "The form of each covariance.", COVARIANCES[0], _model
+        "covariance",
+        Choice(COVARIANCES),
+        "The form of each covariance.",
+        COVARIANCES[0],
+        _state_model,
     ),
     Option(
         "fixed",
         Several(PARAMETERS),
         "Hold any of weights, means and variances as they start.",
-        states=_model,
+        states=_state_model,
     ),
     MAX_ITER,
     TOL,
-    Option("variance_floor", Amount(), "Keep every variance at least this large.", states=_floor),
+    Option(
+        "variance_floor", Amount(), "Keep every variance at least this large.", states=_state_floor
+    ),
 )

@@ -20,11 +20,13 @@ from kmtrace.words import count, ordinal
 
 
 def from_responsibilities(points: Points, settings: Settings, given: ArrayLike) -> Start:
+    """Return the first snapshot of an EM run that starts from given n × k responsibilities."""
     shares, is_rescaled = given_shares(points, given)
     return Start(0, None, points, shares, settings, "responsibilities", None, is_rescaled)
 
 
 def from_kmeans(points: Points, settings: Settings, k: int, seed: int) -> Start:
+    """Return the first snapshot of an EM run that starts from the clusters of k-means."""
     labels = trace_kmeans(points.values, k=k, seed=seed).end.labels
     shares = (labels == np.arange(k)[:, None]).astype(float)
     return Start(0, None, points, shares, settings, "kmeans", int(seed), False)
@@ -38,7 +40,10 @@ def from_parameters(
     variances: ArrayLike | None,
     deviations: ArrayLike | None,
 ) -> Start:
-    """Without weights they are equal, and without variances each is that of all the data."""
+    """Return the first snapshot of an EM run that starts from given means.
+
+    By default the weights are equal, and each component has the covariance of all the data.
+    """
     centres = points.centres(means, "means")
     k, d = centres.shape
     scaled, is_rescaled = given_weights(weights, k, "mean")
@@ -62,7 +67,10 @@ def from_parameters(
 
 
 def _from_deviations(deviations: Floats, k: int, d: int) -> Floats:
-    """For each component a number, or a row with one for each column."""
+    """Convert standard deviations to k diagonal covariance matrices, each d × d.
+
+    A component has one deviation, or a row with one for each column.
+    """
     if deviations.min() <= 0:
         raise InputError(f"A standard deviation must be above 0, not {deviations.min():g}.")
     variances = np.vectorize(_squared)(deviations)
@@ -78,14 +86,17 @@ def _from_deviations(deviations: Floats, k: int, d: int) -> Floats:
 
 
 def _squared(deviation: float) -> float:
-    """0.01 for 0.1, and 2 for the double that is nearest to √2."""
+    """Square a standard deviation without rounding noise: 0.1 gives 0.01, and √2 gives 2."""
     square = float(typed(deviation) ** 2)
     short = float(f"{square:.12g}")
     return short if sqrt(short) == deviation else square
 
 
 def _as_matrices(variances: Floats, k: int, d: int) -> Floats:
-    """For each component a number, a row of d variances, or a d × d matrix."""
+    """Convert a user's variances to k covariance matrices, each d × d.
+
+    A component has one number, a row of d variances, or a whole matrix.
+    """
     if variances.size in (1, k) and variances.size == max(variances.shape, default=1):
         return np.broadcast_to(variances.ravel(), k)[:, None, None] * np.eye(d)
     if variances.shape in ((k, d, d), (k * d, d), (k, d * d)):
@@ -106,6 +117,7 @@ def _as_matrices(variances: Floats, k: int, d: int) -> Floats:
 
 
 def _check_covariance(matrix: Floats, kind: str, whose: str) -> None:
+    """Check that a matrix is a valid covariance of this kind: full, diag or spherical."""
     variances = matrix.diagonal()
     if variances.min() <= 0:
         raise InputError(f"A variance must be above 0, but one of {whose} is {variances.min():g}.")
@@ -116,7 +128,6 @@ def _check_covariance(matrix: Floats, kind: str, whose: str) -> None:
             f"The covariance of {whose} is not positive definite: in some direction its variance "
             "is not above 0. Are the entries off the diagonal too large?"
         )
-    if (kind != "full" and (matrix != np.diag(variances)).any()) or (
-        kind == "spherical" and np.ptp(variances) > 0
-    ):
+    is_diagonal = (matrix == np.diag(variances)).all()
+    if (kind != "full" and not is_diagonal) or (kind == "spherical" and np.ptp(variances) > 0):
         raise InputError(f"The covariance of {whose} is not {kind}. Use --covariance full.")

@@ -1,4 +1,4 @@
-"""`trace_score`: from a caller's arguments to a finished trace."""
+"""`trace_score`, which checks a caller's arguments and measures the quality of a clustering."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -47,73 +47,78 @@ def trace_score(
     elif metric or standardize:
         raise InputError("A metric and z-scores are for points. Give a table of them.")
     if contingency is None:
-        start = _from_lists(space, labels, classes)
+        start = _start_from_lists(space, labels, classes)
     elif space or labels is not None or classes is not None:
         raise InputError("A contingency table stands alone. Give no points, labels or classes.")
     else:
-        clusters, kinds = (_headings(contingency, edge) for edge in ("index", "columns"))
-        start = Start(None, None, _counts(contingency), clusters, kinds, None)
+        clusters, class_names = (_headings(contingency, edge) for edge in ("index", "columns"))
+        start = Start(None, None, _validate_counts(contingency), clusters, class_names, None)
     return ScoreTrace.record(score(start), on_step)
 
 
 def _headings(table: object, edge: str) -> tuple[str, ...]:
-    """Return the names along one edge of a data frame, if they tell its rows or columns apart."""
+    """Return a data frame's `index` or `columns` as text, or () unless all are distinct names."""
     names = tuple(map(str, getattr(table, edge))) if hasattr(table, "columns") else ()
     return names if all(names) and len(set(names)) == len(names) else ()
 
 
-def _from_lists(
+def _start_from_lists(
     space: Space | None, labels: Iterable[Any] | None, classes: Iterable[Any] | None
 ) -> Start:
+    """Validate the cluster labels and any true classes, and return the run's first snapshot."""
     if labels is None or (space is None and classes is None):
         raise InputError(
             "Give --labels, with a table of points or distances or with --classes. Or give a "
             "--contingency table."
         )
-    clusters, places = _numbered(labels, "labels")
-    if space and len(places) != len(space):
-        raise InputError(f"Got {count(len(places), 'label')} for {count(len(space), 'point')}.")
+    clusters, label_indices = _encode_labels(labels, "labels")
+    if space and len(label_indices) != len(space):
+        raise InputError(
+            f"Got {count(len(label_indices), 'label')} for {count(len(space), 'point')}."
+        )
     if space and len(space) > MOST_POINTS:
         raise InputError(
             f"Silhouettes take up to {MOST_POINTS:,} points, not {len(space):,}. Take a sample."
         )
     if classes is None:
-        return Start(space, places, None, clusters, (), None)
-    names, kinds = _numbered(classes, "classes")
-    if len(kinds) != len(places):
-        raise InputError(f"Got {count(len(kinds), 'class')} for {count(len(places), 'label')}.")
+        return Start(space, label_indices, None, clusters, (), None)
+    names, class_indices = _encode_labels(classes, "classes")
+    if len(class_indices) != len(label_indices):
+        got, wanted = count(len(class_indices), "class"), count(len(label_indices), "label")
+        raise InputError(f"Got {got} for {wanted}.")
     if len(clusters) * len(names) > MOST_CELLS:
         raise InputError(
             f"{len(clusters):,} clusters and {len(names):,} classes make a table of over "
             f"{MOST_CELLS:,} cells. Are these ids, and not labels?"
         )
     table = np.zeros((len(clusters), len(names)), dtype=np.int32)
-    np.add.at(table, (places, kinds), 1)
-    return Start(space, places, table, clusters, names, kinds)
+    np.add.at(table, (label_indices, class_indices), 1)
+    return Start(space, label_indices, table, clusters, names, class_indices)
 
 
-def _numbered(given: Iterable[Any], what: str) -> tuple[tuple[str, ...], Ints]:
-    """The different labels in order, and each point's place among them."""
+def _encode_labels(given: Iterable[Any], what: str) -> tuple[tuple[str, ...], Ints]:
+    """Return the distinct labels, sorted and as text, and each point's index among them."""
     labels = np.array(list(given))
     if labels.ndim != 1 or labels.dtype.kind not in "biufU" or not labels.size:
         raise InputError(f"The {what} must be a list, with a number or a word for each point.")
     if labels.dtype.kind == "f":
         as_numbers(labels, what)
-    kinds, places = np.unique(labels, return_inverse=True)
+    distinct, label_indices = np.unique(labels, return_inverse=True)
     is_float = labels.dtype.kind == "f"
-    texts = (str(x + 0.0).removesuffix(".0") if is_float else str(x) for x in kinds.tolist())
-    return tuple(texts), places.astype(np.int32)
+    texts = (str(x + 0.0).removesuffix(".0") if is_float else str(x) for x in distinct.tolist())
+    return tuple(texts), label_indices.astype(np.int32)
 
 
-def _counts(given: ArrayLike) -> Ints:
+def _validate_counts(given: ArrayLike) -> Ints:
+    """Validate a contingency table, and return it as an array of whole numbers."""
     table = as_numbers(given, "counts")
     if table.ndim != 2 or table.size > MOST_CELLS:
         raise InputError(
             "A contingency table has a row for each cluster and a column for each class, and up "
             f"to {MOST_CELLS:,} cells."
         )
-    if (odd := np.argwhere((table < 0) | (table % 1 != 0))).size:
-        row, column = odd[0]
+    if (invalid := np.argwhere((table < 0) | (table % 1 != 0))).size:
+        row, column = invalid[0]
         raise InputError(
             f"A contingency table holds counts, but row {row + 1}, column {column + 1} holds "
             f"{table[row, column]:g}."

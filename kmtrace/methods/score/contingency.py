@@ -1,4 +1,4 @@
-"""A contingency table as a book prints it: with headings, and perhaps with its totals."""
+"""Reading a contingency table as a book prints it: with headings, and perhaps with totals."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -14,7 +14,7 @@ from kmtrace.words import quoted
 
 @dataclass(frozen=True)
 class Crosstab:
-    """Counts with the names of their rows and columns, which a data frame keeps in the same way."""
+    """A contingency table with named rows and columns, which stands in for a data frame."""
 
     counts: Any
     index: tuple[str, ...]
@@ -28,7 +28,7 @@ class Counts(SecondTable):
     """The kind of option that takes a contingency table."""
 
     def fitted(self, table: Dataset, task: Task) -> Dataset:
-        """Leave out a last row and a last column that both add up the others."""
+        """Return the table without its last row and column, if both are totals of the others."""
         if heading := next(filter(TOTAL.fullmatch, table.columns or ()), None):
             raise InputError(
                 f"{table.source}: the column {quoted(heading)} does not add up the others. "
@@ -39,7 +39,8 @@ class Counts(SecondTable):
             return table
         if (inner.sum(axis=1) != values[:-1, -1]).any():
             return table
-        names, columns = table.names and table.names[:-1], table.columns and table.columns[:-1]
+        names = table.names[:-1] if table.names else None
+        columns = table.columns[:-1] if table.columns else None
         table = replace(table, values=inner, names=names, columns=columns, summary="", layout=())
         return table.noting("Set aside the last row and the last column, which are totals.")
 

@@ -1,4 +1,4 @@
-"""The measures of a clustering, as the rest of kmtrace sees them."""
+"""The `score` method, which measures a clustering: its options, and its link to the commands."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -16,7 +16,8 @@ from kmtrace.methods.score.contingency import Counts, Crosstab
 from kmtrace.methods.score.story.story import DEFINITIONS, ScoreStory
 
 
-def _given(task: Task) -> Iterator[str | Block]:
+def _state_clustering(task: Task) -> Iterator[str | Block]:
+    """Yield what a question sheet gives: the labels or counts, and each measure's definition."""
     trace = trace_score(**task.method.arguments(task))
     story, start = ScoreStory(trace, task.notation), trace.start
     if start.labels is None:
@@ -64,14 +65,19 @@ class Scoring(InSpace[steps.ScoreTrace, ScoreStory]):
             "labels",
             LabelsOrColumn(),
             "Each point's cluster: a list, a file, or a column of the table.",
-            states=_given,
+            states=_state_clustering,
         ),
-        Option("classes", LabelsOrColumn(), "Each point's true class, likewise.", states=_given),
+        Option(
+            "classes",
+            LabelsOrColumn(),
+            "Each point's true class, likewise.",
+            states=_state_clustering,
+        ),
         Option(
             "contingency",
             Counts(),
             "In place of both: counts, with a row for each cluster and a column for each class.",
-            states=_given,
+            states=_state_clustering,
         ),
         METRIC,
         STANDARDIZE,
@@ -82,7 +88,8 @@ class Scoring(InSpace[steps.ScoreTrace, ScoreStory]):
         if start.labels is None:
             return {"contingency": Crosstab(start.table, start.clusters, start.classes)}
         lists = {"labels": np.array(start.clusters)[start.labels]}
-        lists |= {} if start.kinds is None else {"classes": np.array(start.classes)[start.kinds]}
+        if start.kinds is not None:
+            lists["classes"] = np.array(start.classes)[start.kinds]
         return (start.space.arguments() if start.space else {}) | lists
 
 

@@ -1,4 +1,4 @@
-"""Fresh exercises on EM for coins."""
+"""Generating random exercises on EM for coins."""
 
 import numpy as np
 
@@ -9,14 +9,20 @@ from kmtrace.methods.coins.steps import EStep
 
 
 def exercise(order: Order, draw: Draw) -> Keys:
-    """Two coins, with biases and weights in tenths. No row is sure of its coin."""
+    """Generate an exercise on EM for two coins, and return the keys of its file.
+
+    The biases and weights are in tenths, and no row belongs almost wholly to one coin.
+    """
     n, iterations = order.number("points", 4, 3, 8), order.number("iterations", 1, 1, 3)
-    tosses, low = draw.between(max(4, n - 2), 7), draw.between(2, 5)
-    biases, weight = [low / 10, (low + draw.between(2, 3)) / 10], draw.one_of([3, 4, 6, 7])
+    tosses = draw.between(max(4, n - 2), 7)
+    low = draw.between(2, 5)
+    biases = [low / 10, (low + draw.between(2, 3)) / 10]
+    weight = draw.one_of([3, 4, 6, 7])
     start = {"biases": biases, "weights": [weight / 10, (10 - weight) / 10]}
     settings: Keys = {"tosses": tosses, **start, "max_iter": iterations, "tol": 0}
 
     def faults(rows: Rows) -> Faults:
+        """Return how far these rows are from each requirement; 0 means that it is met."""
         trace = trace_coins(rows, **settings)
         shares = np.array([step.responsibilities for step in trace if isinstance(step, EStep)])
         return {
@@ -26,6 +32,7 @@ def exercise(order: Order, draw: Draw) -> Keys:
         }
 
     def fresh() -> Rows:
+        """Draw a random number of heads for each row."""
         return [[draw.between(0, tosses)] for _ in range(n)]
 
     return {

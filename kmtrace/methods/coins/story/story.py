@@ -57,8 +57,9 @@ class CoinsStory(EmStory[CoinsTrace]):
 
     def tell_e_step(self, index: int, likelihood: str) -> Told:
         blocks: list[Block] = []
-        for row in range(len(self.points)) if self.working.is_small else ():
-            blocks += [Paragraph(f"Row {self.names[row]}:"), *self.working.row(index, row)]
+        if self.working.is_small:
+            for row in range(len(self.points)):
+                blocks += [Paragraph(f"Row {self.names[row]}:"), *self.working.row(index, row)]
         summary = (
             "Each row is shared among the coins in proportion to q: the coin's weight, times the "
             "chance that it gives those heads and tails. The log-likelihood adds up ln of each "
@@ -87,9 +88,9 @@ class CoinsStory(EmStory[CoinsTrace]):
             return numbers.tiny(share) or working.equals(share).value
 
         def row_of(row: int) -> Row:
-            behind = partial(working.row, index, row) if index and working.is_small else None
+            cell_working = partial(working.row, index, row) if index and working.is_small else None
             heads = vector(map(numbers.as_typed, self.points.values[row]))
-            own = (Cell.of(shown(x), working=behind) for x in shares[:, row].tolist())
+            own = (Cell.of(shown(x), working=cell_working) for x in shares[:, row].tolist())
             return Cell(self.names[row]), Cell.of(heads), *own
 
         coins = (Cell(self.notation.cluster(j), cluster=j) for j in self.coins)
@@ -97,11 +98,12 @@ class CoinsStory(EmStory[CoinsTrace]):
         return Table("Responsibilities", header, Lazy(len(self.points), row_of))
 
     def parameter_table(self, index: int) -> Table:
-        working, rows = self.working, list[Row]()
+        working = self.working
+        rows: list[Row] = []
         is_worked = working.is_small and isinstance(self.trace[index], MStep)
         for j, values in enumerate(zip(*working.parameters(index), strict=True)):
-            behind = partial(working.coin, index, j) if is_worked else None
-            shown = (Cell.of(working.equals(x).value, working=behind) for x in values)
+            cell_working = partial(working.coin, index, j) if is_worked else None
+            shown = (Cell.of(working.equals(x).value, working=cell_working) for x in values)
             rows.append((Cell(self.notation.cluster(j), cluster=j), *shown))
         return Table("Coins", cells("coin", "weight", "bias"), rows)
 

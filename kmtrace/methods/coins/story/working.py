@@ -22,9 +22,13 @@ SMALL = {"rows": 12, "coins": 4, "columns": 6, "tosses in a row": 100}
 
 
 class CoinsWorking:
+    """Writes out the calculations of a run of EM for coins, in fractions where it can."""
+
     def __init__(self, trace: CoinsTrace, notation: Notation) -> None:
-        self.trace, self.notation, start = trace, notation, trace.start
-        (n, d), self.coins = start.points.values.shape, range(len(trace.end.mixture.weights))
+        self.trace, self.notation = trace, notation
+        self.coins = range(len(trace.end.mixture.weights))
+        start = trace.start
+        n, d = start.points.values.shape
         sizes = n, len(self.coins), d, d * start.settings.tosses
         self.is_small = all(x <= most for x, most in zip(sizes, SMALL.values(), strict=True))
         heads = start.points.values.astype(int)
@@ -32,7 +36,7 @@ class CoinsWorking:
         self.parameters, self.shares = cache(self._parameters), cache(self._shares)
 
     def _parameters(self, index: int) -> tuple[Array, Array]:
-        """The weights and biases after a step. They are exact up to the first M step."""
+        """Return the weights and biases after a step. They are exact up to the first M step."""
         start, step = self.trace.start, self.trace[index]
         assert step.mixture is not None
         first = start.mixture
@@ -49,30 +53,35 @@ class CoinsWorking:
         )
 
     def _shares(self, index: int) -> Array:
-        """k × n, of the start or of an E step."""
+        """Return the k × n responsibilities at the start, or after an E step."""
         step = self.trace[index]
         if not isinstance(step, EStep):
             given = np.array(self.trace.start.given_shares)
             return all_typed(given) if self.is_small else given
-        if self.is_small and step.iteration == (self.trace.start.mixture is None):
+        first_e_iteration = 1 if self.trace.start.mixture is None else 0
+        if self.is_small and step.iteration == first_e_iteration:
             return self.rules.shares(*self.parameters(index))
         return step.responsibilities.T
 
     def term(self, value: Number | int) -> Term:
+        """Format a number for use inside a formula."""
         exact = Fraction(value) if isinstance(value, int) else value
         return numbers.exactly(exact, self.notation.fractions, PLACES)
 
     def equals(self, values: Any) -> Ending:
+        """Return the end of a formula with this number or vector, such as '= 2/3 ≈ 0.666667'."""
         return numbers.vector_equals(np.ravel(values).tolist(), self.notation.fractions, PLACES)
 
     def _relation(self, *values: Any) -> str:
+        """Return '=' if all these numbers are shown exactly, and '≈' if any is rounded."""
         flat = [x for table in values for x in np.ravel(table).tolist()]
         return numbers.relation(flat, map(self.term, flat))
 
     def row(self, index: int, row: int) -> list[Block]:
-        """Its part of an E step."""
+        """Return the calculation of one row's responsibilities in the E step at `index`."""
         weights, biases = self.parameters(index)
-        parts, blocks = self.rules.weighted(weights, biases)[:, row], list[Block]()
+        parts = self.rules.weighted(weights, biases)[:, row]
+        blocks: list[Block] = []
         for j in self.coins:
             sides = (self.rules.heads[row], biases[j]), (self.rules.tails[row], 1 - biases[j])
             powers = [
@@ -93,7 +102,7 @@ class CoinsWorking:
         return [*blocks, Formula(line(letter("r"), relation, shares, *ending))]
 
     def coin(self, index: int, j: int) -> list[Block]:
-        """Its part of an M step."""
+        """Return the calculation of coin j's weight and bias in the M step at `index`."""
         share, fixed = self.shares(index - 1)[j], self.trace.start.settings.fixed
         (weights, biases), name = self.parameters(index), self.notation.id(j)
         relation, terms = self._relation(share), list(map(self.term, share.tolist()))

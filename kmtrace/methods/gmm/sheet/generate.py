@@ -1,4 +1,4 @@
-"""Fresh exercises on EM."""
+"""Generating random exercises on EM for Gaussians."""
 
 from contextlib import suppress
 from functools import partial
@@ -14,13 +14,16 @@ TABLES = 40  # of responsibilities, that are tried before an order is given up
 
 
 def exercise(order: Order, draw: Draw) -> Keys:
-    """Points on a line. The responsibilities come first, or the search would favour a few."""
+    """Generate an exercise on EM in one dimension, and return the keys of its file.
+
+    The responsibilities are drawn before the points, or the search would favour a few tables.
+    """
     k, iterations = order.number("k", 2, 2, 3), order.number("iterations", 1, 1, 3)
     n, most = order.number("points", 2 * k, 3, 8), 10 * k
     if n < 2 * k - 1:
         raise InputError(f"{k} components need {2 * k - 1} points or more, or one would collapse.")
     for _ in range(TABLES):
-        shares = _shares(draw, n, k)
+        shares = _draw_responsibilities(draw, n, k)
         with suppress(InputError):
             faults = partial(_faults, shares, iterations)
             rows = search(draw, lambda: draw.rows(n, 1, most), [most] * n, faults, tries=500)
@@ -40,18 +43,22 @@ def exercise(order: Order, draw: Draw) -> Keys:
     }
 
 
-def _shares(draw: Draw, n: int, k: int) -> list[list[float]]:
-    """Each point leans by some tenths from one component towards the next. Every component has a
-    point that is mostly its own and another besides, and no two weights are equal."""
+def _draw_responsibilities(draw: Draw, n: int, k: int) -> list[list[float]]:
+    """Draw a random n × k table of starting responsibilities, in tenths.
+
+    Each point leans by some tenths from one component towards the next. Every component has a point
+    that is mostly its own and another besides, and no two weights are equal.
+    """
     while True:
         leans = sorted(draw.between(0, 10 * (k - 1)) for _ in range(n))
         tenths = np.array([[max(0, 10 - abs(x - 10 * j)) for j in range(k)] for x in leans])
-        is_held = tenths.max(axis=0).min() >= 8 and (tenths > 0).sum(axis=0).min() >= 2
-        if is_held and len(set(tenths.sum(axis=0))) == k and (tenths % 10).any():
+        all_have_points = tenths.max(axis=0).min() >= 8 and (tenths > 0).sum(axis=0).min() >= 2
+        if all_have_points and len(set(tenths.sum(axis=0))) == k and (tenths % 10).any():
             return [[tenth / 10 for tenth in row] for row in tenths.tolist()]
 
 
 def _faults(shares: list[list[float]], iterations: int, rows: Rows) -> Faults:
+    """Return how far these points are from each requirement of a good exercise; 0 means met."""
     if repeats(rows):
         return {"distinct points": UNUSABLE}
     points = sorted(row[0] for row in rows)

@@ -17,7 +17,7 @@ from kmtrace.methods.em.lines import Lines
 from kmtrace.methods.em.questions import EmWalk
 from kmtrace.methods.gmm.mixture import Mixture
 from kmtrace.methods.gmm.sheet.mistakes import EM, Formulas
-from kmtrace.methods.gmm.sheet.spreads import either, kind_of
+from kmtrace.methods.gmm.sheet.spreads import deviation_or_variance, spread_kind
 from kmtrace.methods.gmm.story.story import GmmStory
 
 HINTS = {
@@ -53,7 +53,7 @@ class GaussianLines(Lines):
         return Line(self._stage, f"mean {name}", "means", f"What is the mean of {name}?", form)
 
     def spread(self, component: int) -> Line:
-        """Return the line that asks for a component's covariance or, on a line, its deviation."""
+        """Return the line that asks for a covariance or, in one dimension, a standard deviation."""
         name, width = self._task.notation.cluster(component), self._task.data.width
         if width > 1:
             prompt = f"What is the covariance of {name}, row by row?"
@@ -85,7 +85,8 @@ class GaussianWalk(EmWalk[Mixture, GaussianLines]):
             if j not in self.story.trace[index].mixture.empty:
                 share = Versions(shares.best[j], shares.typed[j])
                 old_mean = Versions(*(mixture.means[j] if mixture else None for mixture in old))
-                means.append(mean := self._ask_mean(index, lines, j, share))
+                mean = self._ask_mean(index, lines, j, share)
+                means.append(mean)
                 covariances.append(self._ask_covariance(index, lines, j, share, mean, old_mean))
         stacked = (for_each_version(lambda *rows: np.stack(rows), *x) for x in (means, covariances))
         return for_each_version(Mixture, weights, *stacked)
@@ -116,11 +117,13 @@ class GaussianWalk(EmWalk[Mixture, GaussianLines]):
         if self.start.points.dimensions > 1:
             return asker.numbers(line, "variance", index, spread, *earlier)
         as_deviation, as_variance = (
-            asker.question(line, "variance", index, formula, *earlier, place=kind_of)
+            asker.question(line, "variance", index, formula, *earlier, place=spread_kind)
             for formula in (spread, lambda *arguments: spread(*arguments) ** 2)
         )
         exact = spread(asker.right, *(value.best for value in earlier))
-        return for_each_version(np.square, asker.take(either(as_deviation, as_variance), exact))
+        return for_each_version(
+            np.square, asker.take(deviation_or_variance(as_deviation, as_variance), exact)
+        )
 
     def shares_by(self, rules: Formulas, mixture: Mixture) -> Floats:
         return rules.shares(mixture)

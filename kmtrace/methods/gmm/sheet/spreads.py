@@ -1,4 +1,4 @@
-"""A component's spread on a line, which may be given as a deviation, a variance, or both."""
+"""Marking a one-dimensional spread, which may be a standard deviation, a variance or both."""
 
 import re
 from dataclasses import replace
@@ -19,14 +19,19 @@ _LABELS = {
 }
 
 
-def kind_of(label: str) -> int | None:
+def spread_kind(label: str) -> int | None:
+    """Return VARIANCE for a label such as 'σ²', DEVIATION for one such as 'sd', or else None."""
     return next((kind for kind, form in _LABELS.items() if re.fullmatch(form, label, re.I)), None)
 
 
-def either(deviation: Question, variance: Question) -> Question:
-    """A number with no label is the deviation. Where both are given, both must be right."""
+def deviation_or_variance(deviation: Question, variance: Question) -> Question:
+    """Combine two questions into one that accepts a standard deviation, a variance or both.
+
+    A number with no label is the deviation. Where both are given, both must be right.
+    """
 
     def judge(text: str) -> Mark:
+        """Mark each value in the answer, and return the first mark that is not right, if any."""
         text = re.sub(r"(?<=[\d)]) \((?=[^\W\d].*\d)(.*)\)$", r"; \1", plain(text))
         pieces = split(text, r";|,(?!\d)|(?<=[\d)]):(?=.*=)|\s(?:and|so)\s")
         marks = dict(map(mark_one, pieces))
@@ -36,11 +41,13 @@ def either(deviation: Question, variance: Question) -> Question:
         return faulty[0] if faulty else marks[min(marks)]
 
     def mark_one(text: str) -> tuple[int, Mark]:
-        labels = entries(text, 1, kind_of)[0].labels
-        if VARIANCE in [kind for label in labels if (kind := kind_of(label)) is not None][-1:]:
+        """Mark one value. Return whether it is a DEVIATION or a VARIANCE, and its mark."""
+        labels = entries(text, 1, spread_kind)[0].labels
+        kinds = [kind for kind in map(spread_kind, labels) if kind is not None]
+        if kinds and kinds[-1] == VARIANCE:
             mark = variance.judge(text)
             given = mark.read_as(TypedNumbers)
-            root = given and TypedNumbers(tuple(map(_root, given.typed)))
+            root = TypedNumbers(tuple(map(_root, given.typed))) if given else None
             return VARIANCE, replace(mark, reading=root)
         mark = deviation.judge(text)
         if mark.status is Status.WRONG and re.search(r"(σ|sigma)2\b", text):
@@ -51,4 +58,5 @@ def either(deviation: Question, variance: Question) -> Question:
 
 
 def _root(variance: Typed) -> Typed:
+    """Convert a variance that a student typed to the standard deviation."""
     return variance._replace(value=sqrt(max(variance.value, 0)))

@@ -24,6 +24,8 @@ TIED = 1e-12  # two responsibilities this close differ only by rounding
 
 
 class GmmBoard:
+    """The numbers of one step of EM for Gaussians, with methods that format them for display."""
+
     def __init__(
         self, trace: GmmTrace, index: int, names: Sequence[str], notation: Notation
     ) -> None:
@@ -35,7 +37,7 @@ class GmmBoard:
 
     @cached_property
     def shares(self) -> Array | None:
-        """n × k: the latest responsibilities as of this step. The given ones are exact."""
+        """The latest n × k responsibilities, if any. Given ones are exact for small data."""
         earlier = self.trace[max(0, self.index - 2) : self.index + 1]
         step = next((s for s in reversed(earlier) if s.kind == "e"), self.trace.start)
         table = step.responsibilities
@@ -44,11 +46,12 @@ class GmmBoard:
 
     @property
     def _is_small(self) -> bool:
+        """Whether the data has few enough numbers to be worked in exact fractions."""
         return self.points.values.size <= EXACT_UP_TO
 
     @cached_property
     def parameters(self) -> Parameters:
-        """Weights, means and covariances. They are rational until an E step has had a part."""
+        """The weights, means and covariances, in fractions unless they depend on an E step."""
         mixture, start = self.step.mixture, self.trace.start
         assert mixture is not None
         is_rational = self.step.iteration == 1 and not mixture.floored and self._is_small
@@ -64,17 +67,19 @@ class GmmBoard:
         return weights, means, covariances
 
     def id(self, component: int) -> int:
+        """Return the number that the user sees for a component, which may count from 0 or 1."""
         return self.notation.id(component)
 
     def name(self, component: int) -> str:
+        """Return the name that the user sees for a component, such as 'c1'."""
         return self.notation.cluster(component)
 
     def spread(self, index: int | str) -> Term:
-        """The letter for a variance, or a covariance."""
+        """Return the symbol σ² for a variance, or Σ for a covariance, with this subscript."""
         return letter("σ", index) ** 2 if self.on_a_line else letter("Σ", index)
 
     def term(self, value: Any) -> Term:
-        """A number, a point or a matrix, inside a longer formula."""
+        """Format a number, a vector or a matrix for use inside a formula."""
         if np.ndim(value) == 0:
             return numbers.exactly(value, self.notation.fractions, PLACES)
         if np.ndim(value) == 1 or np.size(value) == 1:
@@ -85,14 +90,16 @@ class GmmBoard:
         return matrix(map(self.term, row) for row in value)
 
     def position(self, row: int) -> Term:
+        """Format a point's coordinates as they were typed."""
         return vector(map(numbers.as_typed, self.points.values[row]))
 
     @cached_property
     def _digits(self) -> int:
+        """The precision with which results are shown: more than usual, if the data needs it."""
         return max(PLACES, numbers.places_among(self.points.values))
 
     def equals(self, value: Any) -> Ending:
-        """'= 25/7 ≈ 3.571429', for a number, a point or a matrix."""
+        """Return the end of a formula with this value, such as '= 25/7 ≈ 3.571429'."""
         entries: list[Number] = np.ravel(value).tolist()
         if np.ndim(value) < 2 or len(entries) == 1:
             return numbers.vector_equals(entries, self.notation.fractions, self._digits)
@@ -102,7 +109,7 @@ class GmmBoard:
         return Ending("=", exact if exact == rounded else line(exact, "≈", rounded))
 
     def deviation(self, variance: Number) -> Ending:
-        """'= 9√10/7 ≈ 4.065786'."""
+        """Return the end of a formula for this variance's root, such as '= 9√10/7 ≈ 4.065786'."""
         if isinstance(variance, Fraction) and numbers.is_short(variance):
             if (root := rational_root(variance)) is not None:
                 return self.equals(root)
@@ -111,6 +118,10 @@ class GmmBoard:
         return self.equals(sqrt(variance))
 
     def parameter_table(self, working: Callable[[int], Sequence[Block]] | None = None) -> Table:
+        """Return the table of each component's weight, mean, variance and standard deviation.
+
+        `working` gives the calculation that is shown when a user opens a component's cell.
+        """
         weights, means, covariances = self.parameters
         empty = self.step.mixture.empty if self.step.mixture else ()
         rows = []
@@ -118,8 +129,8 @@ class GmmBoard:
             deviations = vector(self.deviation(v).value for v in np.diagonal(covariances[j]))
             known = [self.equals(means[j]).value, self.equals(covariances[j]).value, deviations]
             terms = [self.equals(weights[j]).value, *([words("none")] * 3 if j in empty else known)]
-            behind = partial(working, j) if working else None
-            shown = (Cell.of(term, working=behind) for term in terms)
+            cell_working = partial(working, j) if working else None
+            shown = (Cell.of(term, working=cell_working) for term in terms)
             rows.append((Cell(self.name(j), cluster=j), *shown))
         spread = "variance" if self.on_a_line else "covariance"
         return Table("Parameters", cells("", "weight", "mean", spread, "SD"), rows)
@@ -135,6 +146,8 @@ class GmmBoard:
         return (self.shares >= self.shares.max(axis=1, keepdims=True) - TIED).argmax(axis=1)
 
     def groups(self, before: Any = None) -> Groups:
+        """Return the points grouped by likeliest component, noting moves from `before`."""
+
         def named(rows: list[int]) -> tuple[str, ...]:
             return tuple(self.listed[row] for row in rows)
 

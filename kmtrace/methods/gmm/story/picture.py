@@ -1,4 +1,4 @@
-"""A mixture as curves over a line, or as ellipses on a plane."""
+"""Plots of a Gaussian mixture: density curves in one dimension, and ellipses in more."""
 
 from collections.abc import Iterator
 
@@ -10,10 +10,11 @@ from kmtrace.explain.projection import Projection
 from kmtrace.methods.gmm.mixture import Mixture
 from kmtrace.methods.gmm.story.board import GmmBoard
 
-WHOLE = 3  # standard deviations from its mean, where a curve is down to a hundredth of its peak
+REACH = 3  # standard deviations from its mean, where a curve is down to a hundredth of its peak
 
 
 def mixture_picture(board: GmmBoard, view: Projection) -> Plot:
+    """Return the plot of one EM step: the points, and a curve or ellipses for each component."""
     mixture, points = board.step.mixture, list(view.point_series(board.labels))
     x_label = view.labels[0]
     if mixture is None:
@@ -30,21 +31,22 @@ def mixture_picture(board: GmmBoard, view: Projection) -> Plot:
 
 
 def _curves(mixture: Mixture, board: GmmBoard, xs: Floats) -> Iterator[Series]:
+    """Yield the curve of each component's weighted density in one dimension, and their sum."""
     means, deviations = mixture.means[:, 0], np.sqrt(mixture.covariances[:, 0, 0])
     margin = 0.25 * np.ptp(xs) or 1.0
     low, high = xs.min() - margin, xs.max() + margin
-    # A narrow component needs its own samples. One narrower than a hair is drawn as a spike.
-    sound = [j for j in board.components if deviations[j] > (high - low) * 1e-4]
-    grids = [means[j] + deviations[j] * np.linspace(-4, 4, 81) for j in sound]
+    # A narrow component needs its own samples. One too narrow to see is drawn as a spike.
+    wide_enough = [j for j in board.components if deviations[j] > (high - low) * 1e-4]
+    grids = [means[j] + deviations[j] * np.linspace(-4, 4, 81) for j in wide_enough]
     # Every curve is drawn whole, however far from the points it lies.
-    low = min([low, *(means[j] - WHOLE * deviations[j] for j in sound)])
-    high = max([high, *(means[j] + WHOLE * deviations[j] for j in sound)])
+    low = min([low, *(means[j] - REACH * deviations[j] for j in wide_enough)])
+    high = max([high, *(means[j] + REACH * deviations[j] for j in wide_enough)])
     grid = np.unique(np.concatenate([np.linspace(low, high, 200), *grids]).clip(low, high))
     curves = {
         j: mixture.weights[j]
         / (deviations[j] * np.sqrt(2 * np.pi))
         * np.exp(-(((grid - means[j]) / deviations[j]) ** 2) / 2)
-        for j in sound
+        for j in wide_enough
     }
     total = sum(curves.values(), np.zeros(len(grid)))
     if len(curves) > 1:
@@ -62,6 +64,7 @@ def _curves(mixture: Mixture, board: GmmBoard, xs: Floats) -> Iterator[Series]:
 
 
 def _ellipses(mixture: Mixture, board: GmmBoard, view: Projection) -> Iterator[Series]:
+    """Yield each component's centre, and its ellipses at 1 and 2 standard deviations."""
     for j in board.components:
         if j not in mixture.empty:
             centre = view.place(mixture.means[[j]])

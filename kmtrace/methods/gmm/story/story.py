@@ -111,18 +111,19 @@ class GmmStory(EmStory[GmmTrace]):
                     )
                 ],
             )
-        blur, extent = step.mixture.blur, np.ptp(self.points.values[list(step.members)], axis=0)
-        is_one_place = bool((extent <= 4 * blur).all())
+        noise = step.mixture.rounding_noise
+        extent = np.ptp(self.points.values[list(step.members)], axis=0)
+        is_one_place = bool((extent <= 4 * noise).all())
         if is_one_place:
             fate = f"at {board.position(step.members[0])}: its variance is 0"
         else:
             fate = "which lie flat: in some direction its variance is 0"
-        if extent[extent <= 4 * blur].any():
+        if extent[extent <= 4 * noise].any():
             fate += ", but for rounding"
         spread = float(self.points.values.var(axis=0).mean())
-        floor = 10 ** np.floor(np.log10(spread) - 2) if spread > blur @ blur else 0.01
-        floor = max(floor, 100 * self.trace.start.settings.floor, float(f"{2 * blur @ blur:.0e}"))
-        cure = (
+        floor = 10 ** np.floor(np.log10(spread) - 2) if spread > noise @ noise else 0.01
+        floor = max(floor, 100 * self.settings.floor, float(f"{2 * noise @ noise:.0e}"))
+        advice = (
             "Its density there is infinite, so there can be no E step. This is no slip in the "
             "arithmetic: the likelihood of a mixture has no ceiling. To go on, keep the variances "
             f"from 0 with, say, --variance-floor {floor:g}; or start elsewhere, or use fewer "
@@ -130,8 +131,10 @@ class GmmStory(EmStory[GmmTrace]):
         )
         if not is_one_place and self.trace.start.settings.covariance == "full":
             d = self.points.dimensions
-            cure += f" A full covariance needs more than {d} points; --covariance diag needs fewer."
-        return f"{name} has collapsed onto {listing(members)}, {fate}.{also}", [Paragraph(cure)]
+            advice += (
+                f" A full covariance needs more than {d} points; --covariance diag needs fewer."
+            )
+        return f"{name} has collapsed onto {listing(members)}, {fate}.{also}", [Paragraph(advice)]
 
     def share_table(self, index: int) -> Table:
         return working.share_table(self.board(index), self._labels_before(index))

@@ -70,7 +70,10 @@ DENSITY = Written(
 
 
 def model(board: GmmBoard) -> list[Block]:
-    objective = beside(OVER_POINTS, function("ln"), OVER_COMPONENTS, _weighted(board, X, "j"))
+    """Return the formulas that define the model: the log-likelihood and the Gaussian density."""
+    objective = beside(
+        OVER_POINTS, function("ln"), OVER_COMPONENTS, _weighted_density(board, X, "j")
+    )
     return [
         Paragraph("EM raises the log-likelihood ℓ of the points:"),
         Formula(equation(letter("ℓ"), objective)),
@@ -79,21 +82,26 @@ def model(board: GmmBoard) -> list[Block]:
 
 
 def _density(point: Term, mean: Term, spread: Term) -> Term:
+    """Return the formula N(point | mean, spread)."""
     return call("N", line(point, GIVEN, mean), spread)
 
 
-def _weighted(board: GmmBoard, point: Term, j: int | str) -> Term:
+def _weighted_density(board: GmmBoard, point: Term, j: int | str) -> Term:
+    """Return the formula wⱼ N(point | μⱼ, Σⱼ), for component j's weighted density."""
     return beside(letter("w", j), _density(point, letter("μ", j), board.spread(j)))
 
 
 def _sum(board: GmmBoard, term: Callable[[int], Term], rows: list[int] | None = None) -> Term:
-    """A term for each point, with the middle of a long sum left out."""
+    """Return the formula that adds a term for each point, or for `rows`. A long one is elided."""
     picked = list(range(len(board.points))) if rows is None else rows
     return added(Lazy(len(picked), lambda i: term(picked[i])), MOST_TERMS)
 
 
 def _spread(board: GmmBoard, mean: Term, weighted: Weighted, total: Term, d: Term) -> Term:
-    """The formula for a variance or a covariance. `d` is the total times the dimensions."""
+    """Return the M step's formula for a variance or a covariance.
+
+    `total` is the sum of the responsibilities, and `d` is that times the number of dimensions.
+    """
     kind = board.trace.start.settings.covariance
     if board.on_a_line or kind == "diag":
         variances = weighted(lambda x: (x - mean) ** 2) / total
@@ -104,19 +112,21 @@ def _spread(board: GmmBoard, mean: Term, weighted: Weighted, total: Term, d: Ter
 
 
 def m_formulas(board: GmmBoard) -> list[Block]:
-    """What the M step maximises, and the formulas that do it."""
+    """Return the M step in general: the function Q that it maximises, and the update formulas."""
     assert board.shares is not None
     shares, k = board.shares, len(board.components)
 
     def term(cell: int) -> Term:
         row, j = divmod(cell, k)
-        density = _weighted(board, board.position(row), board.id(j))
+        density = _weighted_density(board, board.position(row), board.id(j))
         return board.term(shares[row, j]) * call("ln", density)
 
     def weighted(term: Callable[[Term], Term]) -> Term:
         return beside(OVER_POINTS, R, term(X))
 
-    objective = beside(OVER_POINTS, OVER_COMPONENTS, R, call("ln", _weighted(board, X, "j")))
+    objective = beside(
+        OVER_POINTS, OVER_COMPONENTS, R, call("ln", _weighted_density(board, X, "j"))
+    )
     spread = _spread(board, MEAN, weighted, TOTAL, beside(letter("d"), TOTAL))
     maxima = (
         equation(WEIGHT, TOTAL / letter("n")),
@@ -139,6 +149,7 @@ def m_formulas(board: GmmBoard) -> list[Block]:
 
 
 def m_working(board: GmmBoard, j: int) -> list[Block]:
+    """Return the M step's calculation of component j's parameters, with the numbers put in."""
     assert board.shares is not None and board.step.mixture is not None
     shares, mixture, i = board.shares[:, j], board.step.mixture, board.id(j)
     weights, means, covariances = board.parameters
@@ -146,11 +157,13 @@ def m_working(board: GmmBoard, j: int) -> list[Block]:
     sign = "=" if all(map(numbers.is_short, [shares.sum(), *means[j]])) else "≈"
 
     def weighted(term: Callable[[Term], Term]) -> Term:
+        """Return the formula that sums `term` over the points, weighted by responsibility."""
         return brackets(
             _sum(board, lambda row: board.term(shares[row]) * term(board.position(row).held()))
         )
 
     def fitted(name: str, symbol: Term, working: Term, value: Any) -> Term:
+        """Return one parameter's line: its calculation, or a note that it is held fixed."""
         if name in settings.fixed:
             return line(symbol, *board.equals(value), COMMA, words("held fixed"))
         return line(symbol, sign, working, *board.equals(value))
@@ -176,12 +189,15 @@ def m_working(board: GmmBoard, j: int) -> list[Block]:
 
 
 def e_formula(board: GmmBoard) -> Formula:
-    total = replace(beside(letter("∑", "k"), _weighted(board, X, "k")), binding=Binding.ATOM)
-    return Formula(equation(R, _weighted(board, X, "j") / total))
+    """Return the E step's general formula for a responsibility."""
+    total = replace(
+        beside(letter("∑", "k"), _weighted_density(board, X, "k")), binding=Binding.ATOM
+    )
+    return Formula(equation(R, _weighted_density(board, X, "j") / total))
 
 
 def e_working(board: GmmBoard, row: int) -> list[Formula]:
-    """One point's weighted densities, and their shares of the total."""
+    """Return the E step's calculation of one point's responsibilities, with the numbers put in."""
     assert isinstance(board.step, EStep) and board.shares is not None
     weights, means, covariances = board.parameters
     logs = log_weighted_densities(board.points.values[[row]].T, board.step.mixture)[:, 0]
@@ -200,6 +216,7 @@ def e_working(board: GmmBoard, row: int) -> list[Formula]:
 
 
 def likelihood_working(board: GmmBoard) -> Formula:
+    """Return the calculation of an E step's log-likelihood, with a term for each point."""
     assert isinstance(board.step, EStep)
     mixture, likelihood = board.step.mixture, board.step.log_likelihood
 
@@ -211,7 +228,7 @@ def likelihood_working(board: GmmBoard) -> Formula:
 
 
 def _from_log(logarithm: float) -> Term:
-    """Even where the number itself is too small or too large for a double."""
+    """Format the number that has this natural logarithm, even if no double can hold it."""
     if abs(logarithm) < 700:
         return numeral(numbers.decimal(exp(logarithm), PLACES))
     if abs(logarithm) > 1e8:
@@ -221,6 +238,10 @@ def _from_log(logarithm: float) -> Term:
 
 
 def share_table(board: GmmBoard, labels_before: Ints | None = None) -> Table:
+    """Return the table of responsibilities, with each point's largest highlighted.
+
+    A point is marked as changed if its likeliest component is not that in `labels_before`.
+    """
     shares = board.shares
     assert shares is not None
     is_new = isinstance(board.step, EStep)
