@@ -25,12 +25,13 @@ class Column:
 
     @property
     def is_ordinary(self) -> bool:
+        """Whether the column was used with no doubt or reason that the user should be shown."""
         return not (self.reason or self.doubt)
 
 
 @dataclass(frozen=True)
 class Reading:
-    """How one table was read."""
+    """A report on how a table was read: its size, the role of each column, and any notes."""
 
     source: str
     holds: str  # points, distances or similarities
@@ -52,6 +53,7 @@ class Reading:
 
     @property
     def headline(self) -> str:
+        """The report's first sentence, such as 'Read iris.csv: 150 rows × 4 columns.'"""
         return f"Read {self.source}: {self.size}{self.summary}."
 
     def details(self) -> Iterator[Block]:
@@ -89,7 +91,7 @@ class Reading:
 
 
 def reading_sections(readings: Sequence[Reading]) -> list[Section]:
-    """Return the section that follows a result, or none if there is nothing to record."""
+    """Return a 'What was read' section on the input tables, or [] if there is nothing to say."""
     readings = _worth_recording(readings)
     blocks = [x for reading in readings for x in (Paragraph(reading.headline), *reading.details())]
     return [Section("What was read", readings[0].headline, blocks[1:])] if readings else []
@@ -102,7 +104,7 @@ def reading_json(readings: Sequence[Reading]) -> Json:
 
 
 def _worth_recording(readings: Sequence[Reading]) -> list[Reading]:
-    """Leave out literals that were taken just as they were typed."""
+    """Return the readings to report, leaving out literals taken just as they were typed."""
     return [reading for reading in readings if not (reading.is_typed and reading.is_plain)]
 
 
@@ -111,4 +113,5 @@ def _is_plain_coordinate(column: Column) -> bool:
 
 
 def _label(column: Column) -> str:
+    """Return a column's position and any heading, such as '2 (height)'."""
     return f"{column.position} ({column.heading})" if column.heading else str(column.position)

@@ -1,4 +1,4 @@
-"""A second table that goes with the data: centroids, means, responsibilities."""
+"""Reading a second table that goes with the data, such as centroids or responsibilities."""
 
 from dataclasses import replace
 
@@ -13,7 +13,7 @@ _AS_IT_IS = Need(widths=range(1, 2**31), trusting=True)
 def read_with_centres(
     data: str, centres: str, reading: ReadOptions, trusting: bool = False
 ) -> tuple[Dataset, Dataset]:
-    """Points, and centroids or means whose columns are lined up with the points'."""
+    """Read the points and the starting centres, with the centres' columns in the same order."""
     start = read_beside(centres, reading)
     points = read_table(
         data, reading, Need(widths=range(start.width, start.width + 1), trusting=trusting)
@@ -22,7 +22,11 @@ def read_with_centres(
 
 
 def read_beside(argument: str, reading: ReadOptions) -> Dataset:
-    """A second table. The options describe the data, so they apply only if it cannot do without."""
+    """Read a table that accompanies the data, such as its starting centroids.
+
+    The `reading` options describe the data. Apart from the decimal mark and the encoding, they are
+    applied here only if the table cannot be read without them.
+    """
     try:
         return read_table(
             argument, ReadOptions(decimal=reading.decimal, encoding=reading.encoding), _AS_IT_IS
@@ -34,7 +38,8 @@ def read_beside(argument: str, reading: ReadOptions) -> Dataset:
 
 
 def lined_up(start: Dataset, points: Dataset) -> Dataset:
-    start = _by_heading(start, points)
+    """Return the starting centres with their columns in the points' order, if the widths match."""
+    start = _match_headings(start, points)
     if start.width != points.width:
         raise InputError(
             f"{points.source} has {count(points.width, 'number')} in each row, but "
@@ -43,7 +48,8 @@ def lined_up(start: Dataset, points: Dataset) -> Dataset:
     return start
 
 
-def _by_heading(start: Dataset, points: Dataset) -> Dataset:
+def _match_headings(start: Dataset, points: Dataset) -> Dataset:
+    """Pick and reorder the centres' columns to match the points' headings, if both have them."""
     if not (start.columns and points.columns):
         return start
     have, want = ([name.casefold() for name in t.columns or ()] for t in (start, points))

@@ -1,4 +1,4 @@
-"""What the text of one cell can mean."""
+"""Classifying the text of one cell: a number, a missing value, a date, a formula or a word."""
 
 import re
 import unicodedata
@@ -23,7 +23,7 @@ _MISSING = re.compile(
     r"|#(n/a|div/0!|value!|ref!|name\?|num!|null!|spill!|calc!|#+)|<na>",
     re.IGNORECASE,
 )
-_SPOILT = re.compile(r"[-+−(<>~≈'\"]?\s?\.?\d.*|[lIOo][\d.]+|.*\d\.\d+")
+_MISTYPED = re.compile(r"[-+−(<>~≈'\"]?\s?\.?\d.*|[lIOo][\d.]+|.*\d\.\d+")
 _NO_ENTRY = frozenset("xX*\\/×")
 _FORMULA = re.compile(r"=[\w($'+-].*|=")
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?"
@@ -42,7 +42,10 @@ _NUMBER_IN_WORDS = re.compile(
 
 
 def readings(cell: str) -> dict[str, float]:
-    """The cell's value under each decimal mark that gives it one: '1,234' has two, '1,5' one."""
+    """Return the cell's numeric value under each decimal mark, '.' or ',', that gives it one.
+
+    '1,234' has two values, '1,5' has one, and a word has none.
+    """
     text = _CURRENCY.sub(r"\1", cell.translate(_SIGNS))
     if fraction := _FRACTION.fullmatch(text):
         return dict.fromkeys(".,", int(fraction[1]) / int(fraction[2]))
@@ -59,22 +62,22 @@ def is_number(cell: str) -> bool:
 
 
 def whole(cell: str) -> int | None:
-    """The value of a cell such as '12' or '12.0'."""
+    """Return the value of a non-negative whole number such as '12' or '12.0', or else None."""
     return int(cell.partition(".")[0]) if re.fullmatch(r"\d{1,40}(\.0*)?", cell) else None
 
 
 def is_missing(cell: str) -> bool:
-    """Empty, or one of the things that people and programs write for no value."""
+    """Return whether a cell is empty or stands for no value, as 'NA', '?' and '#REF!' do."""
     return bool(_MISSING.fullmatch(cell))
 
 
 def is_gap(cell: str) -> bool:
-    """Missing, or crossed out as the unused half of a table of distances may be."""
+    """Return whether a cell is missing, or crossed out like the unused half of a distance table."""
     return cell in _NO_ENTRY or is_missing(cell)
 
 
 def is_formula(cell: str) -> bool:
-    """A spreadsheet's formula, standing where its value should."""
+    """Return whether a cell holds a spreadsheet's formula, such as '=A1+B1', and not a value."""
     return bool(_FORMULA.fullmatch(cell))
 
 
@@ -83,7 +86,7 @@ def is_date(cell: str) -> bool:
 
 
 def hides_numbers(cells: Sequence[str]) -> bool:
-    """Whether most of a column's cells are more number than name: '12 kg', '<5', '3:45'."""
+    """Return whether half or more of the cells have a number inside text: '12 kg', '<5', '3:45'."""
     filled = [cell for cell in cells if not is_gap(cell)]
     found = [
         x
@@ -93,21 +96,22 @@ def hides_numbers(cells: Sequence[str]) -> bool:
     return 2 * len(found) >= len(filled) > 0
 
 
-def is_spoilt(cell: str) -> bool:
-    """More like a mistyped number than a word: '1O', '2..5', 'about 1.5'."""
-    return bool(_SPOILT.fullmatch(cell)) and not is_number(cell)
+def is_mistyped(cell: str) -> bool:
+    """Return whether a cell looks like a mistyped number, such as '1O', '2..5' or 'about 1.5'."""
+    return bool(_MISTYPED.fullmatch(cell)) and not is_number(cell)
 
 
 def is_word(cell: str) -> bool:
+    """Return whether a cell is text: neither a number nor a missing value."""
     return not (is_number(cell) or is_missing(cell))
 
 
 def counts_up(cells: Sequence[str]) -> bool:
-    """Whether the cells run 0, 1, 2, … or 1, 2, 3, …"""
+    """Return whether the cells run 0, 1, 2, … or 1, 2, 3, …"""
     first = whole(cells[0]) if cells else None
     return first in (0, 1) and all(whole(cell) == i for i, cell in enumerate(cells, first or 0))
 
 
 def tidy(name: str) -> str:
-    """A name with single spaces, and its accents in the one form that compares equal."""
+    """Normalise a name's spaces and Unicode accents, so that equal names compare equal."""
     return unicodedata.normalize("NFC", " ".join(name.split()))

@@ -16,7 +16,7 @@ from kmtrace.tables import patterns, vocabulary
 from kmtrace.tables.cells import hides_numbers, is_gap
 from kmtrace.tables.grid import Reason
 from kmtrace.tables.numbers import Numbers
-from kmtrace.tables.patterns import are_small_counts, are_whole, finite, repeat
+from kmtrace.tables.patterns import are_small_counts, are_whole, finite, have_repeats
 from kmtrace.tables.roles import Roles
 from kmtrace.tables.table import Need, ReadOptions
 from kmtrace.words import quoted
@@ -34,11 +34,11 @@ class Finding(NamedTuple):
 
 
 def with_findings(numbers: Numbers, options: ReadOptions, need: Need) -> Numbers:
-    """Return the numbers with new roles: some columns set aside, and some marked as doubtful."""
+    """Return the numbers with columns of ids, labels, dates or totals set aside or flagged."""
     roles, schema = numbers.roles, numbers.regions.grid.schema
     if numbers.regions.grid.is_typed:
         return numbers
-    found = _Columns(numbers).findings()
+    found = _ColumnChecks(numbers).findings()
     if need.codes:
         found = {i: x for i, x in found.items() if x.action == "set aside"}
     if (options.name_column or "").lower() == "none":
@@ -65,14 +65,20 @@ def with_findings(numbers: Numbers, options: ReadOptions, need: Need) -> Numbers
     return replace(numbers, roles=roles)
 
 
-class _Columns:
-    """The headings and the values of a table's columns of numbers, by their places j among them."""
+class _ColumnChecks:
+    """Tests a table's numeric columns for ids, class labels, dates and totals.
+
+    In its methods, `j` is a column's index among the numeric columns, and `rest` lists those about
+    which nothing has been found yet.
+    """
 
     def __init__(self, numbers: Numbers) -> None:
         summaries = set(numbers.regions.summaries)
         is_data = [row not in summaries for row in numbers.rows] if summaries else slice(None)
         self._numbers, self._table = numbers, numbers.values[is_data]
-        self._sample = self._table[:: len(self._table) // 2000 | 1]  # enough to show a pattern
+        # A few thousand rows show a pattern. An odd stride sees both of two alternating values.
+        stride = (len(self._table) // 2000) | 1
+        self._sample = self._table[::stride]
         self._headings = [numbers.regions.heading(column) for column in numbers.columns]
 
     @cached_property
@@ -86,25 +92,27 @@ class _Columns:
         for judge in (self._by_heading, self._as_ids, self._as_totals, self._as_classes):
             rest = [j for j in range(len(self._headings)) if j not in found]
             new = {j: x for j in rest if len(rest) > 1 and (x := judge(j, rest))}
-            found |= new if len(new) < len(rest) else {}
+            if len(new) < len(rest):
+                found |= new
         return {self._numbers.columns[j]: found[j] for j in sorted(found)}
 
     def _by_heading(self, j: int, rest: list[int]) -> Finding | None:
+        """Return a finding if column j's heading suggests ids, classes, dates or totals."""
         heading, values = self._headings[j], finite(self._sample[:, j])
         is_whole = are_whole(values)
         is_count = is_whole and self._are_counts
         is_class = vocabulary.CLASS_HEADING.fullmatch(heading)
         may_name = is_class or vocabulary.names_rows(heading) or re.fullmatch("(?i)i|.*id", heading)
         is_index = j == 0 and not heading and any(self._headings)  # as pandas and R write it
-        if may_name and is_whole and patterns.number_the_rows(self._table[:, j], True, 2):
+        if may_name and is_whole and patterns.are_row_numbers(self._table[:, j], True, 2):
             reason, agrees = Reason.IDS, True
         elif is_index or vocabulary.ID_HEADING.fullmatch(heading):
-            reason, agrees = Reason.IDS, is_whole and not (is_count and repeat(values))
+            reason, agrees = Reason.IDS, is_whole and not (is_count and have_repeats(values))
         elif vocabulary.NUMBERING_HEADING.fullmatch(heading):
             reason, agrees = Reason.IDS, False
         elif is_class:
             reason = Reason.CLASSES
-            agrees = is_whole and repeat(values) and self._stands_out(j, rest, repeat)
+            agrees = is_whole and have_repeats(values) and self._stands_out(j, rest, have_repeats)
         elif vocabulary.DATE_HEADING.fullmatch(heading):
             cells = self._numbers.roles.examples[self._numbers.columns[j]]
             reason, agrees = Reason.DATES, bool((values >= 1000).all()) or "/" in cells[0]
@@ -115,11 +123,18 @@ class _Columns:
         else:
             return None
         may_agree = reason in (Reason.IDS, Reason.CLASSES) and is_whole
-        is_open = may_agree and (not is_count or (repeat(values) and j in (rest[0], rest[-1])))
-        action: Action = "set aside" if agrees else "ask" if is_open else "use"
+        is_open = may_agree and (
+            not is_count or (have_repeats(values) and j in (rest[0], rest[-1]))
+        )
+        action: Action = "use"
+        if agrees:
+            action = "set aside"
+        elif is_open:
+            action = "ask"
         return Finding(reason, f"it is headed like {reason}", action, "set aside")
 
     def _as_ids(self, j: int, rest: list[int]) -> Finding | None:
+        """Return a finding if column j's values look like row numbers or serial numbers."""
         headings, values = self._headings, self._table[:, j]
         is_axis = bool(vocabulary.AXIS_HEADING.fullmatch(headings[j]))
         if is_axis and all(map(vocabulary.AXIS_HEADING.fullmatch, headings[:2])):
@@ -128,7 +143,7 @@ class _Columns:
             return None
         first_rows = self._table[:20]
         is_diagonal = (first_rows[1:] == first_rows[:-1] + 1).all()  # (1, 1), (2, 2), …
-        if patterns.number_the_rows(values, j == 0) and not is_diagonal:
+        if patterns.are_row_numbers(values, j == 0) and not is_diagonal:
             is_counter = j == 0 and 4 < len(values) >= values.max() and not is_axis
             return Finding(Reason.IDS, "it numbers the rows", "ask", "ask" if is_counter else "use")
         if (j == 0 or not headings[j]) and patterns.are_serials(self._sample, j, bool(headings[j])):
@@ -136,11 +151,13 @@ class _Columns:
         return None
 
     def _as_totals(self, j: int, rest: list[int]) -> Finding | None:
+        """Return a finding if column j is one of the last two, and sums or averages others."""
         if j in rest[-2:] and self._sums_up(j, rest, may_be_rounded=False):
             return Finding(Reason.TOTALS, "it is the sum or the mean of other columns")
         return None
 
     def _as_classes(self, j: int, rest: list[int]) -> Finding | None:
+        """Return a finding if column j has a few small whole values, as class labels do."""
         values = finite(self._sample[:, j])
         if not patterns.are_codes(values, least_uses=5 if self._headings[j] else 2):
             return None
@@ -156,18 +173,22 @@ class _Columns:
         return None
 
     def _sums_up(self, j: int, rest: list[int], may_be_rounded: bool) -> bool:
+        """Return whether column j is the sum or the mean of some columns beside it."""
         parts = [i for i in rest if i != j and not vocabulary.TOTAL.fullmatch(self._headings[i])]
         return patterns.sums_up(self._sample[:30], j, parts, may_be_rounded)
 
     def _stands_out(self, j: int, rest: list[int], is_alike: patterns.Test) -> bool:
-        """Whether many of the other columns are unlike this one, as they are not among scores."""
+        """Return whether many other columns are unlike column j, by the test `is_alike`.
+
+        A column of class labels stands out in this way. One of several columns of scores does not.
+        """
         columns = (finite(self._sample[:, i]) for i in rest if i != j)
         unlike = sum(not (are_whole(column) and is_alike(column)) for column in columns)
         return unlike >= (len(rest) - 1) / 2 or (unlike >= 3 and j == rest[-1] and len(rest) < 50)
 
 
 def _numbers_in_text(roles: Roles) -> dict[int, str]:
-    """Find the columns of cells such as '12 kg' or '<5', which must not pass for text."""
+    """Find text columns with cells such as '12 kg' or '<5'. Return a message for each one."""
     found = {}
     for column in roles.regions.shape.text:
         cells, heading = roles.examples[column], roles.regions.heading(column)

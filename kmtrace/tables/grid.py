@@ -1,4 +1,4 @@
-"""A table cut into rows and cells, but not yet understood."""
+"""The Grid: a table cut into rows and cells of text, before any meaning is given to them."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -37,7 +37,7 @@ class Reason(StrEnum):
 
 
 class Row(NamedTuple):
-    """A line that is not empty. Its cells are cut when asked for, which keeps large files small."""
+    """One non-empty line of a table. It is split into cells on demand, which saves memory."""
 
     line: int  # from 1
     text: str
@@ -49,17 +49,21 @@ class Row(NamedTuple):
         return self.split(self.text)
 
     def cell(self, column: int) -> str:
-        """The cell in that column, which is empty if the row ends before it."""
+        """Return the cell in that column, or '' if the row ends before it."""
         cells = self.cells
         return cells[column] if column < len(cells) else ""
 
     def excerpt(self) -> str:
+        """Return the row's text, shortened and in quotes, for a message."""
         return quoted(" ".join(self.text.split()).strip(",; "))
 
 
 @dataclass(frozen=True)
 class Schema:
-    """What a format says of its own table. If it has a schema, every row is data."""
+    """The layout that a file format such as ARFF declares, so that it need not be inferred.
+
+    In a table that has a schema, every row is data.
+    """
 
     headings: list[str] | None = None
     words: Mapping[int, Reason] = field(default_factory=dict)  # the other columns are numbers
@@ -70,6 +74,8 @@ class Schema:
 
 @dataclass(frozen=True)
 class Grid:
+    """A table as rows of text cells, before its header and its numbers have been found."""
+
     source: str  # as messages call it
     rows: list[Row]
     delimiter: str = "tab"
@@ -80,15 +86,17 @@ class Grid:
 
     @property
     def is_typed(self) -> bool:
+        """Whether the table was typed as a literal, such as "[1 2 3]", and not read from a file."""
         return self.schema is not None and self.schema.is_typed
 
     def aside(self, rows: Sequence[Row], reason: Reason) -> str:
         """Return the note that tells the user of rows that were left out for one reason."""
         lines, texts = listing(row.line for row in rows), listing(map(Row.excerpt, rows), most=3)
-        return f"Set aside {self.unit}{'s' * (len(rows) > 1)} {lines}, {reason}: {texts}."
+        unit = f"{self.unit}s" if len(rows) > 1 else self.unit
+        return f"Set aside {unit} {lines}, {reason}: {texts}."
 
     def asides(self, reasons: Mapping[Row, Reason]) -> list[str]:
-        """Return a note for each reason, in the order of the table."""
+        """Return notes for the user on rows that were left out, one note for each reason."""
         rows = sorted(reasons, key=lambda row: row.line)
         distinct = dict.fromkeys(reasons[row] for row in rows)
         return [self.aside([row for row in rows if reasons[row] is why], why) for why in distinct]
@@ -101,7 +109,8 @@ class Grid:
         answers: Sequence[Answer] = (),
     ) -> InputError:
         """Return an error that names its place. It is a Doubt if some options would settle it."""
-        place = ", ".join(filter(None, [self.source, row and f"{self.unit} {row.line}", column]))
+        line = f"{self.unit} {row.line}" if row else None
+        place = ", ".join(filter(None, [self.source, line, column]))
         text = f"{place}: {message}"
         return Doubt(text, answers) if answers else InputError(text)
 
@@ -115,9 +124,12 @@ def _split_tabs(text: str) -> list[str]:
     return text.split("\t")
 
 
-def heart(rows: list[Row]) -> list[Row]:
-    """The rows to learn a table's form from: no comments, and only the longest stretch between
-    blank lines, if that is plainly the table and the rest are titles or footnotes."""
+def main_rows(rows: list[Row]) -> list[Row]:
+    """Return the rows from which to infer a table's layout, without comments or stray text.
+
+    Only the longest stretch between blank lines is kept, if that is plainly the table and the rest
+    are titles or footnotes.
+    """
     rows = [row for row in rows if not COMMENT.match(row.text)] or rows
     breaks = [i for i, row in enumerate(rows) if row.gap == "blank"]
     first, end = max(pairwise([0, *breaks, len(rows)]), key=lambda ends: ends[1] - ends[0])
@@ -126,7 +138,7 @@ def heart(rows: list[Row]) -> list[Row]:
 
 
 def sample(rows: Sequence[Row]) -> Sequence[Row]:
-    """Rows from all over the table, few enough to study closely."""
+    """Return evenly spaced rows from all over the table, a few hundred at most."""
     if not rows:
         return rows
     wanted = min(200, max(12, 20_000 // (len(rows[len(rows) // 2].text) + 1)))

@@ -6,8 +6,8 @@ from kmtrace.tables.cells import (
     counts_up,
     is_gap,
     is_missing,
+    is_mistyped,
     is_number,
-    is_spoilt,
     is_word,
     whole,
 )
@@ -19,7 +19,10 @@ YEARS = range(1800, 2101)
 
 
 def headings_of(row: Row, shape: Shape, below: Sequence[Row]) -> list[str]:
-    """The row's cells, lined up with the columns: R and pandas give the names no heading."""
+    """Return a header row's cells, lined up with the columns of the rows below it.
+
+    R and pandas give the column of row names no heading, so an empty one may be added for it.
+    """
     cells = row.cells
     if len(cells) != shape.width - 1:
         return cells
@@ -37,7 +40,7 @@ def headings_of(row: Row, shape: Shape, below: Sequence[Row]) -> list[str]:
 
 
 def is_wordy_header(cells: list[str], shape: Shape) -> bool:
-    """Words stand where the other rows have numbers."""
+    """Return whether a row is a header: it has words where the other rows have numbers."""
     over_numbers = shape.number_cells(cells)
     filled = [cell for cell in over_numbers if cell]
     if any(map(is_number, filled + cells[shape.width :])) or all(map(is_missing, filled)):
@@ -46,22 +49,22 @@ def is_wordy_header(cells: list[str], shape: Shape) -> bool:
         return False  # the crossed-out row of a triangle
     if len(filled) == 1 and len(over_numbers) > 1 and cells[0]:
         return False  # a title, with the rest of its row empty
-    if all(is_spoilt(cell) or is_missing(cell) for cell in filled):
+    if all(is_mistyped(cell) or is_missing(cell) for cell in filled):
         named = any(names_rows(cell) for cell in cells)
         return named or (len(filled) > 1 and all(cell[0].isalnum() for cell in filled))
     return len(filled) >= len(over_numbers) - 1
 
 
 def commented_header(row: Row, shape: Shape) -> list[str] | None:
-    """numpy writes its header as a comment: '# x,y'."""
+    """Return the headings in a comment such as numpy's '# x,y', or None if it is no header."""
     cells = row.split(COMMENT.sub("", row.text, count=1))
     return cells if len(cells) == shape.width > 1 and is_wordy_header(cells, shape) else None
 
 
 def is_units_row(cells: list[str], shape: Shape) -> bool:
-    """A second row of words under the header, which is not a row of data with bad cells."""
+    """Return whether the row under the header gives units, and is not data with bad cells."""
     over_numbers = shape.number_cells(cells)
-    if any(is_number(cell) or is_spoilt(cell) for cell in over_numbers):
+    if any(is_number(cell) or is_mistyped(cell) for cell in over_numbers):
         return False
     if set(cells) <= {"", "-", "–"} and not shape.is_staircase:
         return True
@@ -71,9 +74,9 @@ def is_units_row(cells: list[str], shape: Shape) -> bool:
 
 
 def is_numeric_header(rows: Sequence[Row], shape: Shape, trusting: bool = False) -> bool | None:
-    """Whether the first row, though it holds numbers, heads the columns: years, or 0, 1, 2, …
+    """Return whether a first row of numbers is a header, such as years or 0, 1, 2, …
 
-    None means that the user must say. If `trusting`, an oddity alone raises no doubt.
+    None means that the user must say. If `trusting`, an unusual first row alone raises no doubt.
     """
     if not rows:
         return False

@@ -1,4 +1,4 @@
-"""Lists, where a table would be too much: names, labels, and ranges of numbers."""
+"""Reading plain lists: a name or a label for each row, and ranges of numbers."""
 
 import re
 from typing import Any
@@ -12,10 +12,14 @@ from kmtrace.words import count, quoted
 
 
 def read_list(argument: str, table: Dataset | None, noun: str) -> list[str]:
-    """A word or a number, such as a label or a name, for each row: one a line, or all on one line.
-    The list may have items for the rows that --missing dropped, and those are dropped too."""
-    content, is_one = read_bytes(argument), table is not None and len(table.values) == 1
-    if content is None and not re.search(r"[\s,;\[]", argument) and not is_one:
+    """Read a list, typed or in a file, with one item such as a name for each row of the table.
+
+    The items are one to a line, or all on one line. Those for rows that --missing dropped are
+    dropped too. `noun` is what an error message calls an item.
+    """
+    content = read_bytes(argument)
+    has_one_row = table is not None and len(table.values) == 1
+    if content is None and not re.search(r"[\s,;\[]", argument) and not has_one_row:
         raise InputError(f'There is no file {quoted(argument, 200)}. Type a list as "[a b c]".')
     text = (
         argument
@@ -23,12 +27,14 @@ def read_list(argument: str, table: Dataset | None, noun: str) -> list[str]:
         else decode(content, argument, table.encoding if table else None)
     )
     items = [line for line in text.strip().strip("[]").splitlines() if line.strip()]
-    if len(items) == 1 and not is_one:
+    if len(items) == 1 and not has_one_row:
         items = re.split(r"[,;\t]" if re.search(r"[,;\t]", items[0]) else r"\s+", items[0].strip())
     items = [tidy(item).strip("\"',;") for item in items]
     has_heading = items and any(x.fullmatch(items[0]) for x in (CLASS_HEADING, NAME_HEADING))
     if table is None:
-        return items[bool(has_heading and content and items.count(items[0]) == 1) :]
+        if has_heading and content and items.count(items[0]) == 1:
+            del items[0]
+        return items
     length = len(table.values)
     lengths = length, length + len(table.dropped)
     if has_heading and len(items) - 1 in lengths:
@@ -44,11 +50,12 @@ def read_list(argument: str, table: Dataset | None, noun: str) -> list[str]:
 
 
 def read_labels(argument: str, table: Dataset | None) -> list[Any]:
+    """Read a list with a label for each row of the table, as all numbers or all words."""
     return as_labels(read_list(argument, table, "label"), argument)
 
 
 def as_labels(items: list[str], source: str) -> list[Any]:
-    """All numbers, or all words."""
+    """Validate labels, and return them as numbers if most are numbers, or else as words."""
     are_numbers = 2 * sum(map(is_number, items)) > len(items)
     for place, item in enumerate(items, 1):
         is_cut = sum(map(item.count, "([{")) != sum(map(item.count, ")]}"))
@@ -58,7 +65,7 @@ def as_labels(items: list[str], source: str) -> list[Any]:
 
 
 def number_list(text: str, option: str) -> list[int]:
-    """'1,4-6' as 1, 4, 5, 6."""
+    """Expand text such as '1,4-6' to the sorted list [1, 4, 5, 6]. Errors name the `option`."""
     numbers: set[int] = set()
     for part in text.split(","):
         ends = re.fullmatch(r"\s*(\d{1,6})(?:\s*(?:[-–:]|\.\.)\s*(\d{1,6}))?\s*", part)

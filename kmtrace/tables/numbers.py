@@ -1,4 +1,4 @@
-"""The body's cells as an array. Faults are marked here, and judged by the stage that follows."""
+"""Converting a table's cells to an array. Bad cells are only marked; later stages report them."""
 
 import math
 import re
@@ -16,7 +16,7 @@ from kmtrace.engine.frozen import Floats
 from kmtrace.errors import InputError
 from kmtrace.tables.cells import is_formula, is_gap, is_number, readings
 from kmtrace.tables.grid import Grid, Reason, Row, sample
-from kmtrace.tables.questions import either
+from kmtrace.tables.questions import answers_for
 from kmtrace.tables.regions import Regions
 from kmtrace.tables.roles import Roles
 from kmtrace.words import count, quoted
@@ -29,6 +29,8 @@ _WHOLE_UP_TO = 2.0**53
 
 @dataclass(frozen=True)
 class Numbers:
+    """A table's numeric columns as an array, with missing and bad cells marked in it."""
+
     roles: Roles
     rows: list[Row]
     columns: list[int]
@@ -39,6 +41,7 @@ class Numbers:
 
     @property
     def regions(self) -> Regions:
+        """The table's header and body, from which the numbers were read."""
         return self.roles.regions
 
     @property
@@ -47,7 +50,7 @@ class Numbers:
         return self.only(self.roles.coordinates).values
 
     def keeping(self, kept: NDArray[np.bool_], *notes: str) -> "Numbers":
-        """Without the rows that are not `kept`."""
+        """Return a copy with only the rows for which `kept` is true, and with these notes added."""
         rows = [row for row, is_kept in zip(self.rows, kept, strict=True) if is_kept]
         return replace(self, rows=rows, values=self.values[kept], notes=(*self.notes, *notes))
 
@@ -59,23 +62,23 @@ class Numbers:
         return replace(self, columns=columns, values=self.values[:, places])
 
     def fault_at(self, row: Row, column: int) -> str:
-        """What is wrong with a cell that is a GAP or BAD."""
+        """Return a sentence that says why this cell could not be read as a number."""
         return _fault(row.cell(column), self.mark) or "it is not a number."
 
     def ragged(self, row: Row) -> InputError:
-        """The error for a row that is too long or too short."""
+        """Return the error for a row that has too many cells or too few."""
         regions = self.regions
         message = (
             f"{row.excerpt()} has {count(len(row.cells), 'cell')}, but the other rows have "
             f"{regions.shape.width}."
         )
         may_be_decimals = len(row.cells) <= 2 and len(regions.headings or ()) < 2
-        answers = either("decimal", "comma") if may_be_decimals else ()
+        answers = answers_for("decimal", "comma") if may_be_decimals else ()
         return regions.error(message, row, answers=answers)
 
 
 def read_numbers(roles: Roles, decimal: str | None) -> Numbers:
-    """Read the cells of the coordinates, with the user's decimal mark or the table's own."""
+    """Parse the coordinate columns as numbers, with the user's decimal mark or the table's own."""
     regions, columns = roles.regions, roles.coordinates
     grid, rows, width = regions.grid, regions.body, regions.shape.width
     mark = _MARKS[decimal] if decimal else _decimal_mark(grid, rows, columns)
@@ -90,15 +93,16 @@ def read_numbers(roles: Roles, decimal: str | None) -> Numbers:
         cells = row.cells
         if len(cells) != width:
             is_shifted = may_shift and not regions.shape.fits(cells)
-            strays += [(row, width)] if is_shifted or any(cells[width:]) else []
+            if is_shifted or any(cells[width:]):
+                strays.append((row, width))
             cells += [""] * (width - len(cells))
         strays += [(row, i) for i in empty if is_number(cells[i]) or is_formula(cells[i])]
-        values[index] = _row([cells[column] for column in columns], mark)
+        values[index] = _parse_row([cells[column] for column in columns], mark)
     return Numbers(roles, rows, columns, values, mark, strays)
 
 
 def _plain_table(regions: Regions, mark: str | None) -> Floats | None:
-    """All the columns, if they are nothing but ordinary numbers: numpy reads those fastest."""
+    """Parse the whole body quickly with numpy, or return None if a cell needs a closer look."""
     grid, schema = regions.grid, regions.grid.schema
     if schema and schema.array is not None:
         is_usable = np.abs(schema.array) <= LARGEST
@@ -113,9 +117,10 @@ def _plain_table(regions: Regions, mark: str | None) -> Floats | None:
     return None
 
 
-def _row(cells: list[str], mark: str | None) -> list[float]:
+def _parse_row(cells: list[str], mark: str | None) -> list[float]:
+    """Parse a row's cells with this decimal mark, giving GAP if missing and BAD if unreadable."""
     if "" in cells:  # as in half of a triangle
-        filled = iter(_row([cell for cell in cells if cell], mark))
+        filled = iter(_parse_row([cell for cell in cells if cell], mark))
         return [next(filled) if cell else GAP for cell in cells]
     with suppress(ValueError):  # most rows need no closer look
         text = "\n".join(cells)
@@ -123,23 +128,26 @@ def _row(cells: list[str], mark: str | None) -> list[float]:
             numbers = list(map(float, text.replace(mark, ".").split("\n")))
             if sum(map(abs, numbers)) < _WHOLE_UP_TO:
                 return numbers
-    return [_number(cell, mark) for cell in cells]
+    return [_parse_cell(cell, mark) for cell in cells]
 
 
 @lru_cache(maxsize=4096)
-def _number(cell: str, mark: str | None) -> float:
+def _parse_cell(cell: str, mark: str | None) -> float:
+    """Parse one cell with this decimal mark, giving GAP if missing and BAD if unreadable."""
     if is_gap(cell):
         return GAP
-    return BAD if _fault(cell, mark) else min(_values(cell, mark))
+    return BAD if _fault(cell, mark) else min(_possible_values(cell, mark))
 
 
-def _values(cell: str, mark: str | None) -> set[float]:
+def _possible_values(cell: str, mark: str | None) -> set[float]:
+    """Return the values that a cell could have: just one, if the decimal mark settles it."""
     found = readings(cell)
     return {found[mark]} if mark and mark in found else set(found.values())
 
 
 def _fault(cell: str, mark: str | None) -> str | None:
-    values = _values(cell, mark)
+    """Return a sentence on why a cell is not a usable number, or None if it is one."""
+    values = _possible_values(cell, mark)
     if not cell:
         return "the cell is empty."
     if is_formula(cell):
@@ -160,9 +168,12 @@ def _fault(cell: str, mark: str | None) -> str | None:
 
 
 def _decimal_mark(grid: Grid, rows: Sequence[Row], columns: Sequence[int]) -> str | None:
-    """The mark that the table's clear cells use: '1,5' and '0.25' tell how to read '1,234'."""
+    """Infer the table's decimal mark, '.' or ',', or return None if it is ambiguous.
+
+    Clear cells such as '1,5' and '0.25' tell how to read '1,234'.
+    """
     may_have_commas = '"' if grid.delimiter == "comma" else ","
-    is_doubtful = grid.delimiter == "semicolon" or _points_may_group(rows, columns)
+    is_doubtful = grid.delimiter == "semicolon" or _dots_may_mark_thousands(rows, columns)
     if not is_doubtful and not any(may_have_commas in row.text for row in rows):
         return "."
     proved: set[str] = set()
@@ -173,15 +184,20 @@ def _decimal_mark(grid: Grid, rows: Sequence[Row], columns: Sequence[int]) -> st
         has_commas = has_commas or "," in text
         if any(mark in text and mark not in proved for mark in ".,"):
             for found in map(readings, text.split("\n")):
-                proved.update(found if len(found) == 1 else ())
+                if len(found) == 1:
+                    proved.update(found)
     if len(proved) == 1:
         return proved.pop()
     # Semicolons come from places where 1.234 is a thousand and more; elsewhere it is 1 and a bit.
     return None if proved or has_commas or is_doubtful else "."
 
 
-def _points_may_group(rows: Sequence[Row], columns: Sequence[int]) -> bool:
-    """3.645.000 groups thousands. So may 1.200 over 950: as a decimal, why pad only the one?"""
+def _dots_may_mark_thousands(rows: Sequence[Row], columns: Sequence[int]) -> bool:
+    """Return whether full stops in these columns might separate thousands, and not decimals.
+
+    They do in 3.645.000. They may in 1.200 above 950: a decimal would hardly be padded with zeros
+    in only one row.
+    """
     table = [row.cells for row in sample(rows)]
     for column in columns:
         text = "\n".join(cells[column] for cells in table if column < len(cells))

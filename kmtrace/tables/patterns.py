@@ -1,4 +1,4 @@
-"""What the values in a column of numbers can look like, if they are not measurements."""
+"""Patterns which show that a column of numbers holds ids, class codes or totals."""
 
 from collections.abc import Callable
 
@@ -17,20 +17,22 @@ def finite(values: Floats) -> Floats:
 
 
 def are_whole(values: Floats) -> bool:
+    """Return whether all the finite values are whole numbers."""
     return bool((finite(values) % 1 == 0).all())
 
 
 def are_small_counts(values: Floats) -> bool:
+    """Return whether all the finite values are whole numbers of size SMALL or less."""
     return bool((np.abs(finite(values)) <= SMALL).all()) and are_whole(values)
 
 
-def repeat(values: Floats) -> bool:
-    """Whether the values are of so few kinds that each is used about twice or more."""
+def have_repeats(values: Floats) -> bool:
+    """Return whether there are so few distinct values that each is used about twice or more."""
     kinds = len(np.unique(values))
     return kinds < len(values) and kinds <= max(2, len(values) / 2)
 
 
-def number_the_rows(wholes: Floats, is_first: bool, least_rows: int = 4) -> bool:
+def are_row_numbers(wholes: Floats, is_first: bool, least_rows: int = 4) -> bool:
     """Whether whole numbers run 1, 2, 3, …; in a first column, perhaps shuffled or with gaps."""
     wholes = finite(wholes)
     rows, steps = len(wholes), np.diff(wholes)
@@ -44,10 +46,13 @@ def number_the_rows(wholes: Floats, is_first: bool, least_rows: int = 4) -> bool
 
 
 def are_serials(table: Floats, j: int, has_heading: bool) -> bool:
-    """Whether column j looks like serial numbers. A population or a price may too, so a column
-    that has a heading must also keep to one number of digits."""
+    """Return whether column j looks like serial numbers, such as students' ids.
+
+    A population or a price may too, so a column that has a heading must also keep to one number of
+    digits.
+    """
     values, others = finite(table[:, j]), np.delete(table, j, axis=1)
-    if len(values) < 3 or values.min() < 0 or repeat(values) or not others.size:
+    if len(values) < 3 or values.min() < 0 or have_repeats(values) or not others.size:
         return False
     is_rising = (np.diff(values) >= 0).all() and len(np.unique(values)) >= 0.9 * len(values)
     if is_rising and len(values) >= SMALL and not has_heading:
@@ -60,7 +65,10 @@ def are_serials(table: Floats, j: int, has_heading: bool) -> bool:
 
 
 def are_codes(values: Floats, least_uses: int) -> bool:
-    """Whether the values are 0, 1, 2, … or the like, and on average each is used so many times."""
+    """Return whether the values look like class codes 0, 1, 2, …, each used several times.
+
+    On average each must occur at least `least_uses` times.
+    """
     if not are_whole(values) or len(values) <= 5:
         return False
     kinds = np.unique(values)
@@ -77,13 +85,13 @@ def sums_up(table: Floats, j: int, parts: list[int], may_be_rounded: bool) -> bo
     shown = table[:, [j]]
     if len(np.unique(shown)) < (2 if may_be_rounded else 4):
         return False
-    slack = min(map(rounding_error, shown.ravel().tolist()))
-    if not may_be_rounded and slack > 0.01:  # by chance, a point may lie that near the diagonal
-        slack = 0
+    tolerance = min(map(rounding_error, shown.ravel().tolist()))
+    if not may_be_rounded and tolerance > 0.01:  # by chance, a point may lie that near the diagonal
+        tolerance = 0
     for run in ([i for i in reversed(parts) if i < j], [i for i in parts if i > j]):
         sums = np.cumsum(table[:, run], axis=1)
         for totals in (sums, sums / np.arange(1, len(run) + 1)):
-            misses = (np.abs(totals - shown) > slack + 1e-9 * np.abs(shown)).sum(axis=0)
+            misses = (np.abs(totals - shown) > tolerance + 1e-9 * np.abs(shown)).sum(axis=0)
             if 0 in misses[1:] and misses[0]:  # a copy of one column is no total
                 return True
     return False

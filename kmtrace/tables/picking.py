@@ -11,7 +11,10 @@ from kmtrace.words import find_name, quoted
 
 
 def pick_columns(wanted: str, regions: Regions, numeric: Iterable[int]) -> list[int]:
-    """From 'x,y', '2-5', '1952-1977' or 'all', which is every `numeric` column."""
+    """Convert a --columns value such as 'x,y', '2-5' or 'all' to column indices from 0.
+
+    'all' stands for every `numeric` column.
+    """
     known = regions.headings or []
     if wanted.lower() == "all" and wanted not in known:
         return list(numeric)
@@ -27,7 +30,7 @@ def pick_columns(wanted: str, regions: Regions, numeric: Iterable[int]) -> list[
 
 
 def find_column(wanted: str, regions: Regions) -> int:
-    """A column by its heading, or else by its position from 1."""
+    """Return the index of the column with this heading, or else at this position from 1."""
     position, width = whole(wanted), regions.shape.width
     if position is not None and wanted not in (regions.headings or []):
         if not 1 <= position <= width:
@@ -42,8 +45,10 @@ def find_column(wanted: str, regions: Regions) -> int:
 
 
 def column_list(columns: Iterable[int], regions: Regions) -> str:
-    """What to type for these columns, such as 2-4,7. A position that is also a heading would
-    pick another column, so it gets a 0 before it."""
+    """Return the --columns value that picks these columns, such as '2-4,7'.
+
+    A position that is also a heading would pick another column, so it gets a 0 before it.
+    """
 
     def position(column: int) -> str:
         return f"0{column + 1}" if str(column + 1) in (regions.headings or []) else str(column + 1)

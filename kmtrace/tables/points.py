@@ -1,4 +1,4 @@
-"""The numbers as points, one a row, once every fault and doubt that is left has been raised."""
+"""The reader's last stage for points: report any fault or doubt, or else build the Dataset."""
 
 import re
 from dataclasses import replace
@@ -11,14 +11,16 @@ from kmtrace.tables.cells import is_number, tidy
 from kmtrace.tables.grid import Row
 from kmtrace.tables.numbers import Numbers
 from kmtrace.tables.picking import column_list
-from kmtrace.tables.questions import Answer, Doubt, either
+from kmtrace.tables.questions import Answer, Doubt, answers_for
 from kmtrace.tables.table import Dataset, Need, ReadOptions
 from kmtrace.words import count, listing, quoted
 
 
 def as_points(numbers: Numbers, options: ReadOptions, need: Need) -> Dataset:
-    """Return the coordinates, or raise the first doubt. Those about --columns come in an order
-    in which each answer narrows the one before."""
+    """Return the numbers as a Dataset with one point a row, or raise the first fault or doubt.
+
+    Doubts about --columns come in an order in which each answer narrows the one before.
+    """
     regions, roles = numbers.regions, numbers.roles
     if regions.doubt:
         raise regions.doubt
@@ -52,11 +54,11 @@ def as_points(numbers: Numbers, options: ReadOptions, need: Need) -> Dataset:
     )
     if not regions.grid.schema:
         table = _lone_row_as_line(table, options, need)
-    return _summed_up(table, options, need)
+    return _with_summary(table, options, need)
 
 
 def _lone_row_as_line(table: Dataset, options: ReadOptions, need: Need) -> Dataset:
-    """Take one line of bare numbers for points on a line, as the same text is when typed."""
+    """Turn a table that is one bare row of numbers into a column of one-dimensional points."""
     is_bare = len(table.values) == 1 and not (table.names or table.columns or table.dropped)
     is_point = table.width in (need.widths or ())
     if is_bare and not (is_point or options.points_in or options.columns):
@@ -64,13 +66,15 @@ def _lone_row_as_line(table: Dataset, options: ReadOptions, need: Need) -> Datas
     return table
 
 
-def _summed_up(table: Dataset, options: ReadOptions, need: Need) -> Dataset:
-    """Add the rest of the report's headline, which shows the headings and the first point."""
+def _with_summary(table: Dataset, options: ReadOptions, need: Need) -> Dataset:
+    """Return the table with its summary for the user: its headings and its first point."""
     rows = len(table.values)
     summary = f" ({listing(table.columns, most=5)})" if table.columns else ""
-    summary += ", as points" if need.matrix else ""
+    if need.matrix:
+        summary += ", as points"
     if table.width and not table.is_typed:
         summary += f", starting with {table.first_point}"
+        # n items have n(n − 1)/2 pairs, and 8 times such a number, plus 1, is a square.
         is_triangular = rows > 2 and (8 * rows + 1) ** 0.5 % 1 == 0
         may_be_pairs = table.width == 1 and is_triangular and (table.values >= 0).all()
         is_alone = all(column.role != "set aside" for column in table.layout)
@@ -80,9 +84,12 @@ def _summed_up(table: Dataset, options: ReadOptions, need: Need) -> Dataset:
 
 
 def _ask_if_sideways(numbers: Numbers) -> None:
-    """Ask about a few long rows: books print a row of x above a row of y, and so does MATLAB."""
-    regions, names, (rows, columns) = numbers.regions, numbers.roles.names, numbers.values.shape
-    grid = regions.grid
+    """Raise a Doubt if the table has a few long rows, so that its columns may be the points.
+
+    Books print a row of x above a row of y, and so does MATLAB.
+    """
+    grid, names = numbers.regions.grid, numbers.roles.names
+    rows, columns = numbers.values.shape
     if names is None:
         is_long = not grid.schema and rows in (2, 3) and columns >= 3 * rows
     else:
@@ -90,11 +97,12 @@ def _ask_if_sideways(numbers: Numbers) -> None:
         is_long = columns > rows > 1 and (has_axes or (not grid.schema and rows <= 3 < columns))
     if is_long or (grid.may_be_sideways and columns >= 10 * rows):
         size = f"{count(rows, 'row')} of {columns:,} numbers"
-        answers = either("points_in", "columns", "rows")
+        answers = answers_for("points_in", "columns", "rows")
         raise grid.error(f"it has {size}, so its points could be its columns.", answers=answers)
 
 
 def _ask_if_side_by_side(numbers: Numbers) -> None:
+    """Raise a Doubt if the headings repeat, as they do over several tables side by side."""
     regions, columns = numbers.regions, numbers.columns
     headings = [regions.heading(column).casefold() for column in columns]
     copies = headings.count(headings[0]) if headings and headings[0] else 0
@@ -103,12 +111,15 @@ def _ask_if_side_by_side(numbers: Numbers) -> None:
         raise regions.error(
             "its headings repeat, so it could be several tables side by side. To use them all, "
             "move each below the first.",
-            answers=either("columns", *(column_list(x, regions) for x in (*blocks, columns))),
+            answers=answers_for("columns", *(column_list(x, regions) for x in (*blocks, columns))),
         )
 
 
 def _ask_about_numbered_names(numbers: Numbers) -> None:
-    """Ask about 'A 2, 10', whose 2 could be a coordinate. 'Adelie 1' needs it to be a name."""
+    """Raise a Doubt if each name ends in a number that may be a coordinate, as in 'A 2, 10'.
+
+    Names such as 'Adelie 1' and 'Adelie 2' need their numbers to differ, so they raise none.
+    """
     regions, roles = numbers.regions, numbers.roles
     if roles.names == 0 and not (regions.headings or roles.name_column or regions.grid.schema):
         names = roles.examples[0]
@@ -118,13 +129,17 @@ def _ask_about_numbered_names(numbers: Numbers) -> None:
                 f"the number in {quoted(names[0])} could be part of the name, or a coordinate. "
                 "If it is a coordinate, put a separator before it.",
                 column=0,
-                answers=either("name_column", "1"),
+                answers=answers_for("name_column", "1"),
             )
 
 
 def _doubt_about_columns(numbers: Numbers) -> Doubt:
-    """Offer to leave out all the doubtful columns, to keep each one, or to keep them all."""
-    regions, roles, lines = numbers.regions, numbers.roles, []
+    """Return the Doubt that asks whether to use the columns that may not be measurements.
+
+    It offers to leave them all out, to keep them all, or to keep each one.
+    """
+    regions, roles = numbers.regions, numbers.roles
+    lines = []
     for column in roles.asked:
         is_text = column not in numbers.columns
         advice = (
@@ -135,11 +150,11 @@ def _doubt_about_columns(numbers: Numbers) -> Doubt:
     doubtful = [column for column in numbers.columns if column in roles.asked]
     choices = [sure, numbers.columns, *(sorted([*sure, column]) for column in doubtful)]
     lists = dict.fromkeys(column_list(choice, regions) for choice in choices)
-    return Doubt("\n".join(lines), either("columns", *lists))
+    return Doubt("\n".join(lines), answers_for("columns", *lists))
 
 
 def _refuse_bad_cells(numbers: Numbers) -> None:
-    """Raise the first fault that --missing drop would not cure."""
+    """Raise an error for the first unreadable cell or ragged row. Missing values may pass."""
     regions, rows = numbers.regions, numbers.rows
     kept = set(rows) if numbers.strays else set()
     faults = [(row, column) for row, column in numbers.strays if row in kept][:1]
@@ -155,41 +170,48 @@ def _refuse_bad_cells(numbers: Numbers) -> None:
 
 
 def _bad_cell(numbers: Numbers, row: Row, column: int) -> InputError:
+    """Return the error for a bad cell or a ragged row, with any options that would avoid it."""
     regions = numbers.regions
     if column == regions.shape.width:
         return numbers.ragged(row)
     if column not in numbers.columns:
         message = f"it holds {row.cell(column)}, though the rest of its column is empty."
-        return regions.error(message, row, column, _without(numbers, np.isinf(numbers.values)))
+        return regions.error(
+            message, row, column, _offer_clean_columns(numbers, np.isinf(numbers.values))
+        )
     message = numbers.fault_at(row, column)
     if is_number(row.cell(column)):
-        answers = either("decimal", "point", "comma") if numbers.mark is None else []
+        answers = answers_for("decimal", "point", "comma") if numbers.mark is None else []
         return regions.error(message, row, column, answers)
-    answers = _without(numbers, np.isinf(numbers.values))
+    answers = _offer_clean_columns(numbers, np.isinf(numbers.values))
     if row is regions.body[0] and not (regions.headings or regions.grid.schema):
         answers.insert(0, {"header": True})
     advice = "Correct it" + ("" if regions.grid.schema else ", or start its line with #")
     return regions.error(f"{message} {advice}.", row, column, answers)
 
 
-def _without(numbers: Numbers, is_faulty: NDArray[np.bool_]) -> list[Answer]:
-    """Offer the columns that have no faulty cell. Offer none where the only faults are in the
-    first or last row, since that may be a title or a caption and would then be read as a point."""
+def _offer_clean_columns(numbers: Numbers, is_faulty: NDArray[np.bool_]) -> list[Answer]:
+    """Return the --columns answer that leaves out every column with a faulty cell, if any.
+
+    None is offered where the only faults are in the first or last row, since that may be a title or
+    a caption and would then be read as a point.
+    """
     grid, has_fault = numbers.regions.grid, is_faulty.sum(axis=1) > 0
     may_be_prose = np.count_nonzero(~is_faulty[has_fault]) <= np.count_nonzero(is_faulty)
     if has_fault.any() and not has_fault[1:-1].any() and may_be_prose and len(has_fault) > 2:
         return []
-    sound = np.array(numbers.columns)[~is_faulty.any(axis=0)].tolist()
+    clean = np.array(numbers.columns)[~is_faulty.any(axis=0)].tolist()
     return (
-        either("columns", column_list(sound, numbers.regions))
-        if sound and not grid.is_typed
+        answers_for("columns", column_list(clean, numbers.regions))
+        if clean and not grid.is_typed
         else []
     )
 
 
 def _without_gaps(numbers: Numbers, has_gap: NDArray[np.bool_], may_drop: bool) -> Numbers:
+    """Drop the rows that have a missing value if `may_drop`, or else raise a Doubt about them."""
     regions, gaps = numbers.regions, np.isnan(numbers.values)
-    rows = [row for row, is_gappy in zip(numbers.rows, has_gap, strict=True) if is_gappy]
+    rows = [row for row, is_incomplete in zip(numbers.rows, has_gap, strict=True) if is_incomplete]
     if may_drop and not has_gap.all():
         lines = f"{regions.grid.unit} {listing(row.line for row in rows)}"
         note = f"Dropped {count(len(rows), 'row')} with a missing value: {lines}."
@@ -200,5 +222,5 @@ def _without_gaps(numbers: Numbers, has_gap: NDArray[np.bool_], may_drop: bool) 
         f"{len(numbers.rows):,}. Fill them in if you can.",
         rows[0],
         column,
-        either("missing", "drop") + _without(numbers, gaps),
+        answers_for("missing", "drop") + _offer_clean_columns(numbers, gaps),
     )

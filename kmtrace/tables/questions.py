@@ -36,7 +36,7 @@ class Offer(NamedTuple):
     table: Dataset
 
 
-def either(option: str, *values: object) -> list[Answer]:
+def answers_for(option: str, *values: object) -> list[Answer]:
     """Return an answer for each of these values of one option."""
     return [{option: value} for value in values]
 
@@ -54,14 +54,14 @@ def as_flags(answer: Answer) -> str:
 
 
 class Question(InputError):  # noqa: N818
-    """All that is in doubt about a table, and the ways to settle it."""
+    """The error that lists every doubt about a table, and the options that would settle them."""
 
     def __init__(self, doubts: Sequence[str], offers: Sequence[Offer]) -> None:
         self.doubts, self.offers = doubts, offers
         super().__init__(self.message(as_flags))
 
     def message(self, spell: Callable[[Answer], str]) -> str:
-        """Word the question, with `spell` to write each set of options."""
+        """Return the text of the question, with `spell` to write each set of options."""
         lines = [*self.doubts, "Add one of these:" if len(self.offers) > 1 else "To go on, add:"]
         width = max(len(spell(offer.answer)) for offer in self.offers)
         lines += [f"  {spell(x.answer):{width}}   reads {_outcome(x)}" for x in self.offers]
@@ -69,7 +69,7 @@ class Question(InputError):  # noqa: N818
 
 
 def read_or_ask(read: Callable[[ReadOptions], Dataset], options: ReadOptions) -> Dataset:
-    """Return what `read` gives. If it has a doubt, try the answers and raise a Question."""
+    """Read a table with `read`. If it is ambiguous, raise a Question with options that work."""
     doubts: list[str] = []
     faults: list[str] = []
     offers: list[Offer] = []
@@ -80,7 +80,10 @@ def read_or_ask(read: Callable[[ReadOptions], Dataset], options: ReadOptions) ->
             table = read(replace(options, **answer))
         except Doubt as doubt:
             doubts.append(str(doubt))
-            longer = [(unlikely + (i > 0), {**answer, **x}) for i, x in enumerate(doubt.answers)]
+            longer = [
+                (unlikely if rank == 0 else unlikely + 1, {**answer, **addition})
+                for rank, addition in enumerate(doubt.answers)
+            ]
             waiting += [entry for entry in longer if entry[1] != answer]
             waiting.sort(key=lambda entry: entry[0])
         except InputError as fault:
@@ -98,7 +101,10 @@ def read_or_ask(read: Callable[[ReadOptions], Dataset], options: ReadOptions) ->
 
 
 def _distinct(messages: list[str]) -> list[str]:
-    """Keep the first message about each place. Other readings repeat it, with other counts."""
+    """Return the messages' lines, keeping only the first of those that begin the same way.
+
+    Other readings of a table repeat a message with other counts.
+    """
     by_opening: dict[str, str] = {}
     for line in "\n".join(messages).split("\n"):
         by_opening.setdefault(line.partition(". ")[0], line)
@@ -113,6 +119,7 @@ def _outcome(offer: Offer) -> str:
     if "columns" not in offer.answer:
         return f"{size}, starting with {table.first_point}"
     if kept := [column.position for column in table.layout if column.doubt]:
-        return f"{size}, taking column{'s' * (len(kept) > 1)} {listing(kept)} as measured"
+        noun = "columns" if len(kept) > 1 else "column"
+        return f"{size}, taking {noun} {listing(kept)} as measured"
     used = (x.heading or x.position for x in table.layout if x.role == "coordinate")
     return f"{size} ({listing(used, most=5)})"

@@ -20,13 +20,14 @@ _AS_WRITTEN, _POINTS = ReadOptions(), Need()
 
 
 def read_table(argument: str, options: ReadOptions = _AS_WRITTEN, need: Need = _POINTS) -> Dataset:
-    """Read a path, "-", a bundled name or a literal. A table that is in doubt raises a Question."""
+    """Read a table from a path, "-", a bundled name or a literal. Raise a Question if unsure."""
     piped = None if os.path.isfile(argument) else read_bytes(argument)  # noqa: PTH113
     table = read_or_ask(partial(_read, argument, piped, need), options)
     return replace(table, encoding=options.encoding)
 
 
 def _read(argument: str, piped: bytes | None, need: Need, options: ReadOptions) -> Dataset:
+    """Run the reader's stages once with these options. The first ambiguity raises a Doubt."""
     if options.says_matrix and not need.matrix:
         raise InputError("This needs points, not distances. `kmtrace hierarchy` takes distances.")
     regions = find_regions(open_grid(argument, options, piped), options.header, need.trusting)

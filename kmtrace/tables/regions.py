@@ -7,9 +7,9 @@ from itertools import takewhile
 
 from kmtrace.errors import InputError
 from kmtrace.tables import header
-from kmtrace.tables.cells import is_number, is_spoilt, is_word
-from kmtrace.tables.grid import Grid, Reason, Row, Schema, heart
-from kmtrace.tables.questions import Answer, either
+from kmtrace.tables.cells import is_mistyped, is_number, is_word
+from kmtrace.tables.grid import Grid, Reason, Row, Schema, main_rows
+from kmtrace.tables.questions import Answer, answers_for
 from kmtrace.tables.shape import Shape
 from kmtrace.tables.titles import find_top, size_lines
 from kmtrace.tables.vocabulary import AS_NUMBERS, CAPTION, COMMENT, SUMMARY
@@ -20,6 +20,8 @@ WIDE = 50  # a table this wide may hold word vectors, where 'total' and 'mean' a
 
 @dataclass(frozen=True)
 class Regions:
+    """A table divided into its headings and its body, without titles, comments or footnotes."""
+
     grid: Grid
     headings: list[str] | None
     body: list[Row]
@@ -35,6 +37,7 @@ class Regions:
         return [row for row in self.body if row not in summaries] if summaries else self.body
 
     def heading(self, column: int) -> str:
+        """Return a column's heading, or '' if it has none."""
         return self.headings[column] if self.headings and column < len(self.headings) else ""
 
     def error(
@@ -44,6 +47,7 @@ class Regions:
         column: int | None = None,
         answers: Sequence[Answer] = (),
     ) -> InputError:
+        """Return an error that names the row and column. It is a Doubt if there are `answers`."""
         place = None if column is None else f"column {column + 1}"
         if column is not None and self.heading(column):
             place = f"{place} ({quoted(self.heading(column))})"
@@ -51,7 +55,11 @@ class Regions:
 
 
 def find_regions(grid: Grid, has_header: bool | None, trusting: bool) -> Regions:
-    """`has_header` is the user's word. If `trusting`, a plain row of numbers is just that."""
+    """Find a table's header and body, and set aside its titles, comments and footnotes.
+
+    `has_header` is the user's choice, if any. If `trusting`, an unusual first row of numbers is
+    taken as data without asking.
+    """
     if grid.schema:
         return _declared(grid, grid.schema)
     shape = _typical_shape(grid)
@@ -66,7 +74,8 @@ def find_regions(grid: Grid, has_header: bool | None, trusting: bool) -> Regions
     if body and is_header:
         first, *body = body
         headings = header.headings_of(first, shape, body)
-        asides |= {row: Reason.UNITS for row in body[:1] if header.is_units_row(row.cells, shape)}
+        if body and header.is_units_row(body[0].cells, shape):
+            asides[body[0]] = Reason.UNITS
         if not shape.fits(first.cells):
             asides |= {row: Reason.HEADER_AGAIN for row in body if row.text == first.text}
         body = [row for row in body if row not in asides]
@@ -79,16 +88,17 @@ def find_regions(grid: Grid, has_header: bool | None, trusting: bool) -> Regions
     if not body:
         raise grid.error("it has no rows of data.")
 
-    notes = (*grid.notes, *grid.asides(asides), *_surprises(grid, body, shape))
+    notes = (*grid.notes, *grid.asides(asides), *_notes_on_surprises(grid, body, shape))
     doubt = _narrow_header(grid, rows[: top + 1], shape, headings)
     if is_header is None:
         message = f"{body[0].excerpt()} could be the header or the first row of data."
-        doubt = grid.error(message, body[0], answers=either("header", True, False))
+        doubt = grid.error(message, body[0], answers=answers_for("header", True, False))
     found = Regions(grid, headings, body, shape, _summaries(body, shape), doubt, notes)
     return replace(found, shape=Shape.of(found.data_rows, least_width=len(headings or ())))
 
 
 def _declared(grid: Grid, schema: Schema) -> Regions:
+    """Return the headings and body of a table whose file format declares its layout."""
     width = len(schema.headings) if schema.headings else Shape.of(grid.rows).width
     numeric = tuple(column for column in range(width) if column not in schema.words)
     shape = Shape(width, numeric, tuple(schema.words))
@@ -96,7 +106,8 @@ def _declared(grid: Grid, schema: Schema) -> Regions:
 
 
 def _typical_shape(grid: Grid) -> Shape:
-    rows = heart(grid.rows)
+    """Return the width and column types of a typical row. Raise if no column has numbers."""
+    rows = main_rows(grid.rows)
     if not any(re.search(r"\d", row.text) for row in rows):
         rows = grid.rows  # their names start with #, as comments do
     # Among many rows it is enough to pass over the top, and the odd line of words does not show.
@@ -110,6 +121,7 @@ def _typical_shape(grid: Grid) -> Shape:
 
 
 def _is_comment(row: Row, grid: Grid, shape: Shape) -> bool:
+    """Return whether a row is a comment, and not data whose first cell starts with # or %."""
     if not COMMENT.match(row.text):
         return False
     first, *rest = row.cells
@@ -122,13 +134,17 @@ def _is_comment(row: Row, grid: Grid, shape: Shape) -> bool:
 def _narrow_header(
     grid: Grid, top: list[Row], shape: Shape, headings: list[str] | None
 ) -> InputError | None:
-    """A row of headings that is too short may mean that decimal commas split the numbers. `top`
-    ends with the header, or with the first row of data."""
+    """Return an error if the header has fewer cells than the rows below it, or else None.
+
+    Decimal commas may then have split the numbers. `top` ends with the header, or with the first
+    row of data.
+    """
     if headings:
         row = top[-1]
         is_short = len(headings) <= max(shape.numeric)
     else:
-        row, is_short = top[-2:][0], len(top) > 1 and not top[-1].gap
+        row = top[-2] if len(top) > 1 else top[0]
+        is_short = len(top) > 1 and not top[-1].gap
     is_narrow = is_short and 1 < len(row.cells) < shape.width and all(row.cells)
     if is_narrow and grid.delimiter != "space":
         return grid.error(
@@ -140,10 +156,11 @@ def _narrow_header(
 
 
 def _is_footnote(row: Row, grid: Grid, shape: Shape) -> bool:
+    """Return whether a row at the end of the table is a caption or a remark, and not data."""
     filled = [cell for cell in row.cells if cell]
     if re.fullmatch(r"\(\d+ rows\)", row.text):  # as a database ends its table
         return True
-    if not filled or not is_word(filled[0]) or is_spoilt(filled[0].split()[0]):
+    if not filled or not is_word(filled[0]) or is_mistyped(filled[0].split()[0]):
         return False
     if CAPTION.match(row.text) and (row.gap == "blank" or not shape.fits(row.cells)):
         return True
@@ -154,7 +171,8 @@ def _is_footnote(row: Row, grid: Grid, shape: Shape) -> bool:
     return is_prose and (row.gap == "blank" or ":" in filled[0])
 
 
-def _surprises(grid: Grid, body: list[Row], shape: Shape) -> list[str]:
+def _notes_on_surprises(grid: Grid, body: list[Row], shape: Shape) -> list[str]:
+    """Return notes on choices that may surprise: rows with a # kept, or blank lines skipped."""
     notes = []
     if 0 in shape.text and (marked := [row.line for row in body if COMMENT.match(row.text)]):
         notes.append(
@@ -166,8 +184,16 @@ def _surprises(grid: Grid, body: list[Row], shape: Shape) -> list[str]:
 
 
 def _summaries(body: list[Row], shape: Shape) -> list[Row]:
-    """Rows named like 'North total' or 'Max'; or the last few, if they alone have no name."""
-    candidates = body[-1:] if shape.width > WIDE else body if shape.text else body[-8:]
+    """Return the rows that may be totals or statistics, judged by their names alone.
+
+    They are named like 'North total' or 'Max', or are the last few and alone have no name.
+    """
+    if shape.width > WIDE:
+        candidates = body[-1:]
+    elif shape.text:
+        candidates = body
+    else:
+        candidates = body[-8:]
     found = [row for row in candidates if SUMMARY.search(row.text)]
     nameless = list(takewhile(lambda row: not row.cell(0), reversed(body[-5:])))
     if not found and len(nameless) < min(5, len(body) - 1) and not shape.is_staircase:

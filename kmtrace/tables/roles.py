@@ -27,7 +27,7 @@ class Roles:
 
     @property
     def names(self) -> int | None:
-        """The column that names the rows: the user's choice, or else the likeliest."""
+        """The index of the column of row names, if any: the user's choice, or the likeliest."""
         if self.name_column is not None:
             is_none = self.name_column.lower() == "none"
             return None if is_none else find_column(self.name_column, self.regions)
@@ -40,20 +40,20 @@ class Roles:
             return False
         if self.asides[column] is Reason.NOT_CHOSEN and column > 0:
             return False
-        if (all(map(is_gap, cells)) and (len(cells) > 1 or not any(cells))) or (
-            column > 0 and hides_numbers(cells)
-        ):
+        is_empty = all(map(is_gap, cells)) and (len(cells) > 1 or not any(cells))
+        if is_empty or (column > 0 and hides_numbers(cells)):
             return False
         return column == 0 or 2 * len(set(cells)) > len(cells)
 
     def _merit_as_names(self, column: int) -> tuple[bool, bool, bool, int]:
+        """Return a sort key that is largest for the column likeliest to hold the rows' names."""
         cells = self.examples[column]
         are_distinct = len(set(cells)) == len(cells) and all(cells)
         is_headed = bool(NAME_HEADING.fullmatch(self.regions.heading(column)))
         return are_distinct, is_headed, column in self.regions.shape.text, -column
 
     def layout(self, rows: list[Row]) -> Iterator[Column]:
-        """Describe each column for the user, except those with no heading and no cells."""
+        """Yield a description of each column for the user, skipping wholly empty ones."""
         regions, names = self.regions, self.names
         first_rows = [row.cells for row in rows[:3]]
         for column in range(regions.shape.width):
@@ -71,7 +71,7 @@ class Roles:
 
 
 def find_roles(regions: Regions, options: ReadOptions, need: Need) -> Roles:
-    """Take the columns of numbers as coordinates, or those that the user picked."""
+    """Decide which columns are coordinates: the numeric ones, or those that the user picked."""
     shape, schema = regions.shape, regions.grid.schema
     table = [row.cells for row in sample(regions.data_rows)]
     examples = [[row[i] for row in table if i < len(row)] for i in range(shape.width)]
@@ -80,7 +80,8 @@ def find_roles(regions: Regions, options: ReadOptions, need: Need) -> Roles:
     asides = dict.fromkeys(set(range(shape.width)) - set(shape.numeric), Reason.EMPTY)
     for column in shape.text:
         asides[column] = Reason.DATES if all(map(is_date, examples[column])) else Reason.TEXT
-    asides |= schema.words if schema else {}
+    if schema:
+        asides |= schema.words
     numeric = [i for i in shape.text if all(map(is_number, examples[i]))] + list(shape.numeric)
     if options.columns:
         chosen = pick_columns(options.columns, regions, sorted(numeric))
@@ -110,4 +111,5 @@ def _column_called(name: str, regions: Regions) -> int | None:
 
 
 def _shortened(cell: str) -> str:
+    """Return the cell cut to at most 16 characters, for display."""
     return cell if len(cell) <= 16 else f"{cell[:15]}…"

@@ -10,8 +10,8 @@ from kmtrace.tables.cells import (
     is_formula,
     is_gap,
     is_missing,
+    is_mistyped,
     is_number,
-    is_spoilt,
     is_word,
     whole,
 )
@@ -22,6 +22,8 @@ _END = 12  # how many rows at each end show whether a table is a triangle
 
 @dataclass(frozen=True)
 class Shape:
+    """The form of a typical row of data: its width, and which columns hold numbers or text."""
+
     width: int
     numeric: tuple[int, ...]  # columns that should hold numbers
     text: tuple[int, ...]  # columns of words; a column in neither list is empty
@@ -29,6 +31,7 @@ class Shape:
 
     @staticmethod
     def of(rows: Sequence[Row], least_width: int = 0) -> "Shape":
+        """Infer the form of a typical row from a sample of these rows."""
         table, is_staircase = [row.cells for row in sample(rows)], _is_staircase(rows)
         if is_staircase:
             table += [row.cells for row in (*rows[:_END], *rows[-_END:]) if len(rows) > len(table)]
@@ -44,11 +47,11 @@ class Shape:
         return Shape(max(width, least_width), tuple(numeric), tuple(text), is_staircase)
 
     def number_cells(self, cells: list[str]) -> list[str]:
-        """What a row has where the numbers should be."""
+        """Return the row's cells in the columns that should hold numbers."""
         return [cells[column] if column < len(cells) else "" for column in self.numeric]
 
     def fits(self, cells: list[str]) -> bool:
-        """Whether a row is all that a row of data should be."""
+        """Return whether a row looks like data: numbers where they belong, and no extra cells."""
         found = self.number_cells(cells)
         if self.is_staircase:
             found = [cell for cell in found if not is_gap(cell)]
@@ -56,6 +59,7 @@ class Shape:
 
 
 def _is_staircase(rows: Sequence[Row]) -> bool:
+    """Return whether most rows have one number more, or one fewer, than the row before."""
     # A row that is indented, or has an empty corner, may be a header of numbers.
     last = rows[1:] if len(rows) > 2 and rows[0].text.startswith(tuple(" \t,;")) else rows
     counts = [found for row in last[-_END:] if (found := sum(map(is_number, row.cells)))]
@@ -64,17 +68,23 @@ def _is_staircase(rows: Sequence[Row]) -> bool:
 
 
 def _is_text(cells: list[str], may_be_names: bool) -> bool:
-    """A few bad cells do not make a column text, or it would be set aside instead of refused."""
+    """Return whether a column's cells are words, and not numbers.
+
+    A few bad cells do not make a column text, or it would be set aside instead of refused.
+    """
     if not any(map(is_number, cells)):
         return not all(is_missing(cell) or is_formula(cell) for cell in cells)
     if not may_be_names:
         return False
     numbers = [cell for cell in cells if is_number(cell)]
-    words = sum(is_word(cell) and not (is_spoilt(cell) or is_gap(cell)) for cell in cells)
+    words = sum(is_word(cell) and not (is_mistyped(cell) or is_gap(cell)) for cell in cells)
     could_be_names = all(whole(cell) is not None for cell in numbers)
     return words > len(numbers) * (1 if could_be_names else 10)
 
 
 def is_counter(rows: Sequence[Row], column: int) -> bool:
-    """Whether a column numbers the rows. Most do not, so the first two are tried first."""
+    """Return whether a column numbers the rows 0, 1, 2, … or 1, 2, 3, …
+
+    Most do not, so the first two rows are tried first.
+    """
     return all(counts_up([row.cell(column) for row in some]) for some in (rows[:2], rows))

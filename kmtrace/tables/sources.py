@@ -1,4 +1,4 @@
-"""The bytes that an argument names: standard input, a file or a bundled data set."""
+"""Getting a table's bytes from standard input, a file or a bundled data set, and decoding them."""
 
 import os
 from pathlib import Path
@@ -11,12 +11,12 @@ MOST_MEGABYTES = 600
 
 
 def bundled() -> dict[str, Path]:
-    """The data sets that come with kmtrace, by name."""
+    """Return the paths of the data sets that come with kmtrace, by name."""
     return bundled_files("data", ".csv", ".txt")
 
 
 def read_bytes(argument: str) -> bytes | None:
-    """The content of the file that the argument names, if it names one."""
+    """Return the bytes of a file, a bundled data set or standard input ('-'), or else None."""
     # Path.exists would raise on a long literal.
     if argument == "-" or (os.path.exists(argument) and not os.path.isdir(argument)):  # noqa: PTH110, PTH112
         return read_within(argument, MOST_MEGABYTES, "a table")
@@ -25,16 +25,17 @@ def read_bytes(argument: str) -> bytes | None:
 
 
 def source_name(argument: str) -> str:
-    """A file argument, as messages call it."""
+    """Return what messages call a file argument: its path, or 'standard input' for '-'."""
     return "standard input" if argument == "-" else argument
 
 
 def decode(content: bytes, source: str, encoding: str | None = None) -> str:
+    """Decode bytes in the given encoding, or else in a detected one. Errors name the `source`."""
     return text_and_encoding(content, source, encoding)[0]
 
 
 def text_and_encoding(content: bytes, source: str, encoding: str | None) -> tuple[str, str]:
-    """Decode bytes in the user's encoding, or else in the first of the usual ones that fits."""
+    """Return the decoded text and its encoding: the user's, or the first usual one that fits."""
     if encoding or content.isascii():
         try:
             return content.decode(encoding or "utf_8"), encoding or "utf_8"

@@ -1,4 +1,4 @@
-"""What the reader is told, and what it gives back."""
+"""The table reader's inputs, ReadOptions and Need, and its result, a Dataset."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -19,7 +19,7 @@ CHOICES = {
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """The user's answers to what a file leaves open. None means: go by the file."""
+    """The user's options for reading a table. None means that the reader goes by the file."""
 
     columns: str | None = None  # headings, positions and ranges, joined by commas
     name_column: str | None = None  # a heading, a position from 1, or "none"
@@ -35,12 +35,13 @@ class ReadOptions:
 
     @property
     def says_matrix(self) -> bool:
+        """Whether the user said that the table holds distances or similarities."""
         return self.taken_as in ("distances", "similarities")
 
 
 @dataclass(frozen=True)
 class Need:
-    """What the caller knows of the table that it asks for."""
+    """What the calling code expects of a table, which helps the reader to settle ambiguities."""
 
     matrix: bool = False  # distances or similarities will do, as well as points
     widths: range | None = None  # how many coordinates a point may have
@@ -82,8 +83,10 @@ class Dataset:
 
     @property
     def reading(self) -> Reading:
+        """The report for the user on how this table was read."""
         rows, details = len(self.values), (self.layout, self.notes, self.is_typed)
         return Reading(self.source, self.holds, rows, self.width, self.summary, *details)
 
     def noting(self, note: str) -> "Dataset":
+        """Return a copy with one more note for the user on how it was read."""
         return replace(self, notes=(*self.notes, note))

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 
 from kmtrace.tables import header
-from kmtrace.tables.cells import is_gap, is_number, is_spoilt, is_word, whole
+from kmtrace.tables.cells import is_gap, is_mistyped, is_number, is_word, whole
 from kmtrace.tables.grid import Grid, Row
 from kmtrace.tables.shape import Shape
 from kmtrace.tables.vocabulary import AXIS_HEADING, CAPTION, UNIT, names_rows
 
 
 def size_lines(rows: list[Row], shape: Shape) -> list[Row]:
-    """A first line or two of whole numbers, unlike the rest, of which one counts the rest."""
+    """Return the first row or two if they give the table's size, as '150 4' does, or else []."""
     for lines in (1, 2):
         top = [row.cells for row in rows[:lines]]
         numbers = [whole(cell) for cells in top for cell in cells if cell]
@@ -37,13 +37,13 @@ def find_top(
         first_data = next((i for i, r in enumerate(rows) if _is_mostly_numbers(r, shape)), 100)
     below = rows[first_data:]
     above = [header.headings_of(row, shape, below) for row in rows[:first_data]]
-    wordy = [i for i, cells in enumerate(above) if _may_head(cells, grid, shape, below)]
+    wordy = [i for i, cells in enumerate(above) if _may_be_header(cells, grid, shape, below)]
     wordy = [i for i in wordy if not _is_caption(rows, i, shape)]
     top = next((i for i in range(first_data) if not _is_title(rows, i, grid, shape)), first_data)
     if first_data and header.is_numeric_header(below, shape):
         top = first_data  # titles with a number in them, over a header of years
     elif wordy and has_header is not False:
-        top, has_header = _likeliest(wordy, above, rows, shape), True
+        top, has_header = _likeliest_header(wordy, above, rows, shape), True
     elif top - 1 in wordy and shape.width > 1:
         top -= 1  # it is data, as the user says, so its cells will be refused
     for row in rows[:top]:
@@ -56,9 +56,14 @@ def find_top(
     return top, has_header
 
 
-def _likeliest(wordy: list[int], above: list[list[str]], rows: list[Row], shape: Shape) -> int:
-    """Pick the header among several rows of words: the last with a familiar heading, or else the
-    first that no blank line or sentence marks as a title."""
+def _likeliest_header(
+    wordy: list[int], above: list[list[str]], rows: list[Row], shape: Shape
+) -> int:
+    """Return the index of the likeliest header among several rows of words.
+
+    It is the last with a familiar heading, or else the first that no blank line or sentence marks
+    as a title.
+    """
     for i in reversed(wordy):
         axes = [x for x in shape.number_cells(above[i]) if not UNIT.fullmatch(x)]
         if any(map(names_rows, above[i])) or any(map(AXIS_HEADING.fullmatch, axes)):
@@ -70,9 +75,12 @@ def _likeliest(wordy: list[int], above: list[list[str]], rows: list[Row], shape:
     return wordy[-1]
 
 
-def _may_head(cells: list[str], grid: Grid, shape: Shape, below: Sequence[Row]) -> bool:
-    """Between spaces a title has many cells too, so a header must be as wide as the rows, or
-    else repeat their names."""
+def _may_be_header(cells: list[str], grid: Grid, shape: Shape, below: Sequence[Row]) -> bool:
+    """Return whether a row's cells could be the header of the rows below it.
+
+    Between spaces a title has many cells too, so a header must be as wide as the rows, or else
+    repeat their names.
+    """
     if grid.delimiter != "space" or len(cells) == shape.width:
         return header.is_wordy_header(cells, shape)
     names = {row.cell(0) for row in below[:20]}
@@ -81,6 +89,7 @@ def _may_head(cells: list[str], grid: Grid, shape: Shape, below: Sequence[Row]) 
 
 
 def _is_title(rows: list[Row], index: int, grid: Grid, shape: Shape) -> bool:
+    """Return whether the row at this index, above the data, is a title and not faulty data."""
     cells = rows[index].cells
     stands_apart = index + 1 < len(rows) and rows[index + 1].gap == "blank"
     is_a_name = all(is_gap(c) or (grid.delimiter == "space" and is_word(c)) for c in cells[1:])
@@ -88,7 +97,7 @@ def _is_title(rows: list[Row], index: int, grid: Grid, shape: Shape) -> bool:
         return stands_apart or not any(shape.fits(row.cells) for row in rows[index + 1 :][:1])
     if _is_caption(rows, index, shape):
         return True
-    if grid.delimiter == "space" and is_word(cells[0]) and not is_spoilt(cells[0]):
+    if grid.delimiter == "space" and is_word(cells[0]) and not is_mistyped(cells[0]):
         is_sentence = sum(map(is_word, cells)) > len(shape.text) + 1 and len(cells) != shape.width
         if is_sentence or (stands_apart and not shape.fits(cells)):
             return not _is_mostly_numbers(rows[index], shape)
@@ -97,14 +106,14 @@ def _is_title(rows: list[Row], index: int, grid: Grid, shape: Shape) -> bool:
         not any(map(is_number, cells))
         and (
             (any(map(is_word, cells)) and len(filled) < len(shape.numeric))
-            or all(is_word(cell) and not is_spoilt(cell) for cell in filled)
+            or all(is_word(cell) and not is_mistyped(cell) for cell in filled)
         )
-        and not (filled and is_spoilt(filled[0]) and not re.search(r" .*[^\W\d]{3}", filled[0]))
+        and not (filled and is_mistyped(filled[0]) and not re.search(r" .*[^\W\d]{3}", filled[0]))
     )
 
 
 def _is_caption(rows: list[Row], index: int, shape: Shape) -> bool:
-    """Whether a line over a blank one is like 'Table 1', which has the form of a row of data."""
+    """Return whether a row is a caption such as 'Table 1' above a blank line, and not data."""
     row, below = rows[index], rows[index + 1 : index + 2]
     if not (below and below[0].gap == "blank" and row.cells[0][:1].isalpha()):
         return False
@@ -115,4 +124,5 @@ def _is_caption(rows: list[Row], index: int, shape: Shape) -> bool:
 
 
 def _is_mostly_numbers(row: Row, shape: Shape) -> bool:
+    """Return whether a row has numbers in most of the numeric columns, and in two at least."""
     return sum(map(is_number, shape.number_cells(row.cells))) > max(1, len(shape.numeric) / 2)

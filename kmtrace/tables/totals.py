@@ -1,4 +1,4 @@
-"""Rows that sum up the others, and so are not data. Their names and their values must agree."""
+"""Finding rows of totals or averages, which are not data. Their names and values must agree."""
 
 import re
 from collections import Counter
@@ -11,25 +11,28 @@ from kmtrace.engine.frozen import Floats
 from kmtrace.tables.grid import Reason, Row
 from kmtrace.tables.numbers import Numbers
 from kmtrace.tables.patterns import rounding_error
-from kmtrace.tables.questions import either
+from kmtrace.tables.questions import answers_for
 from kmtrace.tables.vocabulary import SUM, SUMMARY, TOTAL
 
 _PERSON = re.compile(r"\b(max|min|sd)\b", re.IGNORECASE)
-_DROP_OR_KEEP = either("totals", "drop", "keep")
+_DROP_OR_KEEP = answers_for("totals", "drop", "keep")
 
 
 def without_totals(numbers: Numbers, wanted: str | None) -> Numbers:
-    """Drop the rows whose numbers bear out a name like 'Total'. `wanted` is the user's --totals."""
+    """Drop the rows of totals or averages, or raise a Doubt if a row may be either those or data.
+
+    `wanted` is the user's --totals: 'drop', 'keep' or None.
+    """
     grid, suspects = numbers.regions.grid, numbers.regions.summaries
     if wanted == "keep" or grid.schema or len(numbers.rows) < 2:
         return numbers
     agreeing = list(_agreeing(numbers)) if suspects else []
-    uses = Counter(map(_name, suspects))
-    hits = Counter(map(_name, agreeing))
+    uses = Counter(map(_total_label, suspects))
+    hits = Counter(map(_total_label, agreeing))
     # A name such as 'average' on many rows, most of which are not averages, is their class.
     classes = {name for name in uses if name and uses[name] > max(2, 2 * hits[name])}
-    named = [row for row in suspects if _name(row) not in (None, *classes)]
-    dropped = {row for row in agreeing if _name(row) not in classes}
+    named = [row for row in suspects if _total_label(row) not in (None, *classes)]
+    dropped = {row for row in agreeing if _total_label(row) not in classes}
     if wanted == "drop":
         dropped.update(named)
     elif not np.isinf(numbers.coordinates).any():  # nothing can add up until a bad cell is mended
@@ -49,13 +52,16 @@ def without_totals(numbers: Numbers, wanted: str | None) -> Numbers:
     return numbers
 
 
-def _name(row: Row) -> str | None:
-    """Return the cell that says 'Total' or 'Mean' and no more, unlike 'Total War' or 'Max'."""
+def _total_label(row: Row) -> str | None:
+    """Return the row's cell that says just 'Total' or 'Mean' (not 'Total War'), or None."""
     return next(filter(TOTAL.fullmatch, row.cells), None)
 
 
 def _agreeing(numbers: Numbers) -> Iterator[Row]:
-    """Yield the suspects that hold a statistic of all the data, or of the rows just above them."""
+    """Yield the rows that look like summaries and do hold a statistic of the other rows.
+
+    It may be of all the data, or of the rows just above them.
+    """
     suspects = set(numbers.regions.summaries)
     places = [i for i, row in enumerate(numbers.rows) if row in suspects]
     values = np.ma.masked_invalid(numbers.coordinates)
@@ -68,18 +74,21 @@ def _agreeing(numbers: Numbers) -> Iterator[Row]:
 
 
 def _statistics(rows: Any, summary: Row) -> Iterator[Any]:
-    """Yield what a row with that name could say of each column of a masked array."""
+    """Yield the column statistics, such as sums or means, that a summary row's name allows.
+
+    `rows` is a masked array.
+    """
     if len(rows):
         yield rows.sum(axis=0)
     if len(rows) > 1 and not SUM.search(summary.text):
         yield rows.mean(axis=0)
-    if len(rows) > 1 and SUMMARY.search(summary.text) and not _name(summary):
+    if len(rows) > 1 and SUMMARY.search(summary.text) and not _total_label(summary):
         yield from (rows.min(axis=0), rows.max(axis=0), np.median(rows.data, axis=0), rows.count(0))
         yield from (spread(axis=0, ddof=n) for spread in (rows.std, rows.var) for n in (0, 1))
 
 
 def _agree(shown: Floats, targets: Floats) -> bool:
-    """Whether most of the numbers shown are their targets, to the places shown."""
+    """Return whether most of the numbers shown equal their targets, up to rounding."""
     verdicts = [
         abs(x - target) <= rounding_error(x) + 1e-9 * abs(target)
         for x, target in zip(shown.tolist(), targets.tolist(), strict=True)
@@ -89,10 +98,12 @@ def _agree(shown: Floats, targets: Floats) -> bool:
 
 
 def _ask_about_named(numbers: Numbers, named: list[Row], agreeing: set[Row]) -> None:
+    """Raise a Doubt if a row named 'Total' does not add up, or one named 'Max' may be a person."""
     doubts = [(row, "does not add up the other rows") for row in named if row not in agreeing]
     if len(agreeing) == 1:  # Max may have the top marks
         doubts += [(row, "may be a name") for row in agreeing if _PERSON.search(row.text)]
-    for row, why in doubts[:1]:
+    if doubts:
+        row, why = doubts[0]
         message = f"{row.excerpt()} looks like a summary, but {why}. It could be totals or data."
         raise numbers.regions.error(message, row, answers=_DROP_OR_KEEP)
 
@@ -111,9 +122,12 @@ def _unlabelled_totals(numbers: Numbers) -> list[Row]:
 
 
 def _is_beyond_chance(shown: Floats, targets: Floats, rest: Floats) -> bool:
-    """Whether a row equals its targets to several digits in all. 1, 2, 3, 6 may be chance."""
-    slack = np.array(list(map(rounding_error, shown.tolist()))) + 1e-9 * np.abs(shown)
-    if not (np.abs(shown - targets) <= slack).all():
+    """Return whether a row matches its targets to too many digits for a coincidence.
+
+    In a column 1, 2, 3, 6, for example, the 6 may be the sum by chance.
+    """
+    tolerance = np.array(list(map(rounding_error, shown.tolist()))) + 1e-9 * np.abs(shown)
+    if not (np.abs(shown - targets) <= tolerance).all():
         return False
     spread = np.maximum(np.ptp(rest, axis=0), np.abs(shown - rest[0]))
-    return bool(np.log10(np.maximum(1, spread / (2 * slack))).sum() >= 3.5)
+    return bool(np.log10(np.maximum(1, spread / (2 * tolerance))).sum() >= 3.5)

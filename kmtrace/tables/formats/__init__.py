@@ -1,4 +1,7 @@
-"""From an argument to a Grid. The content picks the adapter, whatever the file is called."""
+"""Cuts a table in any format into a Grid of cells, with one module for each format.
+
+Start at `open_grid`, below. The content decides the format, whatever the file is called.
+"""
 
 import os
 from dataclasses import replace
@@ -28,6 +31,7 @@ def open_grid(argument: str, options: ReadOptions, piped: bytes | None = None) -
 
 
 def _as_written(argument: str, options: ReadOptions, piped: bytes | None) -> Grid:
+    """Detect the format of a file or literal, and return its cells without transposing them."""
     content, source = read_bytes(argument) if piped is None else piped, source_name(argument)
     if content is None:
         return _typed(argument, options)
@@ -52,6 +56,7 @@ def _as_written(argument: str, options: ReadOptions, piped: bytes | None) -> Gri
 
 
 def _text_grid(text: str, source: str, options: ReadOptions) -> Grid:
+    """Cut a text file into cells, as ARFF, JSON, a bracketed literal or delimited text."""
     if is_arff(text):
         return arff_grid(text, source)
     if is_json(text):
@@ -62,6 +67,7 @@ def _text_grid(text: str, source: str, options: ReadOptions) -> Grid:
 
 
 def _typed(argument: str, options: ReadOptions) -> Grid:
+    """Cut into cells a table that was typed as the argument itself, or say that no file exists."""
     source = quoted(" ".join(argument.split()))
     if is_typed_literal(argument):
         grid = literal_grid(argument, source)

@@ -22,6 +22,7 @@ def is_arff(text: str) -> bool:
 
 
 def arff_grid(text: str, source: str) -> Grid:
+    """Parse a Weka ARFF file into rows of cells, with the column types that it declares."""
     headings: list[str] = []
     words: dict[int, Reason] = {}
     rows: list[Row] = []
@@ -44,11 +45,12 @@ def arff_grid(text: str, source: str) -> Grid:
 
 
 def _values(line: str) -> list[str]:
+    """Split a line of ARFF data into its values, without quotes or a trailing comment."""
     return [_unquoted(value) for value in _VALUE.findall(line) if not value.startswith("%")]
 
 
 def _sparse(line: str, width: int, place: str) -> list[str]:
-    """'{1 5, 3 2}' gives the columns that are not 0, counted from 0."""
+    """Expand a sparse ARFF row such as '{1 5, 3 2}' to all its cells. Unlisted ones are 0."""
     cells, given = ["0"] * width, _values(line[1:].removesuffix("}"))
     columns = [str(column) for column in range(width)]
     if len(given) % 2 or not set(given[::2]) <= set(columns):

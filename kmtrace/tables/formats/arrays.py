@@ -10,7 +10,7 @@ import numpy as np
 from kmtrace.engine.frozen import Floats
 from kmtrace.errors import InputError
 from kmtrace.tables.grid import Grid, Row, Schema, row_of
-from kmtrace.tables.questions import Doubt, either
+from kmtrace.tables.questions import Doubt, answers_for
 from kmtrace.words import find_name, listing, quoted
 
 MOST_NUMBERS = 75_000_000  # 600 MB of doubles
@@ -19,16 +19,17 @@ _REAL = "biuf"  # numpy's letters for booleans, integers and floats
 
 
 def holds_arrays(content: bytes) -> bool:
+    """Return whether these bytes start as a .npy, .npz or MATLAB .mat file does."""
     is_npz = content.startswith(b"PK") and b".npy" in content[:200]
     return is_npz or content.startswith((b"\x93NUMPY", b"MATLAB 5.0 MAT", b"MATLAB 7.3 MAT"))
 
 
 def array_grid(content: bytes, source: str, wanted: str | None) -> Grid:
-    """The wanted variable, or else the only one that holds more than one number."""
+    """Return a Grid of one array in a numpy or MATLAB file: the `wanted` one, or its only table."""
     if content.startswith(b"MATLAB 7.3"):
         raise InputError(f"{source} is in MATLAB's format 7.3. Save it again with save -v7.")
     try:
-        arrays = _matlab(content) if content.startswith(b"MATLAB") else _numpy(content)
+        arrays = _load_matlab(content) if content.startswith(b"MATLAB") else _load_numpy(content)
     except MemoryError:
         raise
     except Exception as error:  # these libraries raise a dozen kinds for a damaged file
@@ -41,7 +42,7 @@ def array_grid(content: bytes, source: str, wanted: str | None) -> Grid:
     if len(names) > 1:
         sizes = (f"{quoted(name)} ({' × '.join(map(str, arrays[name].shape))})" for name in names)
         names_by_size = sorted(names, key=lambda name: -arrays[name].size)
-        raise Doubt(f"{source} holds {listing(sizes)}.", either("sheet", *names_by_size))
+        raise Doubt(f"{source} holds {listing(sizes)}.", answers_for("sheet", *names_by_size))
     if not names or not _is_table(arrays[names[0]]):
         raise InputError(f"{source} holds no table of real numbers. Save a plain array in it.")
     array = arrays[names[0]]
@@ -50,7 +51,7 @@ def array_grid(content: bytes, source: str, wanted: str | None) -> Grid:
 
 
 def grid_of_array(array: Any, source: str) -> Grid:
-    """A vector is points on a line, whether it stands or lies."""
+    """Return a Grid of a numeric array. A row or column vector becomes one-dimensional points."""
     if array.ndim > 2:
         array = array.squeeze()
     if array.ndim > 2:
@@ -64,26 +65,30 @@ def grid_of_array(array: Any, source: str) -> Grid:
 
 
 def _cells(numbers: Floats, _text: str) -> list[str]:
+    """Return an array's row as cells of text. This is a Row's splitter, which needs no text."""
     return [repr(number).removesuffix(".0") for number in numbers.tolist()]
 
 
 def _records(array: Any, source: str) -> Grid:
-    """An array with named fields is read as the text that it would print."""
+    """Return a Grid of a structured array, with its field names as the header."""
     table = [array.dtype.names, *array.ravel().tolist()]
     rows = [row_of(line, map(_text, record)) for line, record in enumerate(table)]
     return Grid(source, rows, unit="row")
 
 
 def _text(field: object) -> str:
+    """Return one field of a structured array as text."""
     return field.decode("latin-1") if isinstance(field, bytes) else str(field)
 
 
 def _is_table(array: Any) -> bool:
+    """Return whether an array, or any of its named fields, holds real numbers."""
     fields = [array.dtype[name] for name in array.dtype.names or ()]
     return array.dtype.kind in _REAL or any(field.kind in _REAL for field in fields)
 
 
-def _numpy(content: bytes) -> dict[str, Any]:
+def _load_numpy(content: bytes) -> dict[str, Any]:
+    """Load a .npy or .npz file, and return its arrays by name. A .npy's one array is named ''."""
     loaded = np.load(BytesIO(content), allow_pickle=False)
     if isinstance(loaded, np.ndarray):
         return {"": loaded}
@@ -91,7 +96,8 @@ def _numpy(content: bytes) -> dict[str, Any]:
     return {name: np.asarray(loaded[name]) for name in loaded}
 
 
-def _matlab(content: bytes) -> dict[str, Any]:
+def _load_matlab(content: bytes) -> dict[str, Any]:
+    """Load a .mat file, and return its arrays by name. A struct's are named 'struct.field'."""
     from scipy import io, sparse  # slow to load
 
     _check_size(sum(math.prod(shape) for _, shape, _ in io.whosmat(BytesIO(content))))
@@ -107,5 +113,6 @@ def _matlab(content: bytes) -> dict[str, Any]:
 
 
 def _check_size(numbers: int) -> None:
+    """Raise InputError if a file would unpack to more than MOST_NUMBERS numbers."""
     if numbers > MOST_NUMBERS:
         raise InputError(f"it unpacks to over {MOST_NUMBERS:,} numbers, the limit")

@@ -12,8 +12,8 @@ from statistics import mode
 from kmtrace.errors import InputError
 from kmtrace.tables.cells import is_gap, is_number, is_word
 from kmtrace.tables.formats.lines import rows_of_text
-from kmtrace.tables.formats.tuples import SEAL, has_tuples, sealed, spreading
-from kmtrace.tables.grid import Grid, Reason, Row, Schema, Splitter, heart, sample
+from kmtrace.tables.formats.tuples import TUPLE_MARK, has_tuples, mask_tuples, tuple_splitter
+from kmtrace.tables.grid import Grid, Reason, Row, Schema, Splitter, main_rows, sample
 from kmtrace.tables.questions import Doubt
 from kmtrace.tables.table import ReadOptions
 from kmtrace.words import count, quoted
@@ -29,6 +29,7 @@ _JUMBLE = re.compile(r"\d[ ,|]+[-+.]?\d++(?![a-z]{2})|[;\t]|^,|,$|\S  +[-+.]?\d|
 
 
 def _split_at(separator: str, text: str) -> list[str]:
+    """Split a line into cells at the separator, respecting quotes as in CSV."""
     if '"' not in text:
         return [cell.strip() for cell in text.split(separator)]
     try:
@@ -42,6 +43,7 @@ def _split_at(separator: str, text: str) -> list[str]:
 
 
 def _split_nowhere(text: str) -> list[str]:
+    """Return the whole line as one cell, for a table with a single column."""
     return [text.strip().strip('"').strip()]
 
 
@@ -57,16 +59,18 @@ def _split_latex(text: str) -> list[str]:
 
 
 def _split_spaces(text: str) -> list[str]:
+    """Split a line at spaces and tabs, keeping text in double quotes together."""
     cells = re.findall(r'"([^"]+)"(?!\S)|([^ \t]+)', text.strip())
     return [in_quotes or bare for in_quotes, bare in cells]
 
 
 def _split_aligned(text: str) -> list[str]:
+    """Split a line at tabs and at runs of two or more spaces."""
     return [cell.strip('"') for cell in re.split(r"[ \t]{2,}|\t", text.strip())]
 
 
 def _split_phrases(text: str) -> list[str]:
-    """At spaces, but beside numbers a run of words is one name: 'New York 1 2'."""
+    """Split a line at spaces, but keep the words of a name together, as in 'New York 1 2'."""
     cells = _split_spaces(text)
     if '" "' in text:  # its quotes already say where each name ends
         return cells
@@ -91,19 +95,22 @@ SPLITTERS: dict[str, tuple[str, Splitter]] = {
 
 
 def delimited_grid(text: str, source: str, options: ReadOptions) -> Grid:
+    """Cut text such as CSV into rows of cells, at the separator that fits its lines best."""
     rows = rows_of_text(text, source)
     if words := _word2vec(rows, source):
         return words
-    typical = heart(rows)
+    typical = main_rows(rows)
     is_labelled = all(_LABELLED.match(row.text) for row in sample(typical[1:] or typical))
     if is_labelled:
         typical = [row._replace(text=_LABELLED.sub("", row.text)) for row in typical]
     is_tupled = has_tuples(typical)
-    examples = [x._replace(text=sealed(x.text)) for x in sample(typical)] if is_tupled else typical
-    delimiter = _choose(examples, source, options)
+    examples = (
+        [x._replace(text=mask_tuples(x.text)) for x in sample(typical)] if is_tupled else typical
+    )
+    delimiter = _choose_splitter(examples, source, options)
     split = SPLITTERS[delimiter][1]
     if is_tupled:
-        split = spreading(split, typical)
+        split = tuple_splitter(split, typical)
     if is_labelled:
         split = partial(_split_labelled, split)
     rows = [Row(row.line, row.text, split, row.gap) for row in rows]
@@ -111,6 +118,7 @@ def delimited_grid(text: str, source: str, options: ReadOptions) -> Grid:
 
 
 def _split_labelled(split: Splitter, text: str) -> list[str]:
+    """Split a line such as 'A: 2, 10' into its leading name and the cells that follow."""
     label = _LABELLED.match(text)
     if not label:
         return split(text)
@@ -118,7 +126,11 @@ def _split_labelled(split: Splitter, text: str) -> list[str]:
 
 
 def _word2vec(rows: list[Row], source: str) -> Grid | None:
-    """A line with two counts, then a word and its numbers on each line. Any text can be a word."""
+    """Return a Grid if the rows are in word2vec's text format, or else None.
+
+    That is a line with two counts, then a word and its numbers on each line. Any text can be a
+    word.
+    """
     counts = re.fullmatch(r"\s*(\d{1,9}) (\d{1,9})\s*", rows[0].text) if rows else None
     examples = [row.cells for row in sample(rows[1:])]
     if not counts or 2 * sum(is_word(cells[0]) for cells in examples) <= len(examples):
@@ -134,8 +146,8 @@ def _word2vec(rows: list[Row], source: str) -> Grid | None:
     return replace(grid, notes=tuple(notes))
 
 
-def _choose(rows: list[Row], source: str, options: ReadOptions) -> str:
-    """The key of the splitter that fits the rows best."""
+def _choose_splitter(rows: list[Row], source: str, options: ReadOptions) -> str:
+    """Return the key in SPLITTERS that fits the rows best. Ambiguous commas raise a Doubt."""
     lines = [row.text for row in sample(rows)]
     commas_are_decimal = options.decimal == "comma" and not re.search(r'\d,\d+"', "\n".join(lines))
     fits = {
@@ -144,7 +156,7 @@ def _choose(rows: list[Row], source: str, options: ReadOptions) -> str:
         if options.delimiter in (None, name.split()[0])
         and any(mark in line for line in lines for mark in marks)
         and not (name == "comma" and commas_are_decimal)
-        and (fit := _fit(lines, split))
+        and (fit := _score_splitter(lines, split))
     }
     # With no separator in most lines, a comma in one makes it a ragged row, not a decimal.
     best = max(fits, key=lambda name: fits[name], default="none" if commas_are_decimal else "comma")
@@ -160,8 +172,12 @@ def _choose(rows: list[Row], source: str, options: ReadOptions) -> str:
     return best
 
 
-def _fit(texts: list[str], split: Splitter) -> tuple[int, int, int] | None:
-    """How many lines are cut cleanly, how many yield numbers, and how many have the usual width."""
+def _score_splitter(texts: list[str], split: Splitter) -> tuple[int, int, int] | None:
+    """Score how well a splitter cuts these lines (larger is better), or return None if it fails.
+
+    The score is how many lines are cut cleanly, how many yield numbers, and how many have the usual
+    width.
+    """
     lines = [split(text) for text in texts]
     with_numbers = [cells for cells in lines if any(map(_has_numbers, cells))]
     cut = [cells for cells in with_numbers if len(cells) > 1]
@@ -180,15 +196,20 @@ def _fit(texts: list[str], split: Splitter) -> tuple[int, int, int] | None:
 
 
 def _has_numbers(cell: str) -> bool:
-    return is_number(cell) or cell.endswith(SEAL)
+    """Return whether a cell is a number, or ends with the placeholder for a tuple of them."""
+    return is_number(cell) or cell.endswith(TUPLE_MARK)
 
 
 def _is_jumbled(cell: str) -> bool:
+    """Return whether a cell seems to hold several values, as when cut at the wrong separator."""
     return bool(_JUMBLE.search(cell)) and (" " in cell or not is_number(cell))
 
 
 def _could_be_one_column(rows: Sequence[Row]) -> bool:
-    """Lines like '1,5' are HW1's pairs, unless a lone heading or a '1,05' says otherwise."""
+    """Return whether lines such as '1,5' could be single numbers with decimal commas.
+
+    They are taken for pairs, unless a lone heading or a line such as '1,05' says otherwise.
+    """
     first = next((i for i, row in enumerate(rows) if re.match(r"\s*[-−]?\d", row.text)), 0)
     lines = [row.text.strip() for row in rows[first:]]
     if not all(re.fullmatch(r"[-−]?\d+(,\d+)?", line) for line in lines):

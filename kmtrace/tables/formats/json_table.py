@@ -15,6 +15,7 @@ def is_json(text: str) -> bool:
 
 
 def json_grid(text: str, source: str) -> Grid:
+    """Parse a JSON list of records or rows, or an object of named rows, into a Grid of cells."""
     try:
         table = json.loads(text, parse_int=str, parse_float=str, parse_constant=str)
         if isinstance(table, dict) and len(table) == 1:  # such as {"points": [...]}

@@ -1,4 +1,4 @@
-"""From text to the rows of a table: not blank lines or rules, and not always one a line."""
+"""Splitting text into a table's rows, which skip blank lines and rules and may span lines."""
 
 import re
 from collections.abc import Iterator
@@ -24,7 +24,10 @@ _LATEX_FRACTION = re.compile(r"\\[dt]?frac\{(\d+)\}\{(\d+)\}")
 
 
 def rows_of_text(text: str, source: str) -> list[Row]:
-    """They are cut at spaces until a better separator is known."""
+    """Split text into a table's rows, leaving out blank lines and horizontal rules.
+
+    Their cells are cut at spaces until a better separator is known.
+    """
     if max(text.count("\n"), text.count("\r")) > MOST_LINES:
         raise InputError(f"{source} has over {MOST_LINES:,} lines, the limit for a table.")
     if "\r" in text:
@@ -48,6 +51,7 @@ def rows_of_text(text: str, source: str) -> list[Row]:
 
 
 def _records(lines: list[str]) -> Iterator[tuple[int, str]]:
+    """Yield each line with its number, joining the lines that a quoted cell runs across."""
     done = 0
     for index, line in enumerate(lines):
         if index >= done and '"' in line:
@@ -58,7 +62,10 @@ def _records(lines: list[str]) -> Iterator[tuple[int, str]]:
 
 
 def _end_of_record(lines: list[str], first: int) -> int:
-    """A quoted cell may hold a few line breaks. A quote that is never closed is just a letter."""
+    """Return the index just past the last line of the record that starts at line `first`.
+
+    A quoted cell may hold a few line breaks. A quote that is never closed is an ordinary character.
+    """
     for end in range(first + 1, first + 6):
         if not _OPEN_QUOTE.fullmatch(" ".join(lines[first:end])):
             closes_a_cell = re.match(r'(?:[^"]|"")*"\s*([,;\t]|$)', lines[end - 1])
@@ -67,7 +74,10 @@ def _end_of_record(lines: list[str], first: int) -> int:
 
 
 def _latex_rows(records: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    """In LaTeX two backslashes end a row, and a line may hold many. A caption is a comment."""
+    """Yield the rows of a LaTeX table without their markup, each with its line number.
+
+    Two backslashes end a row, and a line may hold many. A caption becomes a comment.
+    """
     for line, record in records:
         plain = _LATEX_FRACTION.sub(r"\1/\2", _LATEX_STYLE.sub(r"\1", record))
         for piece in _LATEX_ROW_END.split(plain):

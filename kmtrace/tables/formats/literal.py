@@ -22,12 +22,12 @@ _NAMED_NUMBER = re.compile(r"([^\W\d]\w*)\s*[=:]\s*([^\s;=:]+?)(?:[,;]?\s+|[,;](
 def is_literal_file(text: str) -> bool:
     """Whether a file is brackets and numbers from end to end, rather than a table with columns."""
     may_be = _R_VECTOR.match(text) or text[-100:].rstrip().rstrip(".;$").endswith((")", "]", "}"))
-    return bool(may_be) and _is_bracketed(_plain(text))
+    return bool(may_be) and _is_bracketed(_unwrapped(text))
 
 
 def is_typed_literal(argument: str) -> bool:
-    """Whether an argument that names no file was meant for numbers."""
-    text = _plain(argument)
+    """Return whether an argument that names no file is a typed table, such as '[1 2 3]'."""
+    text = _unwrapped(argument)
     if "\n" in text:
         return text.startswith("[") or is_literal_file(argument)
     if text.startswith(tuple(_CLOSERS)) or _is_bracketed(text):
@@ -38,16 +38,17 @@ def is_typed_literal(argument: str) -> bool:
 
 
 def literal_grid(text: str, source: str) -> Grid:
-    text = _plain(text)
-    table = _named_numbers(text) or _rows(text, source)
+    """Parse a literal such as '[1 2; 3 4]' or 'A(2,10) B(2,5)' into a Grid of cells."""
+    text = _unwrapped(text)
+    table = _named_numbers(text) or _parse_rows(text, source)
     is_named = 2 * sum(len(cells) > 1 and is_word(cells[0]) for cells in table) > len(table)
     schema = Schema(words={0: Reason.TEXT} if is_named else {}, is_points=text.endswith(")"))
     rows = [row_of(line, cells) for line, cells in enumerate(table, 1)]
     return Grid(source, rows, unit="row", schema=schema)
 
 
-def _plain(text: str) -> str:
-    """The literal without what a sentence, numpy's array([…]) or R puts around it."""
+def _unwrapped(text: str) -> str:
+    """Return the literal without the wrapping that a sentence, LaTeX, numpy or R puts around it."""
     text = re.sub(r"(?<=[\d)\]}$])[.;]$", "", BULLET.sub("", text).strip())
     text = re.sub(r"(?<=[^\W\d]) (?=\d+ ?[=:] ?[(\[])", "\u00a0", text)  # 'Point 1:' is one name
     if call := re.fullmatch(r"(?:\w+ ?= ?)?(?:np\.)?array\((\[.*\])(?:, dtype=\w+)?\)", text, re.S):
@@ -66,7 +67,7 @@ def _plain(text: str) -> str:
 
 
 def _is_bracketed(text: str) -> bool:
-    """Whether it starts as a literal does, and has no columns of numbers or file's ending."""
+    """Return whether text starts as a bracketed literal does, and is no table or file name."""
     label, name = r"[^\W\d][\w \u00a0]*[=:]\s*", r"[\w\u00a0]+['′]?[ \t]*[=:]?[ \t]*"
     start = rf"({label})?({name})?[(\[{{][\s(\[{{]*(\w+\s*[=:]?\s*\()?"
     if re.match(start + r"[-+−.\d]", text):
@@ -75,14 +76,14 @@ def _is_bracketed(text: str) -> bool:
 
 
 def _named_numbers(text: str) -> list[list[str]]:
-    """The rows of 'm1 = 2, m2 = 4', and none for any other text."""
+    """Parse text such as 'm1 = 2, m2 = 4' into rows of a name and a number, or else return []."""
     rows = [list(pair) for pair in _NAMED_NUMBER.findall(text)]
     is_all = not _NAMED_NUMBER.sub("", text).strip() and all(is_number(x) for _, x in rows)
     return rows if is_all and len(rows) > 1 else []
 
 
-def _rows(text: str, source: str) -> list[list[str]]:
-    """The cells of each row, with its name first if it has one."""
+def _parse_rows(text: str, source: str) -> list[list[str]]:
+    """Parse a literal into the cells of each row, with the row's name first if it has one."""
     _check_brackets(text, source)
     if len(re.findall(r"[=:]", text)) == 1 and len(re.findall(r"[)\]}]", text)) > 1:
         text = _LABEL.sub("", text)  # it names the whole list, not the first point
@@ -101,6 +102,7 @@ def _rows(text: str, source: str) -> list[list[str]]:
 
 
 def _point(group: re.Match[str]) -> list[str]:
+    """Return the cells of one bracketed point such as A(2, 10), with any name first."""
     name, inside = group.groups()
     # In (1,5; 2,5) the semicolon separates, so the commas are decimal.
     cells = [cell.strip() for cell in inside.split(";")] if ";" in inside else _cells(inside)
@@ -108,7 +110,7 @@ def _point(group: re.Match[str]) -> list[str]:
 
 
 def _flat(text: str, source: str) -> list[list[str]]:
-    """Numbers on a line, or a matrix with its rows ended by semicolons or line breaks."""
+    """Parse text with no brackets into rows: one number each, or ended by ';' or line breaks."""
     if ";" in text or ("\n" in text.strip() and not re.search(r",\s*\n", text)):
         return [_cells(row) for row in re.split(r"[;\n]", text) if row.strip()]
     if re.search(r"\d,\d", text) and re.search(r"\d +[-+]?\d", text):
@@ -120,10 +122,12 @@ def _flat(text: str, source: str) -> list[list[str]]:
 
 
 def _cells(text: str) -> list[str]:
+    """Split the text of one row at commas or spaces, keeping fractions such as '1 / 3' whole."""
     return re.split(r"\s*,\s*|\s+", re.sub(r"\s*/\s*", "/", text).strip().removesuffix(","))
 
 
 def _check_brackets(text: str, source: str) -> None:
+    """Check that every bracket has a matching partner."""
     opened: list[re.Match[str]] = []
     for bracket in _BRACKETS.finditer(text):
         if bracket[0] in _CLOSERS:

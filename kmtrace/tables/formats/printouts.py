@@ -14,6 +14,7 @@ _CUT_SHORT = re.compile(r"\.{2,3}( +\.\.\.)+ *| .* \.\.\. .*")
 
 
 def plain_rows(rows: list[Row], source: str) -> list[Row]:
+    """Undo the layout of a table printed by R or pandas. Refuse one that is cut short or scaled."""
     if not 1 < len(rows) < MOST_ROWS:
         return rows
     if all(row.text.startswith("## ") for row in rows):  # as knitr marks R's output
@@ -25,11 +26,14 @@ def plain_rows(rows: list[Row], source: str) -> list[Row]:
         if _CUT_SHORT.fullmatch(row.text):
             cause = "this printout is cut short. Save the whole table, as with to_csv."
             raise InputError(f"{source}, line {row.line}: {cause}")
-    return _with_names_apart(_without_index_heading(_side_by_side(rows)))
+    return _with_names_apart(_without_index_heading(_join_wrapped_blocks(rows)))
 
 
-def _side_by_side(rows: list[Row]) -> list[Row]:
-    """A wide table is printed in blocks, each with an indented header and the same row names."""
+def _join_wrapped_blocks(rows: list[Row]) -> list[Row]:
+    """Rejoin the rows of a wide table that was printed in several blocks of columns.
+
+    A wide table is printed in blocks, each with an indented header and the same row names.
+    """
     tops = [index for index, row in enumerate(rows) if row.text.startswith(" ")]
     blocks = [rows[top:end] for top, end in pairwise([*tops, len(rows)])]
     names = [[_AFTER_NAME.sub("", row.text) for row in block[1:]] for block in blocks]
@@ -48,8 +52,10 @@ def _side_by_side(rows: list[Row]) -> list[Row]:
 
 
 def _without_index_heading(rows: list[Row]) -> list[Row]:
-    """pandas puts the heading of the rows' names on a line of its own, under the header. It is
-    left out, since a column with no heading holds names even if they are numbers."""
+    """Drop the line that pandas prints under the header, with the heading of the row names.
+
+    A column with no heading is taken to hold names, even if they are numbers.
+    """
     header, heading, *body = rows
     widths = {len(row.text) for row in rows}
     is_own_line = heading.text.endswith("  ") and len(heading.cells) == 1
@@ -60,8 +66,11 @@ def _without_index_heading(rows: list[Row]) -> list[Row]:
 
 
 def _with_names_apart(rows: list[Row]) -> list[Row]:
-    """Columns end under their headings. The longest name has just one space after it, as the words
-    within a name do, so each gets two."""
+    """Put two spaces between the cells of an aligned printout whose names contain spaces.
+
+    The columns end under their headings. The longest name has just one space after it, which could
+    not otherwise be told from a space within it.
+    """
     header, *body = rows
     ends = [word.end() for word in re.finditer(r"\S+", header.text)]
     cells = [list(re.finditer(r"\S+", row.text))[-len(ends) :] for row in body]

@@ -1,4 +1,4 @@
-"""A table whose points run across the page, turned so that each is a row."""
+"""Transposing a table that has a point in each column, so that each point is a row."""
 
 from dataclasses import replace
 from itertools import zip_longest
@@ -9,6 +9,7 @@ from kmtrace.tables.vocabulary import COMMENT
 
 
 def turned(grid: Grid) -> Grid:
+    """Return the grid transposed, with its titles and comments set aside."""
     source = f"{grid.source}, turned"
     if grid.schema and grid.schema.array is not None:
         return replace(grid_of_array(grid.schema.array.T, source), notes=grid.notes)

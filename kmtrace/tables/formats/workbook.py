@@ -9,9 +9,9 @@ from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVis
 
 from kmtrace.errors import InputError
 from kmtrace.tables.cells import is_number
-from kmtrace.tables.formats.tuples import has_tuples, spreading
+from kmtrace.tables.formats.tuples import has_tuples, tuple_splitter
 from kmtrace.tables.grid import Grid, row_of
-from kmtrace.tables.questions import Doubt, either
+from kmtrace.tables.questions import Doubt, answers_for
 from kmtrace.words import find_name, listing, quoted
 
 MOST_MEGABYTES = 200
@@ -20,7 +20,7 @@ Cells = list[list[str]]
 
 
 def workbook_grid(content: bytes, source: str, wanted: str | None) -> Grid:
-    """The wanted sheet, or else the one that holds a table."""
+    """Return a Grid of a spreadsheet's `wanted` sheet, or else of the one that holds a table."""
     try:
         sheets = _sheets(content, source, wanted)
     except (CalamineError, BadZipFile, ParseError, KeyError) as error:
@@ -29,7 +29,7 @@ def workbook_grid(content: bytes, source: str, wanted: str | None) -> Grid:
     tables = [name for name in sheets if heights[name] > 1]
     if len(tables) > 1:
         message = f"{source} has tables on the sheets {listing(map(quoted, tables))}."
-        raise Doubt(message, either("sheet", *tables))
+        raise Doubt(message, answers_for("sheet", *tables))
     if not sheets:
         raise InputError(f"{source} has only hidden sheets. Pick one with --sheet NAME.")
     name = max(sheets, key=lambda name: (heights[name], len(sheets[name])))
@@ -39,12 +39,13 @@ def workbook_grid(content: bytes, source: str, wanted: str | None) -> Grid:
         if any(cells)
     ]
     if has_tuples(rows):
-        split = spreading(rows[0].split, rows)
+        split = tuple_splitter(rows[0].split, rows)
         rows = [row._replace(split=split) for row in rows]
     return Grid(f"{source}, sheet {quoted(name)}", rows, unit="row")
 
 
 def _sheets(content: bytes, source: str, wanted: str | None) -> dict[str, Cells]:
+    """Return the cells of the `wanted` sheet, or of every visible one, as text by sheet name."""
     archive = ZipFile(BytesIO(content)) if content.startswith(b"PK") else None
     size = sum(member.file_size for member in archive.infolist()) if archive else len(content)
     if size > MOST_MEGABYTES * 10**6:
@@ -67,6 +68,7 @@ def _sheets(content: bytes, source: str, wanted: str | None) -> dict[str, Cells]
 
 
 def _text(cell: object) -> str:
+    """Return a spreadsheet cell's value as text that the reader cannot misread."""
     if isinstance(cell, CellError):
         return cell.value
     if not isinstance(cell, float):
@@ -76,10 +78,11 @@ def _text(cell: object) -> str:
 
 
 def _formulas_without_values(archive: ZipFile, name: str) -> dict[str, str]:
-    """By their addresses, such as C2. Calamine would give each as an empty cell, or as 0.
+    """Return a sheet's formulas that were never calculated, by addresses such as C2.
 
-    A script that writes a formula cannot work it out. It stores no value, or else stores 0 for
-    them all and asks the next program to work them out on loading.
+    A script that writes a formula cannot work it out. It stores no value, or else stores 0 for them
+    all and asks the next program to work them out on loading. Calamine would give each as an empty
+    cell, or as 0.
     """
     book = fromstring(archive.read("xl/workbook.xml"))
     sheet = next(sheet for sheet in book.iterfind(".//{*}sheet") if sheet.get("name") == name)

@@ -14,6 +14,8 @@ from kmtrace.tables.numbers import Numbers
 
 @dataclass(frozen=True)
 class Block:
+    """One candidate for a distance matrix: a rectangle of a table's numbers, and its labels."""
+
     values: Floats  # rows × columns, marked as in Numbers
     rows: list[Row]
     columns: list[int]
@@ -29,14 +31,17 @@ class Block:
 
 
 def blocks(numbers: Numbers) -> Iterator[Block]:
-    """Yield the plain reading, then those in which a first row or column of numbers is labels."""
+    """Yield each way to read the numbers as a matrix, with or without labels at the edges.
+
+    The plain reading comes first, then those in which a first row or column of numbers is labels.
+    """
     regions, rows, named = numbers.regions, numbers.rows, numbers.roles.names
     after = [column for column in regions.shape.text if column > numbers.columns[-1]]
     remarks = [column for column in after if not all(is_gap(row.cell(column)) for row in rows)]
     headings = [tidy(x) for i, x in enumerate(regions.headings or ()) if x and i not in remarks]
     names = ["" if named is None or named in numbers.columns else tidy(x.cell(named)) for x in rows]
     plain = _trimmed(Block(numbers.values, rows, numbers.columns, names, headings, [], []))
-    for block in filter(None, [_without_filling(plain), _headed(plain, len(numbers.columns))]):
+    for block in filter(None, [_without_padding(plain), _headed(plain, len(numbers.columns))]):
         yield _trimmed(block)
         labels = [row.cell(block.columns[0]) for row in block.rows]
         if block.columns[0] not in numbers.roles.coordinates or _are_labels(labels, block.headings):
@@ -45,8 +50,11 @@ def blocks(numbers: Numbers) -> Iterator[Block]:
             yield _trimmed(replace(rest, names=names))
 
 
-def _without_filling(block: Block) -> Block:
-    """Blank the zeros that fill out a triangle, such as the rows B, C, D under A, B, C."""
+def _without_padding(block: Block) -> Block:
+    """Return the block with NaN for zeros that only pad a triangle out to a square.
+
+    The labels show this, as when rows B, C, D stand under columns A, B, C.
+    """
     values, names, headings = block.values, block.names, block.headings[-len(block.rows) :]
     if len(names) == len(headings) == len(block.columns) > 1:
         upper = ~np.tri(len(names), dtype=bool)
@@ -57,7 +65,7 @@ def _without_filling(block: Block) -> Block:
 
 
 def _headed(block: Block, width: int) -> Block | None:
-    """Return the block with its first row for the header, if that could be labels."""
+    """Return the block with its first row as the header, or None if that cannot be labels."""
     headings = [cell for cell in block.rows[0].cells if cell]
     labels = [cell for cell in headings if whole(cell) is not None]
     # A table that has no corner, but a wrong first cell, also repeats its first row down its side.
@@ -69,7 +77,10 @@ def _headed(block: Block, width: int) -> Block | None:
 
 
 def _are_labels(cells: list[str], other_edge: list[str]) -> bool:
-    """Whether whole numbers count up, or repeat the other edge. A triangle's edge lacks an item."""
+    """Return whether cells are numeric labels: they count up, or repeat the other edge's.
+
+    One label may be absent from the other edge, as it is in a triangle.
+    """
     are_distinct = len(set(cells)) == len(cells) > 1 and None not in map(whole, cells)
     are_repeated = len(set(cells) - set(other_edge)) <= 1
     return are_distinct and (are_repeated or counts_up(cells) or counts_up(["1", *cells]))

@@ -13,7 +13,7 @@ _PAIR = re.compile(r"(?:(?:d|dist)?\()?(\w+)(?: ?[-–,/] ?| to )(\w+)\)?|([A-Za
 
 
 def condensed(numbers: Numbers) -> tuple[Floats, list[str]] | None:
-    """Return the square table and no names, if one row or column lists the pairs 01, 02, …"""
+    """Expand SciPy's condensed list of distances to a square table, with no names; or None."""
     values = numbers.coordinates
     size = (1 + math.isqrt(1 + 8 * values.size)) // 2
     if numbers.regions.shape.text or 1 not in values.shape or size * (size - 1) != 2 * values.size:
@@ -24,8 +24,11 @@ def condensed(numbers: Numbers) -> tuple[Floats, list[str]] | None:
 
 
 def listed_pairs(numbers: Numbers, is_told: bool) -> tuple[Floats, list[str]] | None:
-    """Return the square table and its items, if each row is two items and a number. Items that are
-    themselves numbers count only if we are told so, or if the list has just what a table would."""
+    """Return the square table and its items if each row is two items and a number, or None.
+
+    Items that are themselves numbers count only if the user said that these are distances
+    (`is_told`), or if the list makes a complete and valid table of distances.
+    """
     text, rows = numbers.regions.shape.text, numbers.rows
     *ends, last = sorted({*numbers.roles.coordinates, *text})
     if len(ends) not in (1, 2) or last not in numbers.columns or len(rows) < 3:
@@ -62,6 +65,10 @@ def _items_in(cells: list[str], are_words: bool) -> list[str]:
 
 
 def _is_just_distances(table: Floats) -> bool:
+    """Return whether a table of over 3 items has one positive distance for every pair.
+
+    Its diagonal must be zero or missing.
+    """
     full = np.where(np.isnan(table), table.T, table)
     off = ~np.eye(len(table), dtype=bool)
     is_hollow = not np.nan_to_num(table.diagonal()).any()
