@@ -49,6 +49,7 @@ class Reading:
 
     @property
     def size(self) -> str:
+        """The table's size in words, such as '150 rows × 4 columns'."""
         return f"{count(self.rows, 'row')} × {count(self.width, 'column')}"
 
     @property

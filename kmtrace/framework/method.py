@@ -144,6 +144,7 @@ class Traced(Method, Generic[TraceType, StoryType]):
         return self.story_type(trace, notation or Notation())
 
     def maker(self) -> "Maker":
+        """Return the generator of exercises in the method's sheet/generate.py."""
         maker: Maker = self._sheet_module("generate").MAKER
         return maker
 

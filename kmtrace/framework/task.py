@@ -139,6 +139,7 @@ class Labels(AboutRows):
     """
 
     def bound(self, value: Any, task: Task, sources: Sources) -> tuple[object, list[str]]:
+        """Return each row's label, with a note on which cluster each becomes if not obvious."""
         source = _label_source(value, task, sources)
         labels, notation = read_labels(source, task.data), task.notation
         kinds = sorted(set(labels))
@@ -157,6 +158,7 @@ class LabelsOrColumn(AboutRows):
     """
 
     def bound(self, value: Any, task: Task, sources: Sources) -> tuple[object, list[str]]:
+        """Return each row's label, from the named column or else from the list."""
         if task.table and isinstance(value, str) and value in task.table.asides:
             return as_labels(list(task.table.asides[value]), value), []
         source = _label_source(value, task, sources)
@@ -171,6 +173,7 @@ class Rows(AboutRows):
     metavar, repeats = "NAME", True
 
     def bound(self, value: Any, task: Task, sources: Sources) -> tuple[object, list[str]]:
+        """Return the indices of the rows that the user named, and no notes."""
         texts, data = map(str, value if isinstance(value, list) else [value]), task.data
         wanted = [name for text in texts for name in named_in(text, task)]
         if sources.is_trusted:
@@ -184,6 +187,7 @@ class OneRow(AboutRows):
     wanted, metavar = "a row's name or id, in quotes", "NAME"
 
     def bound(self, value: Any, task: Task, sources: Sources) -> tuple[object, list[str]]:
+        """Return the index of the row that the user named, and no notes."""
         return task.notation.find_row(str(value), task.data.names, len(task.data.values)), []
 
 

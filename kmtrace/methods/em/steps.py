@@ -169,6 +169,7 @@ class EmTrace(Trace[EmStep[MixtureType]], Generic[MixtureType, StartType, EndTyp
 
     @property
     def result(self) -> Json:
+        """The final parameters, responsibilities and log-likelihood, and why the run ended."""
         end: Any = self.end
         is_shared_out = isinstance(end, EmEStep)
         return {

@@ -25,6 +25,7 @@ class Mixture(Record):
 
     @property
     def parameters(self) -> tuple[Floats, Floats, Floats]:
+        """The weights, the means and the covariances, as one tuple."""
         return self.weights, self.means, self.covariances
 
     def with_floor(self, floor: float) -> "Mixture":

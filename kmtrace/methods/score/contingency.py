@@ -45,6 +45,7 @@ class Counts(SecondTable):
         return table.noting("Set aside the last row and the last column, which are totals.")
 
     def bound(self, value: Dataset, task: Task, sources: Sources) -> tuple[object, list[str]]:
+        """Return the counts as a Crosstab, which keeps their headings, and no notes."""
         return Crosstab(value.values, value.names or (), value.columns or ()), []
 
     def as_given(self, value: Any) -> Any:

@@ -48,6 +48,7 @@ def _split_nowhere(text: str) -> list[str]:
 
 
 def _split_markdown(text: str) -> list[str]:
+    """Split a row of a Markdown table into cells, at its | signs."""
     cells = re.split(r"(?<!\\)[|│]", text.strip())
     if not (cells[0] or cells[-1]):  # it has a frame
         del cells[0]
@@ -55,6 +56,7 @@ def _split_markdown(text: str) -> list[str]:
 
 
 def _split_latex(text: str) -> list[str]:
+    """Split a row of a LaTeX table into cells, at its & signs."""
     return [cell.strip(" $\t") for cell in text.split("&")]
 
 
