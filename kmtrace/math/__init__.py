@@ -1,7 +1,8 @@
 """Derivatives, limits and dice: worked step by step, checked, and marked.
 
 Start at api.py. derivative/, limit/ and dice/ each hold one kind of problem, and the other files
-are what they share. The names below are imported on first use, because they load SymPy.
+are what they share. The names below are imported on first use, because they bring in Lark, mpmath
+or SymPy, which are slow to load.
 
 >>> from kmtrace.math import Derivative, Dice, mark, solve
 >>> solve(Dice("sum < 11")).answer.text
@@ -41,7 +42,7 @@ __all__ = [
     "stop_helpers",
 ]
 
-_HOMES = {
+_MODULE_OF = {
     **dict.fromkeys(["Problem", "mark", "solve"], "math.api"),
     **dict.fromkeys(["Constant", "read_constant"], "expressions.constants"),
     **dict.fromkeys(["Slip", "Solution", "Verdict"], "math.results"),
@@ -53,6 +54,7 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
+    """Import and return one of this package's public names when it is first used."""
+    if name not in _MODULE_OF:
         raise AttributeError(f"module 'kmtrace.math' has no attribute {name!r}")
-    return getattr(import_module(f"kmtrace.{_HOMES[name]}"), name)
+    return getattr(import_module(f"kmtrace.{_MODULE_OF[name]}"), name)

@@ -1,4 +1,4 @@
-"""Solving and marking, for every kind of problem."""
+"""The entry points `solve` and `mark`, and the `Problem` interface that they work through."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -12,45 +12,52 @@ from kmtrace.framework.status import Status
 from kmtrace.math.results import Solution, Verdict, undecided
 from kmtrace.math.worker import best_within
 
-SECONDS = 10.0
+SECONDS = 10.0  # the default limit on processor time
 
 
 class Problem(ABC):
-    """A kind's solving and marking import its problem, so the problem imports them late."""
+    """The base class of a problem that can be solved and marked: a derivative, a limit or dice.
+
+    A subclass imports its solving and marking modules inside its methods, because they import it.
+    """
 
     noun: ClassVar[str]  # what is to be found
 
     @property
     @abstractmethod
-    def question(self) -> Written: ...
+    def question(self) -> Written:
+        """The problem as a line of mathematics, in text and in LaTeX."""
 
     @abstractmethod
     def solved(self, seconds: float) -> Solution | None:
-        """None if the time ran out first."""
+        """Return the worked solution, or None if there is none within this much processor time."""
 
     @abstractmethod
     def read(self, answer: str) -> Written:
-        """How a typed answer is understood."""
+        """Return how a typed answer is understood, or raise InputError if it cannot be parsed."""
 
     @abstractmethod
     def verdicts(self, solution: Solution, answer: str) -> Iterator[Verdict]:
-        """Ever better ones, of which the last that comes in time is used."""
+        """Yield ever more complete verdicts on an answer. The last one in time is used."""
 
     def remark(self, answer: str) -> str:
-        """What else to say of an answer that is not right."""
+        """Return extra feedback for an answer that is not right, or '' if there is none."""
         return ""
 
 
 def solve(problem: Problem, seconds: float = SECONDS) -> Solution:
-    """The worked solution. Its answer is None if it could not be settled in the time."""
+    """Return the worked solution. Its answer is None if it could not be found in the time."""
     solution = problem.solved(seconds)
     if solution is None:
-        return undecided(problem.noun, problem.question, _late(seconds))
+        return undecided(problem.noun, problem.question, _timeout_message(seconds))
     return solution
 
 
 def checked_length(problem: Problem, solution: Solution | None) -> Solution | None:
-    """An answer that could not be typed back could not be marked."""
+    """Return the solution unchanged, or raise InputError if its answer is too long to parse.
+
+    An answer that a student could not type in could not be marked.
+    """
     try:
         problem.read(solution.answer.text if solution and solution.answer else "0")
     except InputError:
@@ -61,24 +68,28 @@ def checked_length(problem: Problem, solution: Solution | None) -> Solution | No
 def mark(
     problem: Problem, answer: str, seconds: float = SECONDS, solution: Solution | None = None
 ) -> Verdict:
-    """Passing the problem's solution saves working it again."""
+    """Return the verdict on a student's typed answer: right, wrong or undecided, and why.
+
+    Passing the problem's solution saves solving it again.
+    """
     read_as = problem.read(answer)
     solution = solution or solve(problem, seconds)
     if solution.answer is None:
         reason = f"The problem itself is undecided. {solution.story.outcome().summary}"
         return Verdict(Status.UNDECIDED, read_as, reason)
     verdict = best_within(seconds, problem.verdicts, solution, answer)
-    verdict = verdict or Verdict(Status.UNDECIDED, read_as, _late(seconds))
+    verdict = verdict or Verdict(Status.UNDECIDED, read_as, _timeout_message(seconds))
     reason = verdict.reason + ("" if verdict.is_right else problem.remark(answer))
     return replace(verdict, reason=reason, expected=solution.answer)
 
 
 def case_note(function: Expr, answer: Expr | None) -> str:
-    """For an answer that has X where the problem has x."""
-    ours, theirs = (
-        {part.name for part in walk(e) if isinstance(part, Name)}
-        for e in (function, answer or function)
-    )
+    """Return a note for each letter of the answer that is the problem's letter in the other case.
+
+    An example is X where the problem has x. The result is '' if there is no such letter.
+    """
+    ours = {part.name for part in walk(function) if isinstance(part, Name)}
+    theirs = {part.name for part in walk(answer or function) if isinstance(part, Name)}
     return "".join(
         f" Your {name} and the problem's {name.swapcase()} differ only in case, "
         "but they count as different letters."
@@ -87,5 +98,6 @@ def case_note(function: Expr, answer: Expr | None) -> str:
     )
 
 
-def _late(seconds: float) -> str:
+def _timeout_message(seconds: float) -> str:
+    """Return the message for a problem or an answer that ran out of time."""
     return f"It could not be settled within {seconds:g} s."

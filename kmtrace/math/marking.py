@@ -1,4 +1,4 @@
-"""What marking has in common, whatever the problem."""
+"""Comparing a student's answer with the expected expression, for every kind of problem."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -37,7 +37,12 @@ def compared(
     slips: Iterable[tuple[Slip, Expr]],
     domain: Expr | None = None,
 ) -> Iterator[Verdict]:
-    """Ever firmer verdicts. Each slip comes with the answer that it leads to."""
+    """Yield ever more complete verdicts on whether a typed answer equals `expected`.
+
+    The answer is wrong if it differs at one of `points`, and right if it is a correct rounding or
+    is proved equal wherever `domain` has a value. `slips` pairs each known mistake with the answer
+    that it leads to, and `noun` names what was asked for, such as "limit".
+    """
     given = read_answer(answer)
     verdict = Verdict(Status.WRONG, written(given), f"That is not the {noun}.")
     constant = None if variables(given) else read_constant(answer)
@@ -48,7 +53,7 @@ def compared(
         and not constant.equals(expected)
         and constant.is_rounding_of(expected)
     ):
-        yield replace(verdict, status=Status.RIGHT, reason=_to_places(constant))
+        yield replace(verdict, status=Status.RIGHT, reason=_rounded_message(constant))
     elif (point := _where_wrong(expected, given, points)) is not None:
         verdict = replace(verdict, evidence=evidence(expected, given, point, noun))
         yield verdict
@@ -66,42 +71,53 @@ def compared(
 
 
 def _where_wrong(expected: Expr, given: Expr, points: list[Point]) -> Point | None:
+    """Return a point at which the two expressions certainly differ, or None if none is found.
+
+    For two constants that differ, the point is an empty mapping.
+    """
     if variables(expected, given):
         return counterexample(expected, given, points)
-    exact = rational(expected), rational(given)
-    if None not in exact:
-        return None if exact[0] == exact[1] else {}
-    right, yours = value_at(expected), value_at(given)
-    return {} if right is not None and yours is not None and differ(right, yours) else None
+    exact_expected, exact_given = rational(expected), rational(given)
+    if exact_expected is not None and exact_given is not None:
+        is_different = exact_expected != exact_given
+    else:
+        right, yours = value_at(expected), value_at(given)
+        is_different = right is not None and yours is not None and differ(right, yours)
+    return {} if is_different else None
 
 
 def gives(result: Expr, answer: str, points: list[Point]) -> bool:
-    """Whether the result of a slip is the student's answer."""
+    """Return whether the student's typed answer matches `result`, the outcome of some mistake."""
     given = read_answer(answer)
     if variables(result, given):
         return agree(result, given, points)
     return read_constant(answer).matches(result)
 
 
-def _to_places(constant: Constant) -> str:
+def _rounded_message(constant: Constant) -> str:
+    """Return the message that says to how many places or digits a rounded answer is right."""
     if constant.places and 0 < constant.places <= 6:
         return f"That is right to {count(constant.places, 'decimal place')}."
     return f"That is right to {count(constant.significant_digits or 0, 'significant digit')}."
 
 
 def _rounding_slips(constant: Constant, expected: Expr) -> list[Slip]:
+    """Return the rounding mistake that explains a wrong decimal, in a list that may be empty."""
     if constant.is_near(expected):
         return [TOO_FEW_DIGITS]
-    if _is_cut_off(constant, expected):
+    if _is_truncated(constant, expected):
         return [CUT_OFF]
     is_precise = (constant.significant_digits or 0) > FEWEST_DIGITS
     return [ROUNDING] if is_precise and constant.is_near(expected, halves=3) else []
 
 
-def _is_cut_off(constant: Constant, expected: Expr) -> bool:
+def _is_truncated(constant: Constant, expected: Expr) -> bool:
+    """Return whether the typed decimal is the expected value truncated instead of rounded."""
     typed, places = constant.fraction, constant.places
     if not typed or places is None or (constant.significant_digits or 0) < FEWEST_DIGITS:
         return False
     unit = Fraction(10) ** -places * (1 if typed > 0 else -1)
-    middle, end = (Constant(number(typed + gap), places) for gap in (unit / 2, unit))
+    # The true value must lie from the typed decimal up to, but not at, the next one away from 0.
+    middle = Constant(number(typed + unit / 2), places)
+    end = Constant(number(typed + unit), places)
     return middle.is_near(expected) and not end.equals(expected)

@@ -1,4 +1,8 @@
-"""What the three kinds of mathematics share. SymPy is slow to load, so it is imported late."""
+"""The `Method` base class through which commands and exercises reach the mathematics problems.
+
+Every command loads this module, so solving and marking, which are slow to load, are imported only
+inside the methods that use them.
+"""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator
@@ -17,11 +21,15 @@ if TYPE_CHECKING:
 
 
 class TypedMathematics(Kind):
-    """In double quotes, TOML reads the start of \\frac as a form feed."""
+    r"""The kind of an option whose value is a formula, kept as the text that was typed.
+
+    A form feed is refused, because in double quotes TOML reads the start of \frac as one.
+    """
 
     wanted = "a formula, in single quotes if it has a backslash"
 
     def _parsed(self, value: object) -> str | None:
+        """Return the value as text, or None unless it is a number or printable text."""
         is_plain = type(value) in (int, float, str) and "\f" not in str(value)
         return str(value) if is_plain and str(value).strip(" \n").isprintable() else None
 
@@ -37,21 +45,28 @@ VARIABLE = Option(
 
 @dataclass(frozen=True, kw_only=True)
 class Solved(Worked[Story]):
+    """The result of running a mathematics method, with the `Solution` that marking needs."""
+
     solution: "Solution"
 
 
 class Mathematics(Method):
+    """The base class of the derivative, limit and dice methods, which take no table of data."""
+
     takes_table = False
-    example: ClassVar[str]  # of an answer's form
+    example: ClassVar[str]  # a sample answer, which shows a student the form to use
 
     @abstractmethod
-    def problem(self, task: Task) -> "Problem": ...
+    def problem(self, task: Task) -> "Problem":
+        """Return the problem that the task's options describe."""
 
     def statement(self, task: Task) -> Iterator[str | Block]:
+        """Yield the problem's question as a formula, which is all that a student is given."""
         asked = self.problem(task).question
         yield Formula(asked)
 
     def work(self, task: Task, progress: Progress) -> Worked[Story]:
+        """Solve the task's problem, and return its worked solution."""
         from kmtrace.math import solve
 
         solution = solve(self.problem(task))
@@ -60,19 +75,25 @@ class Mathematics(Method):
         return Solved(solution.story, solution.to_dict, is_decided=is_decided, solution=solution)
 
     def blank_iterations(self, task: Task, worked: Worked[Story]) -> "Iterable[Line]":
+        """Return no lines, since a mathematics answer sheet has no iterations."""
         return ()
 
     def walk(self, task: Task, worked: Worked[Story], ask: "Ask") -> None:
-        """There is no question if we cannot settle the problem ourselves."""
+        """Ask the answer sheet's only question: the answer to the problem.
+
+        No question is asked if kmtrace could not solve the problem itself.
+        """
         from kmtrace.framework.catalogue import Mistake
         from kmtrace.framework.questions.question import Line, Mark, Question
         from kmtrace.math import mark
 
         assert isinstance(worked, Solved)
-        problem, solution = self.problem(task), worked.solution
+        problem = self.problem(task)
+        solution = worked.solution
         noun = problem.noun
 
         def judge(text: str) -> Mark:
+            """Mark a typed answer, and convert the verdict to an answer sheet's `Mark`."""
             verdict = mark(problem, text, solution=solution)
             found = [(Mistake(slip.id, noun, slip.message, slip.hint),) for slip in verdict.slips]
             hint = f"{verdict.reason} It was read as {verdict.read_as.text}."

@@ -1,4 +1,4 @@
-"""What solving and marking give back. All of it is immutable."""
+"""The immutable results of solving and marking: `Solution`, `Verdict` and their parts."""
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
@@ -15,16 +15,21 @@ from kmtrace.math.writing import formula
 
 @dataclass(frozen=True)
 class Step:
+    """One step of a worked solution: its explanation, and an id for the kind of step."""
+
     kind: str  # a stable id, such as chain-rule
     section: Section
 
 
 def step(kind: str, title: str, summary: str, *blocks: Block) -> Step:
+    """Return a step of a worked solution. `kind` is its stable id, such as chain-rule."""
     return Step(kind, Section(title, summary, blocks))
 
 
 @dataclass(frozen=True)
 class Working(Story):
+    """The explanation of a solution: its steps in order, and a closing section with the answer."""
+
     steps: tuple[Step, ...]
     ending: Section
 
@@ -40,6 +45,8 @@ class Working(Story):
 
 @dataclass(frozen=True)
 class Solution:
+    """A worked mathematics problem: its question, its answer and the steps that explain it."""
+
     kind: str
     question: Written
     answer: Written | None  # None where it is undecided
@@ -48,39 +55,44 @@ class Solution:
 
     @property
     def decimal(self) -> float | None:
-        """For an answer that is a number within the range of a float."""
+        """The answer as a float, or None if it is not a number within the range of a float."""
         found = None if self.value is None or variables(self.value) else value_at(self.value)
         return as_float(found) if found is not None and abs(found).b < 1e308 else None
 
     def _repr_html_(self) -> str:
-        return _in_a_notebook(self.story.document())
+        """Return the worked solution as HTML, for a notebook to display."""
+        return _notebook_html(self.story.document())
 
     def to_dict(self) -> dict[str, Any]:
+        """Return the question, the steps and the result as data for JSON."""
         return {
             "algorithm": self.kind,
             "question": self.question.to_dict(),
             "steps": [{"kind": s.kind, **_section_dict(s.section)} for s in self.story.steps],
             "result": {
                 "decided": self.answer is not None,
-                "answer": self.answer and self.answer.text,
-                "latex": self.answer and self.answer.latex,
+                "answer": self.answer.text if self.answer else None,
+                "latex": self.answer.latex if self.answer else None,
                 "decimal": self.decimal,
             },
         }
 
 
-def _in_a_notebook(sections: Iterable[Section]) -> str:
+def _notebook_html(sections: Iterable[Section]) -> str:
+    """Render sections as an HTML fragment for a notebook to display."""
     from kmtrace.render.page.html import html_fragment  # not before a notebook asks
 
     return html_fragment(sections)
 
 
 def _section_dict(section: Section) -> dict[str, Any]:
+    """Return a section's title, summary and blocks as data for JSON."""
     blocks = [_block_dict(block) for block in section.blocks]
     return {"title": section.title, "summary": section.summary, "blocks": blocks}
 
 
 def _block_dict(block: Block) -> dict[str, Any]:
+    """Return a table, formula or paragraph as data for JSON."""
     if isinstance(block, Table):
         cells = [(r, c, cell) for r, row in enumerate(block.rows) for c, cell in enumerate(row)]
         return {
@@ -95,13 +107,17 @@ def _block_dict(block: Block) -> dict[str, Any]:
 
 
 def undecided(kind: str, question: Written, reason: str, *steps: Step) -> Solution:
+    """Return a solution with no answer, which gives the reason and any steps that were reached."""
     ending = Section("Undecided", reason, (formula("{}", question),))
     return Solution(kind, question, None, Working(steps, ending))
 
 
 @dataclass(frozen=True)
 class Slip:
-    """A mistake that gives exactly the student's answer. Nothing in it gives the right one."""
+    """A known mistake that gives exactly the student's answer, with a message and a hint.
+
+    Nothing in it reveals the right answer.
+    """
 
     id: str
     message: str
@@ -110,7 +126,10 @@ class Slip:
 
 @dataclass(frozen=True)
 class Verdict:
-    """Only `evidence` and `expected` give the right answer away."""
+    """The result of marking an answer: right, wrong or undecided, with the reason and mistakes.
+
+    Only `evidence` and `expected` give the right answer away.
+    """
 
     status: Status
     read_as: Written
@@ -124,6 +143,7 @@ class Verdict:
         return self.status is Status.RIGHT
 
     def section(self, reveal: bool = False) -> Section:
+        """Return the feedback as a document section. With `reveal`, it shows the right answer."""
         blocks: list[Block] = [Paragraph("Your answer was read as:"), formula("{}", self.read_as)]
         blocks += [Paragraph(f"{slip.message} {slip.hint}") for slip in self.slips]
         if reveal and self.evidence:
@@ -133,14 +153,19 @@ class Verdict:
         return Section(self.status.capitalize(), self.reason, tuple(blocks))
 
     def _repr_html_(self) -> str:
-        return _in_a_notebook([self.section()])
+        """Return the feedback as HTML for a notebook, without the right answer."""
+        return _notebook_html([self.section()])
 
     def to_dict(self, reveal: bool = False) -> dict[str, Any]:
-        revealing = {"evidence": self.evidence, "expected": self.expected and self.expected.text}
-        return {
+        """Return the verdict as data for JSON. With `reveal`, it includes the right answer."""
+        result: dict[str, Any] = {
             "verdict": self.status.value,
             "correct": self.is_right,
             "read_as": self.read_as.text,
             "reason": self.reason,
             "mistakes": [asdict(slip) for slip in self.slips],
-        } | (revealing if reveal else {})
+        }
+        if reveal:
+            result["evidence"] = self.evidence
+            result["expected"] = self.expected.text if self.expected else None
+        return result

@@ -1,4 +1,4 @@
-"""Points at which to try expressions, and a search for one at which two differ."""
+"""Sample points at which to evaluate expressions, and the search for one at which two differ."""
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
@@ -30,7 +30,11 @@ HIGHEST_DEGREE = 12
 
 
 def sample_points(x: str, *expressions: Expr) -> list[Point]:
-    """Round values of x first. Some lie on each side of every corner and edge that we can find."""
+    """Return values of the variable x, and of any other letters, at which to test expressions.
+
+    Round values of x come first. Others lie on each side of every corner and edge of the domain
+    that can be found.
+    """
     values = [*map(Fraction, ROUND + UNEVEN + FAR), *_around_edges(x, expressions)]
     others = [name for name in variables(*expressions) if name != x]
     return [
@@ -41,27 +45,38 @@ def sample_points(x: str, *expressions: Expr) -> list[Point]:
 
 
 def parameter_values(names: list[str]) -> list[dict[str, Expr]]:
-    """A few settings of the letters that stand for constants, the positive ones first."""
+    """Return a few assignments of test values to these letters, the positive ones first.
+
+    For no letters, the result is one empty assignment.
+    """
+    # Each pattern scales the letters in even and in odd positions.
     patterns = [(10, 10), (1, 1), (-10, 10), (10, -10), (-10, -10)]
+    if not names:
+        return [{}]
     return [
         {
             name: _decimal(Fraction(23 + 14 * index, 100) * pattern[index % 2])
             for index, name in enumerate(names)
         }
-        for pattern in (patterns if names else patterns[:1])
+        for pattern in patterns
     ]
 
 
 def _decimal(value: Fraction) -> Expr:
+    """Return the fraction as an expression that is written as a decimal, if it has a finite one."""
     if 10**50 % value.denominator:
         return number(value)
     return Number(value) if value >= 0 else Negative(Number(-value))
 
 
 def _around_edges(x: str, expressions: Iterable[Expr]) -> Iterator[Fraction]:
-    """Bars, roots and inverse functions change their ways where what they hold is 0, 1 or −1."""
-    holders = (part for e in expressions for part in walk(e) if isinstance(part, Call | Power))
-    insides = dict.fromkeys(parts(holder)[0] for holder in holders)
+    """Yield values of x on each side of the points where the expressions may change behaviour.
+
+    Absolute values, roots and inverse functions do so where their argument is 0, 1, −1 or
+    undefined.
+    """
+    outers = (part for e in expressions for part in walk(e) if isinstance(part, Call | Power))
+    insides = dict.fromkeys(parts(outer)[0] for outer in outers)  # arguments and bases
     for inside in insides:
         if variables(inside) == [x] and not any(isinstance(p, Call) for p in walk(inside)):
             top, bottom = to_sympy(inside).as_numer_denom()
@@ -71,19 +86,19 @@ def _around_edges(x: str, expressions: Iterable[Expr]) -> Iterator[Fraction]:
 
 
 def has_small_powers(s: Symbolic) -> bool:
-    """Whether it is safe to multiply out."""
+    """Return whether every fractional or whole exponent in s is small enough to multiply out."""
     exponents = [power.exp for power in s.atoms(sympy.Pow) if power.exp.is_Rational]
     return all(max(abs(exponent.p), exponent.q) <= HIGHEST_DEGREE for exponent in exponents)
 
 
 def is_polynomial(s: Symbolic, x: Symbolic) -> bool:
-    """In x alone, with rational coefficients and a modest degree."""
+    """Return whether s is a polynomial in x alone, with rational coefficients and small powers."""
     polynomial = s.as_poly(x) if has_small_powers(s) else None
     return polynomial is not None and polynomial.domain in (sympy.ZZ, sympy.QQ)
 
 
 def between_roots(polynomials: list[Symbolic], x: Symbolic) -> list[Symbolic]:
-    """A rational point in each of the stretches into which the real roots cut the line."""
+    """Return a rational point in each interval into which the real roots cut the number line."""
     product = sympy.Poly(sympy.Mul(*(p for p in polynomials if p != 0)), x).sqf_part()
     width = sympy.Rational(1, 100)
     while True:
@@ -99,25 +114,31 @@ def between_roots(polynomials: list[Symbolic], x: Symbolic) -> list[Symbolic]:
 
 
 def counterexample(expected: Expr, other: Expr, points: Iterable[Point]) -> Point | None:
-    """A point at which `expected` has a value, and `other` has another or none."""
+    """Return the first point where `expected` has a value and `other` has another or none.
+
+    Return None if there is no such point. A hole in `other` at a single point does not count.
+    """
     for point in points:
         if (value := value_at(expected, point)) is not None:
             found = value_at(other, point)
-            if differ(value, found) if found is not None else _is_gap(other, point):
+            is_different = (
+                _is_undefined_around(other, point) if found is None else differ(value, found)
+            )
+            if is_different:
                 return point
     return None
 
 
-def _is_gap(e: Expr, point: Point) -> bool:
-    """Whether e has no value here, nor close by. A single missing point is no fault."""
+def _is_undefined_around(e: Expr, point: Point) -> bool:
+    """Return whether e has no value at the point, nor just to either side of it."""
     nudge = number(Fraction(1, 10**9))
-    nearby = {name: Sum((value, nudge)) for name, value in point.items()}
+    after = {name: Sum((value, nudge)) for name, value in point.items()}
     before = {name: Sum((value, Negative(nudge))) for name, value in point.items()}
-    return all(is_undefined(e, place) for place in (point, nearby, before))
+    return all(is_undefined(e, place) for place in (point, after, before))
 
 
 def agree(expected: Expr, other: Expr, points: list[Point]) -> bool:
-    """At every point that can be compared, of which there is at least one."""
+    """Return whether two expressions agree at the points, and both have a value at one or more."""
     return counterexample(expected, other, points) is None and any(
         value_at(expected, point) is not None and value_at(other, point) is not None
         for point in points
@@ -125,7 +146,7 @@ def agree(expected: Expr, other: Expr, points: list[Point]) -> bool:
 
 
 def evidence(expected: Expr, other: Expr, point: Point, noun: str) -> str:
-    """'At x = 1 the derivative is 2, but your answer is 3.'"""
+    """Return a sentence such as 'At x = 1 the derivative is 2, but your answer is 3.'"""
     where = ", ".join(f"{name} = {text(value)}" for name, value in point.items())
     right, given = value_at(expected, point), value_at(other, point)
     digits = 6 if given is None else _digits_to_differ(right, given)
@@ -135,4 +156,5 @@ def evidence(expected: Expr, other: Expr, point: Point, noun: str) -> str:
 
 
 def _digits_to_differ(first: Interval, second: Interval) -> int:
+    """Return how many significant digits, from 6 to 100, show that the two values differ."""
     return next((n for n in range(6, 100) if shown(first, n) != shown(second, n)), 100)

@@ -1,4 +1,4 @@
-"""The light tidying that a teacher does without comment."""
+"""The light simplification of an expression that a teacher does without comment."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -22,7 +22,7 @@ from kmtrace.expressions.tree import (
 
 
 def tidied(e: Expr) -> Expr:
-    """With the arithmetic done and like terms collected, but not otherwise rearranged."""
+    """Return e with the arithmetic done and like terms collected, but not otherwise rearranged."""
     roots = [p for p in walk(e) if isinstance(p, Power) and _is_root_of_constants(p)]
     kept = {root: Name(f"√{index}") for index, root in enumerate(dict.fromkeys(reversed(roots)))}
     result = e
@@ -35,7 +35,7 @@ def tidied(e: Expr) -> Expr:
 
 
 def collected(terms: Iterable[Expr]) -> Expr:
-    """The sum of tidy terms, with like terms added up where the first of them stood."""
+    """Return the sum of simplified terms, with like terms added up where the first one stood."""
     alike: dict[Symbolic, list[Expr]] = {}
     for term in terms:
         _, without_number = to_sympy(term, build_keeping_sigmoid).as_coeff_Mul()
@@ -45,6 +45,7 @@ def collected(terms: Iterable[Expr]) -> Expr:
 
 
 def _is_root_of_constants(e: Power) -> bool:
+    """Return whether e is a root of a constant product that contains π, such as √(2π)."""
     return (
         isinstance(e.exponent, Quotient)
         and isinstance(e.base, Product)
@@ -54,7 +55,7 @@ def _is_root_of_constants(e: Power) -> bool:
 
 
 def ordered_like(e: Expr, model: Expr) -> Expr:
-    """A sum that is also in the model gets its terms in the model's order."""
+    """Return e with each sum that also occurs in `model` put in the model's order of terms."""
     e = map_parts(e, lambda part: ordered_like(part, model))
     if not isinstance(e, Sum):
         return e

@@ -1,4 +1,4 @@
-"""A warm-up of three parts: a derivative, a dice problem and a limit."""
+"""Generating a warm-up exercise of three parts: a derivative, a dice problem and a limit."""
 
 from kmtrace.errors import InputError
 from kmtrace.framework.maker import Keys, Maker, Order
@@ -43,9 +43,14 @@ EVENTS = [
 
 
 def exercise(order: Order, draw: Draw) -> Keys:
+    """Return the contents of an exercise file with a random derivative, dice problem and limit.
+
+    `draw` supplies the random choices. A warm-up has no options, so `order` is not used.
+    """
     from kmtrace.math import Derivative, Dice, Limit, solve  # SymPy is slow to load
 
     def filled(*patterns: str) -> list[str]:
+        """Return the patterns with one random set of numbers put in for their placeholders."""
         left = [2, 3, 4, 5, 6]
         a, b, c = (left.pop(draw.between(0, len(left) - 1)) for _ in range(3))
         numbers = {"a": a, "b": b, "c": c, "aa": a * a, "s": draw.between(5, 10)}

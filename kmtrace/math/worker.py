@@ -1,8 +1,8 @@
-"""A limit on the processor time that SymPy may use.
+"""Running a job, such as a call to SymPy, with a limit on its processor time.
 
 A thread cannot be stopped in the middle of a long multiplication, and an alarm reaches only the
 main thread, so jobs run in a helper process. The helper ends itself when a job overruns or its
-parent goes. Between jobs it is kept, which saves importing SymPy again.
+parent exits. Between jobs it is kept, which saves importing SymPy again.
 """
 
 import atexit
@@ -32,8 +32,13 @@ _running: "set[subprocess.Popen[bytes]]" = set()
 def best_within(
     seconds: float, job: Callable[..., Iterator[Result]], *arguments: Any
 ) -> Result | None:
-    """The last result that the job yields in the time, so it should yield ever better ones."""
-    helper, best = _helper(), None
+    """Run a generator in a helper process, and return the last result that it yields in time.
+
+    The limit is on processor time. The job should yield ever better results. Return None if it
+    yields none.
+    """
+    helper = _acquire_helper()
+    best = None
     assert helper.stdin is not None and helper.stdout is not None
     try:
         pickle.dump((seconds, job, arguments), helper.stdin)
@@ -54,12 +59,13 @@ def best_within(
 
 @atexit.register
 def stop_helpers() -> None:
-    """Ends every helper now. A job that is under way returns the best that it has."""
+    """End every helper process now. A job that is under way returns its best result so far."""
     for helper in list(_running):
         _stop(helper)
 
 
-def _helper() -> "subprocess.Popen[bytes]":
+def _acquire_helper() -> "subprocess.Popen[bytes]":
+    """Return an idle helper process, or start a new one if there is none."""
     with suppress(Empty):
         while (helper := _idle.get_nowait()).poll() is not None:
             _stop(helper)
@@ -77,6 +83,7 @@ def _helper() -> "subprocess.Popen[bytes]":
 
 
 def _stop(helper: "subprocess.Popen[bytes]") -> None:
+    """Kill a helper process, and close its pipes."""
     helper.kill()
     helper.wait()
     _running.discard(helper)
@@ -86,10 +93,15 @@ def _stop(helper: "subprocess.Popen[bytes]") -> None:
 
 
 def serve() -> None:
-    """The helper's whole life. The end of its input ends it."""
-    replies, sys.stdout = sys.stdout.buffer, sys.stderr
+    """Run the helper process's main loop: read each job from stdin, and send its results back.
+
+    The end of its input ends the process.
+    """
+    replies = sys.stdout.buffer
+    sys.stdout = sys.stderr  # so that a stray print cannot corrupt the replies
 
     def reply(kind: str, value: object = None) -> None:
+        """Send a message to the parent process. Its kind is "result", "error" or "done"."""
         replies.write(pickle.dumps((kind, value)))
         replies.flush()
 
@@ -97,7 +109,7 @@ def serve() -> None:
         seconds, job, arguments = pickle.load(sys.stdin.buffer)
         ending: tuple[str, object] = ("done", None)
         try:
-            with _ending_after(seconds):
+            with _processor_time_limit(seconds):
                 for result in job(*arguments):
                     reply("result", result)
         except InputError as error:
@@ -109,7 +121,7 @@ def serve() -> None:
 
 
 @contextmanager
-def _ending_after(seconds: float) -> Iterator[None]:
+def _processor_time_limit(seconds: float) -> Iterator[None]:
     """End this process if the block uses more processor time than this, even in one operation."""
     if sys.platform == "win32":
         with _watched_by_a_thread(seconds):
@@ -125,24 +137,29 @@ def _ending_after(seconds: float) -> Iterator[None]:
 
 @contextmanager
 def _watched_by_a_thread(seconds: float) -> Iterator[None]:
-    """Do the same on Windows, which has no timer for processor time.
+    """End this process if the block uses too much processor time, by polling from a thread.
 
-    A long operation shuts the thread out. So it keeps putting off a watchdog that is written in C,
-    and that fires only if it does not get its turn.
+    This is for Windows, which has no timer for processor time. A long operation shuts the thread
+    out, so the thread keeps postponing a watchdog that is written in C, and that fires only if the
+    thread does not get its turn.
     """
-    deadline, done = time.process_time() + seconds, threading.Event()
+    deadline = time.process_time() + seconds
+    done = threading.Event()
 
     def put_off_watchdog() -> None:
+        """Restart the wall-clock timer that ends the process if the watching thread is shut out."""
         faulthandler.dump_traceback_later(BACKSTOP * seconds + 1, exit=True)
 
     def watch() -> None:
+        """Poll until the block is done, and end the process if its processor time runs out."""
         while not done.wait(0.05):
             if time.process_time() > deadline:
                 os._exit(1)
             put_off_watchdog()
 
     put_off_watchdog()
-    (watcher := threading.Thread(target=watch)).start()
+    watcher = threading.Thread(target=watch)
+    watcher.start()
     try:
         yield
     finally:
@@ -152,7 +169,10 @@ def _watched_by_a_thread(seconds: float) -> Iterator[None]:
 
 
 def _is_giving_up(error: Exception) -> bool:
-    """SymPy gives up by raising. An exception from our own code is a fault, and must be seen."""
+    """Return whether an exception only means that SymPy or mpmath gave up on the problem.
+
+    Running out of memory or stack counts too. Any other exception is a bug, and must be seen.
+    """
     *_, (frame, _) = traceback.walk_tb(error.__traceback__)
     is_theirs = str(frame.f_globals.get("__name__")).startswith(("sympy.", "mpmath."))
     return is_theirs or isinstance(error, MemoryError | RecursionError)

@@ -1,4 +1,4 @@
-"""Derivatives, as the rest of kmtrace sees them."""
+"""The `derivative` method: its options and help, for the command line and for exercises."""
 
 from typing import TYPE_CHECKING
 

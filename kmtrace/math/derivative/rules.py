@@ -22,11 +22,13 @@ from kmtrace.expressions.tree import (
     variables,
 )
 
-Letters = dict[str, Expr]
+Letters = dict[str, Expr]  # the expression that each letter of a rule stands for
 
 
 @dataclass(frozen=True)
 class Rule:
+    """A rule of differentiation: the form of a function, such as "u v", and of its derivative."""
+
     name: str
     form: str
     derivative: str
@@ -87,7 +89,7 @@ LOG_OF_ABS = Rule("standard", "ln|u|", "U/u", chains=True)
 
 
 def rule_for(e: Expr, x: str) -> tuple[Rule, Letters]:
-    """The rule for the outermost operation of e, and what the rule's letters stand for."""
+    """Return the differentiation rule for e's outermost operation, and what its letters mean."""
     if x not in variables(e):
         return CONSTANT, {"c": e}
     match e:
@@ -109,6 +111,7 @@ def rule_for(e: Expr, x: str) -> tuple[Rule, Letters]:
 
 
 def _product_rule(factors: tuple[Expr, ...], x: str) -> tuple[Rule, Letters]:
+    """Choose the constant multiple rule or the product rule, and assign its letters."""
     varying = [factor for factor in factors if x in variables(factor)]
     if constants := [factor for factor in factors if factor not in varying]:
         return MULTIPLE, {"c": multiplied(constants), "u": multiplied(varying)}
@@ -117,6 +120,7 @@ def _product_rule(factors: tuple[Expr, ...], x: str) -> tuple[Rule, Letters]:
 
 
 def _quotient_rule(top: Expr, bottom: Expr, x: str) -> tuple[Rule, Letters]:
+    """Choose the rule for a quotient by which of its parts depend on x, and assign its letters."""
     if x not in variables(bottom):
         return FRACTION, {"u": top, "c": bottom}
     if x not in variables(top):
@@ -125,26 +129,26 @@ def _quotient_rule(top: Expr, bottom: Expr, x: str) -> tuple[Rule, Letters]:
 
 
 def _power_rule(e: Power, x: str) -> tuple[Rule, Letters]:
+    """Choose the rule for a power by which of its parts depend on x, and assign its letters."""
     if x not in variables(e.exponent):
-        return (
-            (ROOT, {"u": e.base}) if root_index(e) == 2 else (POWER, {"u": e.base, "n": e.exponent})
-        )
+        if root_index(e) == 2:
+            return ROOT, {"u": e.base}
+        return POWER, {"u": e.base, "n": e.exponent}
     if x in variables(e.base):
         return TOWER, {"u": e.base, "v": e.exponent}
-    return (
-        (NATURAL, {"u": e.exponent})
-        if e.base == E
-        else (EXPONENTIAL, {"c": e.base, "u": e.exponent})
-    )
+    if e.base == E:
+        return NATURAL, {"u": e.exponent}
+    return EXPONENTIAL, {"c": e.base, "u": e.exponent}
 
 
 def filled(template: str, letters: Letters) -> Expr:
-    """One side of a rule, with expressions in place of its letters."""
+    """Parse a rule's formula, such as "U v + u V", and put expressions in place of its letters."""
 
     def fill(e: Expr) -> Expr:
+        """Return e with each of the rule's letters replaced by what it stands for."""
         return letters.get(e.name, e) if isinstance(e, Name) else map_parts(e, fill)
 
-    return fill(_read(template))
+    return fill(_parse_cached(template))
 
 
-_read = cache(read_expression)
+_parse_cached = cache(read_expression)

@@ -1,4 +1,4 @@
-"""The working of a derivative: one step for each rule, from the inside out."""
+"""Explaining a derivative: one step for each rule that was applied, from the inside out."""
 
 from collections.abc import Iterator
 from string import ascii_uppercase
@@ -40,12 +40,16 @@ CHAIN = "Differentiate the outer function, and multiply by the derivative of the
 
 
 def rule_steps(problem: Derivative, whole: Derivation) -> Iterator[Step]:
-    """A part that takes only one look at the table is done in the step that needs it."""
+    """Yield the steps that explain a derivative: the problem, then each rule, innermost first.
+
+    A part that needs only one look at the table of derivatives gets no step of its own.
+    """
     own = {d.function: d for d in whole.inside_out() if d is whole or not _is_immediate(d)}
     numbers = {function: number for number, function in enumerate(own, 1)}
     yield _opening(problem, whole, len(own))
     for function, derivation in own.items():
-        name, is_chain = _name(derivation), _is_chain(derivation)
+        name = _rule_name(derivation)
+        is_chain = _is_chain(derivation)
         blocks = _blocks(problem, derivation, {e: f"step {n}" for e, n in numbers.items()})
         summary = CHAIN if is_chain else IN_WORDS[derivation.rule.name]
         kind = "chain-rule" if is_chain else f"{derivation.rule.name.replace(' ', '-')}-rule"
@@ -53,21 +57,24 @@ def rule_steps(problem: Derivative, whole: Derivation) -> Iterator[Step]:
 
 
 def _opening(problem: Derivative, whole: Derivation, steps: int) -> Step:
+    """Return the first step, which states the problem. `steps` is how many rule steps follow."""
     summary = f"Differentiate with respect to {problem.x}."
     if others := [name for name in variables(problem.function) if name != problem.x]:
         summary += f" Hold {listing(others)} constant."
     if any(map(is_sigmoid, walk(problem.function))):
         summary += " σ is the logistic function: σ(u) = 1/(1 + e^(−u))."
     if steps > 1:
-        summary += f" Work from the inside out, ending with the {_name(whole)}."
+        summary += f" Work from the inside out, ending with the {_rule_name(whole)}."
     return step("problem", "The problem", summary, formula("{}", problem.question))
 
 
 def _is_chain(d: Derivation) -> bool:
+    """Return whether this derivation needs the chain rule: its inner function is not just x."""
     return d.rule.chains and d.inner[0].rule is not VARIABLE
 
 
 def _is_immediate(d: Derivation) -> bool:
+    """Return whether a derivative is simple enough to need no step of its own, as for 3 sin x."""
     if d.rule.name == "constant multiple":
         return _is_immediate(d.inner[0])
     if d.rule is SUM:  # such as 2x + 1
@@ -75,7 +82,8 @@ def _is_immediate(d: Derivation) -> bool:
     return d.rule in (CONSTANT, VARIABLE) or (d.rule.chains and not _is_chain(d))
 
 
-def _name(d: Derivation) -> str:
+def _rule_name(d: Derivation) -> str:
+    """Return the name of the rule that a derivation uses, such as "product rule", for a title."""
     if _is_chain(d):
         is_named = d.rule.name in ("power", "reciprocal")
         return f"{d.rule.name} and chain rules" if is_named else "chain rule"
@@ -83,7 +91,11 @@ def _name(d: Derivation) -> str:
 
 
 def _source(d: Derivation, steps: dict[object, str]) -> str:
-    """Where the derivative of a part comes from, unless that is plain to see."""
+    """Return a phrase such as ", from step 2" that says where a part's derivative comes from.
+
+    `steps` gives the name of the step for each function that has one. The phrase is '' if the
+    derivative is plain to see.
+    """
     if d.function in steps:
         return f", from {steps[d.function]}"
     if d.rule.name == "constant multiple":
@@ -92,6 +104,10 @@ def _source(d: Derivation, steps: dict[object, str]) -> str:
 
 
 def _blocks(problem: Derivative, d: Derivation, steps: dict[object, str]) -> list[Block]:
+    """Return the formulas of one step: the rule, the derivatives of its parts, and the result.
+
+    `steps` gives the name of the step for each function that has one.
+    """
     raw = d.applied([part.result for part in d.inner])
     if d.rule is SUM:
         terms = [
@@ -124,16 +140,21 @@ def _blocks(problem: Derivative, d: Derivation, steps: dict[object, str]) -> lis
         )
         for u, part in zip("uv", d.inner, strict=False)
     ]
-    return [_law(d, names, constants), *inner, equation(problem.d(d.function), raw, d.result)]
+    return [
+        _rule_formula(d, names, constants),
+        *inner,
+        equation(problem.d(d.function), raw, d.result),
+    ]
 
 
-def _law(d: Derivation, names: Letters, constants: list[Written]) -> Formula:
+def _rule_formula(d: Derivation, names: Letters, constants: list[Written]) -> Formula:
+    """Return the general rule as a formula, such as (uv)′ = u′v + uv′, with its constants."""
     law = line("({})′ = {}", filled(d.rule.form, names), filled(d.rule.derivative, names))
     return formula("{}", joined(", with ", [law, *constants]))
 
 
 def _free_letters(problem: Derivative) -> Letters:
-    """u, v, c and n, or others in their place if the problem itself uses those."""
+    """Return the letters to show in rules: u, v, c and n, or others if the problem has those."""
     taken = {problem.x, *variables(problem.function)}
     spare = (letter for letter in "wpqkmrsabhjz" + ascii_uppercase if letter not in taken)
     names = {letter: next(spare, letter) if letter in taken else letter for letter in "uvcn"}
@@ -142,7 +163,8 @@ def _free_letters(problem: Derivative) -> Letters:
 
 
 def _without_ones(e: Expr) -> Expr:
+    """Return e with every factor of 1 left out of its products."""
     e = map_parts(e, _without_ones)
-    return (
-        multiplied(factor for factor in e.factors if factor != ONE) if isinstance(e, Product) else e
-    )
+    if isinstance(e, Product):
+        return multiplied(factor for factor in e.factors if factor != ONE)
+    return e

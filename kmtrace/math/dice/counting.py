@@ -1,7 +1,8 @@
-"""Counting outcomes without listing them.
+"""Counting the outcomes of a roll of dice without listing them.
 
-Roll one die at a time, and remember only what the event asks about. A state holds every measure but
-the sum, and has a row of counts: the number of ways to reach that state with each sum.
+Roll one die at a time, and remember only the measures that the event asks about, such as the sum or
+the maximum. A state holds every measure but the sum, and has a row of counts: the number of ways to
+reach that state with each sum.
 """
 
 from collections import Counter
@@ -28,7 +29,7 @@ Counts = np.ndarray[Any, np.dtype[np.object_]]  # Python's integers, which never
 
 @dataclass(frozen=True)
 class Case:
-    """The outcomes that share the same value of every measure."""
+    """A group of outcomes that agree on every measure (sum, max and so on), and how many it has."""
 
     values: Values
     ways: int
@@ -36,6 +37,10 @@ class Case:
 
 
 def tally(sides: tuple[int, ...], measures: tuple[Statistic, ...]) -> list[Case]:
+    """Return the number of outcomes for each combination of values that the measures can take.
+
+    `sides` has the number of sides of each die. A textbook formula is used where there is one.
+    """
     first, *others = measures
     if not others and first.kind in formulas.KINDS and len(set(sides)) == 1:
         found = formulas.distribution(first, len(sides), sides[0])
@@ -44,18 +49,25 @@ def tally(sides: tuple[int, ...], measures: tuple[Statistic, ...]) -> list[Case]
 
 
 def _die_by_die(sides: tuple[int, ...], measures: tuple[Statistic, ...]) -> list[Case]:
+    """Count the outcomes for each combination of the measures' values by dynamic programming.
+
+    Raise InputError if that would take too long.
+    """
     tracked = [measure for measure in measures if measure != SUM]
     rows = {tuple(0 for _ in tracked): np.ones(1, dtype=object)}
     work = 0
     for die, faces in enumerate(sides, 1):
-        work += len(rows) * faces * STATE_WORK if tracked else 0
+        if tracked:
+            work += len(rows) * faces * STATE_WORK
         after: dict[State, Counts] = {}
         for state, row in rows.items():
             for new, low, high in _moves(tracked, state, die, faces):
                 work += len(row) + STATE_WORK
                 if work > MOST_WORK:
                     raise InputError(TOO_MUCH)
-                ways = _spread(row, low, high, faces) if SUM in measures else row * (high - low + 1)
+                ways = (
+                    _add_die(row, low, high, faces) if SUM in measures else row * (high - low + 1)
+                )
                 after[new] = after[new] + ways if new in after else ways
         rows = after
     return _cases(rows, tracked, measures, len(sides))
@@ -64,9 +76,14 @@ def _die_by_die(sides: tuple[int, ...], measures: tuple[Statistic, ...]) -> list
 def _moves(
     tracked: list[Statistic], state: State, die: int, faces: int
 ) -> Iterator[tuple[State, int, int]]:
-    """Each next state, with the run of faces that leads to it."""
+    """Yield each state that rolling this die can lead to, with the range of faces that does so.
+
+    A state holds the value so far of each tracked measure. The range is its lowest and highest
+    face.
+    """
 
     def following(face: int) -> State:
+        """Return the state after the die shows this face."""
         return tuple(_updated(m, old, die, face) for m, old in zip(tracked, state, strict=True))
 
     for new, run in groupby(range(1, faces + 1), following):
@@ -75,6 +92,7 @@ def _moves(
 
 
 def _updated(measure: Statistic, old: int, die: int, face: int) -> int:
+    """Return a measure's running value after die number `die` shows `face`. It starts at 0."""
     match measure.kind:
         case "max":
             return max(old, face)
@@ -83,14 +101,17 @@ def _updated(measure: Statistic, old: int, die: int, face: int) -> int:
         case "product":
             return (old or 1) * face
         case "count":
-            return old + (face in measure.faces)
+            return old + 1 if face in measure.faces else old
         case "distinct":  # one bit for each face that has shown
             return old | 1 << face
     return face if die == measure.die else old
 
 
-def _spread(row: Counts, low: int, high: int, faces: int) -> Counts:
-    """The counts after a die that shows low to high: each is a window of the counts before."""
+def _add_die(row: Counts, low: int, high: int, faces: int) -> Counts:
+    """Return the number of ways to get each sum after adding a die that shows `low` to `high`.
+
+    Each new count is the sum of a window of the old counts in `row`.
+    """
     changes = np.zeros(len(row) + faces, dtype=object)
     changes[low - 1 : low - 1 + len(row)] = row
     changes[high : high + len(row)] -= row
@@ -103,32 +124,40 @@ def _cases(
     measures: tuple[Statistic, ...],
     lowest: int,
 ) -> list[Case]:
+    """Convert the final counts for each state and sum into a sorted list of cases.
+
+    `lowest` is the smallest possible sum, which the first count of each row belongs to.
+    """
     if sum(np.count_nonzero(row) for row in rows.values()) > MOST_CASES:
         raise InputError(TOO_MUCH)
     counts: Counter[State] = Counter()
     for state, row in rows.items():
         known = {
-            m: v.bit_count() if m.kind == "distinct" else v
-            for m, v in zip(tracked, state, strict=True)
+            measure: value.bit_count() if measure.kind == "distinct" else value
+            for measure, value in zip(tracked, state, strict=True)
         }
         for offset in np.flatnonzero(row).tolist():
-            counts[tuple(known.get(m, lowest + offset) for m in measures)] += row[offset]
+            total = lowest + offset  # the sum is the only measure that is not in the state
+            counts[tuple(known.get(measure, total) for measure in measures)] += row[offset]
     return [Case(dict(zip(measures, key, strict=True)), counts[key]) for key in sorted(counts)]
 
 
 def where(cases: Iterable[Case], event: Event | None) -> list[Case]:
+    """Return the cases in which the event happens, or all of them if the event is None."""
     return [case for case in cases if event is None or holds(event, case.values)]
 
 
 def ways(cases: Iterable[Case]) -> int:
+    """Return the total number of outcomes in these cases."""
     return sum(case.ways for case in cases)
 
 
 def listed(rolls: Iterable[tuple[int, ...]], measures: tuple[Statistic, ...]) -> list[Case]:
-    """The slow way: one case for each roll."""
+    """Return one case for each roll, with its measures. This is counting by brute force."""
     return [Case({measure: measure.of(roll) for measure in measures}, 1) for roll in rolls]
 
 
 def probability(cases: list[Case], event: Event, given: Event | None = None) -> Fraction | None:
+    """Return P(event | given) from the counted cases, or None if the condition never happens."""
     possible = where(cases, given)
     return Fraction(ways(where(possible, event)), ways(possible)) if possible else None

@@ -1,4 +1,4 @@
-"""The grammar of an event: symbols, or the short English of a textbook."""
+"""The grammar of a dice event, typed in symbols or in the short English of a textbook."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -60,10 +60,9 @@ GRAMMAR = """
 
 
 def parse(text: str) -> Tree[Token]:
+    """Return the parse tree of a typed dice event, or raise InputError if it cannot be parsed."""
     check_length(text, LONGEST_EVENT, "event")
-    found = list(tokens(text))
-    depths = accumulate((token.type == "_OPEN") - (token.type == "_CLOSE") for token in found)
-    if max(depths, default=0) + sum(token.type == "_NOT" for token in found) > DEEPEST_EVENT:
+    if _nesting([token.type for token in tokens(text)]) > DEEPEST_EVENT:
         raise InputError(f"The event is nested too deeply: the most is {DEEPEST_EVENT} levels.")
     try:
         return _parser().parse(text)
@@ -74,8 +73,15 @@ def parse(text: str) -> Tree[Token]:
         raise error_at(text, len(text) if is_end else position, f"{message} {EXAMPLES}") from None
 
 
+def _nesting(token_types: list[str]) -> int:
+    """Return the most brackets that are open at once, plus one level for each 'not'."""
+    change = {"_OPEN": 1, "_CLOSE": -1}
+    depths = accumulate(change.get(kind, 0) for kind in token_types)
+    return max(depths, default=0) + token_types.count("_NOT")
+
+
 class _Lexer(Lexer):
-    """Gives lark our own tokens."""
+    """An adapter that gives Lark the tokens from vocabulary.py in place of its own."""
 
     def __init__(self, settings: object) -> None:
         pass
@@ -86,4 +92,5 @@ class _Lexer(Lexer):
 
 @cache
 def _parser() -> Lark:
+    """Return the Lark parser for dice events, which is built on first use."""
     return Lark(GRAMMAR, parser="earley", lexer=_Lexer)

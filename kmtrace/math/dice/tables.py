@@ -12,11 +12,11 @@ from kmtrace.math.dice.events import (
     Property,
     Quantity,
     Statistic,
-    amount,
     described,
     holds,
     measures,
     pieces,
+    value_of,
 )
 from kmtrace.math.dice.problem import Dice
 
@@ -26,18 +26,21 @@ LONGEST_COUNT = 24  # digits
 
 
 def has_grid(problem: Dice) -> bool:
+    """Return whether the problem has two dice that are small enough to show as a grid."""
     return len(problem.sides) == 2 and max(problem.sides) <= LARGEST_GRID
 
 
 def grid(problem: Dice) -> Table:
+    """Return the table of every outcome of two dice, with those in the event highlighted."""
     events = [event for event in (problem.wanted, problem.given) if event]
     subject = _subject(problem)
 
     def cell(*roll: int) -> Cell:
+        """Return the grid's cell for one roll, which is a dot if the condition excludes it."""
         values = {measure: measure.of(roll) for measure in measures(*events)}
         if problem.given and not holds(problem.given, values):
             return Cell("·")
-        label = str(amount(subject, values)) if subject else f"{roll[0]},{roll[1]}"
+        label = str(value_of(subject, values)) if subject else f"{roll[0]},{roll[1]}"
         return Cell(label, Highlight.CHOSEN if holds(problem.wanted, values) else Highlight.NONE)
 
     down, across = (range(1, sides + 1) for sides in problem.sides)
@@ -48,7 +51,10 @@ def grid(problem: Dice) -> Table:
 
 
 def _subject(problem: Dice) -> Quantity | None:
-    """The one quantity that the event is about, if it tells more than the dice themselves."""
+    """Return the one quantity that the event tests, for the grid's cells to show.
+
+    Return None if there are several, or if it tells no more than the dice themselves.
+    """
     tests = [p for p in pieces(problem.wanted) if isinstance(p, Comparison | Property)]
     sides = [[t.left, t.right] if isinstance(t, Comparison) else [t.quantity] for t in tests]
     first, *others = {q for pair in sides for q in pair if not isinstance(q, int)}
@@ -57,16 +63,20 @@ def _subject(problem: Dice) -> Quantity | None:
 
 
 def counts(problem: Dice, cases: list[Case]) -> Table:
-    """Every case if they are few, and otherwise those at the ends and at the event's edges."""
+    """Return the table of how many outcomes each case has, with the event's cases highlighted.
+
+    If there are many cases, it shows only those at the ends and where the event starts or stops.
+    """
     marks = [holds(problem.wanted, case.values) for case in cases]
-    hows = _sums_before(problem, cases) or [case.how for case in cases]
+    formulas = _counts_by_last_die(problem, cases) or [case.how for case in cases]
     names = [measure.name for measure in cases[0].values]
-    header = cells(*names, *(["counted as"] if any(hows) else []), "ways")
+    header = cells(*names, *(["counted as"] if any(formulas) else []), "ways")
 
     def row(index: int) -> Row:
+        """Return the table's row for one case: its values, how it was counted, and its count."""
         case = cases[index]
-        ways = Cell(_short(case.ways), Highlight.CHOSEN if marks[index] else Highlight.NONE)
-        how = [hows[index]] if any(hows) else []
+        ways = Cell(_count_text(case.ways), Highlight.CHOSEN if marks[index] else Highlight.NONE)
+        how = [formulas[index]] if any(formulas) else []
         return (*cells(*map(str, case.values.values()), *how), ways)
 
     if len(cases) <= MOST_ROWS:
@@ -75,12 +85,18 @@ def counts(problem: Dice, cases: list[Case]) -> Table:
     near = {i for edge in (0, *edges, len(cases)) for i in range(edge - 3, edge + 3)}
     rows: list[Row] = []
     for is_shown, run in groupby(range(len(cases)), near.__contains__):
-        rows += map(row, run) if is_shown else [cells(*"…" * len(header))]
+        if is_shown:
+            rows.extend(map(row, run))
+        else:
+            rows.append(cells(*["…"] * len(header)))
     return Table(f"Some of the {len(cases):,} cases", header, tuple(rows))
 
 
-def _sums_before(problem: Dice, cases: list[Case]) -> list[str]:
-    """The ways to reach each sum, split by what the last die shows."""
+def _counts_by_last_die(problem: Dice, cases: list[Case]) -> list[str]:
+    """Return the count of each sum written as an addition, with a term for each last face.
+
+    The list is empty unless the event is about the sum alone, of three to five small dice.
+    """
     *others, last = problem.sides
     if tuple(cases[0].values) != (SUM,) or not 2 <= len(others) <= 4 or max(problem.sides) > 8:
         return []
@@ -89,6 +105,6 @@ def _sums_before(problem: Dice, cases: list[Case]) -> list[str]:
     return [" + ".join(str(before[total]) for total in row if total in before) for row in totals]
 
 
-def _short(number: int) -> str:
-    """In full, unless it would not fit a table."""
+def _count_text(number: int) -> str:
+    """Return a count as text: in full, or rounded if it would not fit in a table."""
     return str(number) if number < 10**LONGEST_COUNT else f"≈ {decimal(Fraction(number), 6)}"

@@ -1,4 +1,4 @@
-"""The words and signs of an event, turned into tokens."""
+"""The words and signs that a dice event may use, and the tokens that they stand for."""
 
 import re
 from collections.abc import Iterator
@@ -17,6 +17,7 @@ _OF_DICE = (
 )
 
 # Each row is a pattern, a token's type and its value. The first row that matches wins.
+# A value of None stands for the pattern's first group, and a row with no type is skipped.
 PHRASES = [
     (r"<=|=<|≤|\\leq?|at most|no more than|not more than|less than or equal to", "RELATION", "≤"),
     (
@@ -73,6 +74,7 @@ PHRASES = [
 
 
 def tokens(text: str) -> Iterator[Token]:
+    """Yield the tokens of a typed dice event. Raise InputError at a word that is not known."""
     position = 0
     while position < len(text):
         for pattern, kind, value in _phrases():
@@ -89,6 +91,7 @@ def tokens(text: str) -> Iterator[Token]:
 
 @cache
 def _phrases() -> list[tuple[re.Pattern[str], str, str | None]]:
+    """Return the rows of PHRASES, compiled to match whole words in either case."""
     whole_word = r"(?!(?<=[a-z])[a-z])"
     return [
         (re.compile(f"(?:{pattern.replace(' ', '(?: +)')}){whole_word}", re.I), kind, value)

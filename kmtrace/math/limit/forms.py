@@ -1,4 +1,4 @@
-"""What substitution gives: a value, or one of the indeterminate forms."""
+"""What substituting the point into a limit gives: a value, or an indeterminate form such as 0/0."""
 
 from kmtrace.explain.formulas import Written
 from kmtrace.expressions.numeric import value_at
@@ -18,7 +18,7 @@ from kmtrace.expressions.tree import (
     walk,
 )
 from kmtrace.math.limit.problem import Approach
-from kmtrace.math.limit.values import JUMPS, limit_of
+from kmtrace.math.limit.values import STEP_FUNCTIONS, limit_of
 from kmtrace.math.samples import parameter_values
 
 FORMS = {
@@ -33,30 +33,35 @@ FORMS = {
 
 
 def is_continuous(e: Expr, approach: Approach) -> bool:
-    """Our functions are continuous wherever they have a value, but for those that jump."""
+    """Return whether e is known to be continuous at the point, so that substituting works.
+
+    Every supported function is continuous wherever it has a value, except floor, ceil and sign.
+    """
     if approach.x.name not in variables(e):
         return True
-    jumps = any(isinstance(part, Call) and part.function in JUMPS for part in walk(e))
+    jumps = any(isinstance(part, Call) and part.function in STEP_FUNCTIONS for part in walk(e))
     there = substituted(e, approach.x, approach.at)
     return not jumps and value_at(there, parameter_values(variables(there))[0]) is not None
 
 
 def form_of(e: Expr, approach: Approach) -> Written | None:
-    """The indeterminate form of the outermost operation, if it has the same one on each side."""
-    form, *others = {_form_of(e, side) for side in approach.each_side()}
+    """Return the indeterminate form, such as 0/0, of e's outermost operation.
+
+    Return None if it is not indeterminate, or if the two sides have different forms.
+    """
+    form, *others = {_one_sided_form(e, side) for side in approach.each_side()}
     return None if others else form
 
 
-def blows_up(e: Expr, approach: Approach) -> bool:
-    """To ∞ or to −∞, and not always to the same one from both sides."""
+def tends_to_infinity(e: Expr, approach: Approach) -> bool:
+    """Return whether e tends to ∞ or −∞ on every side, though perhaps not to the same one."""
     return all(limit_of(e, side) in INFINITIES for side in approach.each_side())
 
 
-def _form_of(e: Expr, approach: Approach) -> Written | None:
+def _one_sided_form(e: Expr, approach: Approach) -> Written | None:
+    """Return the indeterminate form of e's outermost operation from one side, or None."""
     limits = [limit_of(part, approach) for part in parts(e)]
-    sizes = [
-        "∞" if v in INFINITIES else "0" if v == ZERO else "1" if v == ONE else "c" for v in limits
-    ]
+    sizes = [_form_symbol(limit) for limit in limits]
     match e:
         case Quotient():
             name = "/".join(sizes)
@@ -69,3 +74,12 @@ def _form_of(e: Expr, approach: Approach) -> Written | None:
         case _:
             return None
     return Written(name, latex=FORMS[name]) if name in FORMS else None
+
+
+def _form_symbol(limit: Expr | None) -> str:
+    """Return how a limit is written in an indeterminate form: ∞, 0, 1, or c for anything else."""
+    if limit in INFINITIES:
+        return "∞"
+    if limit == ZERO:
+        return "0"
+    return "1" if limit == ONE else "c"

@@ -1,4 +1,4 @@
-"""Limits by series: each factor gives way to its leading term."""
+"""Explaining a limit by series: each factor is replaced by the leading term of its expansion."""
 
 import sympy
 
@@ -30,9 +30,11 @@ SMALL = sympy.Symbol("small", positive=True)  # the distance from the point, or 
 
 
 def by_series(e: Expr, approach: Approach, limit: Expr) -> Step | None:
+    """Return the step that reaches the known limit by series, or None if that does not work."""
     lines: dict[Expr, Formula] = {}
 
     def leading(part: Expr) -> Expr:
+        """Return `part` with each factor replaced by its leading term, and record each series."""
         if isinstance(part, Product | Quotient | Negative):
             whole = map_parts(part, leading)
             has_repeat = isinstance(whole, Product) and len(set(whole.factors)) < len(whole.factors)
@@ -64,7 +66,7 @@ def by_series(e: Expr, approach: Approach, limit: Expr) -> Step | None:
 
 
 def _expansion(e: Expr, approach: Approach) -> tuple[list[Expr], bool]:
-    """The first terms, and whether more follow."""
+    """Return up to three leading terms of e's series at the point, and whether more follow."""
     if approach.x.name not in variables(e):
         return [e], False
     side = -1 if approach.sides == (LEFT,) else 1
@@ -82,12 +84,17 @@ def _expansion(e: Expr, approach: Approach) -> tuple[list[Expr], bool]:
         raise ValueError("This is not a power series.")
     powers = sorted({power for _, power in terms})
     shown = [sum(c for c, p in terms if p == power) * SMALL**power for power in powers[:3]]
-    return [_in_x(term, approach, side) for term in shown], bool(series.getO() or powers[3:])
+    goes_on = bool(series.getO()) or len(powers) > 3
+    return [_in_x(term, approach, side) for term in shown], goes_on
 
 
 def _in_x(term: Symbolic, approach: Approach, side: int) -> Expr:
+    """Rewrite a series term, given in powers of the distance SMALL, in the problem's variable."""
     x = symbol(approach.x.name)
     if approach.is_infinite or approach.at == ZERO:
         return from_sympy(term.subs(SMALL, -side / x if approach.is_infinite else side * x))
-    ahead, behind = (approach.x, approach.at)[::side]
-    return substituted(from_sympy(term), Name(SMALL.name), Sum((ahead, negated(behind))))
+    if side > 0:
+        distance = Sum((approach.x, negated(approach.at)))
+    else:
+        distance = Sum((approach.at, negated(approach.x)))
+    return substituted(from_sympy(term), Name(SMALL.name), distance)

@@ -1,4 +1,4 @@
-"""A limit: settled side by side, then explained."""
+"""Solving a limit problem: find the limit from each side, and then explain it."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -22,9 +22,9 @@ from kmtrace.expressions.tree import (
 )
 from kmtrace.math.limit import trend
 from kmtrace.math.limit.forms import form_of
-from kmtrace.math.limit.oscillation import oscillation, table_of_runs
+from kmtrace.math.limit.oscillation import oscillation, sequence_table
 from kmtrace.math.limit.problem import SIDE_NAMES, Approach, Limit
-from kmtrace.math.limit.values import WAVES, differs, limit_of, swings
+from kmtrace.math.limit.values import TRIGONOMETRIC, differs, limit_of, oscillating_calls
 from kmtrace.math.limit.working import Explainer, NoWorkingError
 from kmtrace.math.results import Solution, Step, Working, step, undecided
 from kmtrace.math.tidying import tidied
@@ -36,17 +36,24 @@ NO_LIMIT = written("does not exist")
 
 @dataclass(frozen=True)
 class LimitSolution(Solution):
-    sides: tuple[tuple[str, Expr | None], ...] = ()  # within the domain; None where it oscillates
+    """A worked limit, with the limit from each side and the indeterminate form, if it has one."""
+
+    # The name and the limit of each side within the domain. The limit is None if it oscillates.
+    sides: tuple[tuple[str, Expr | None], ...] = ()
     form: str | None = None  # the indeterminate form, such as 0/0
 
     def to_dict(self) -> dict[str, Any]:
+        """Return the solution as data for JSON, with `sides` and `form` added to its result."""
         whole = super().to_dict()
-        sides = {name: value and text(value) for name, value in self.sides}
+        sides = {name: text(value) if value else None for name, value in self.sides}
         return whole | {"result": whole["result"] | {"sides": sides, "form": self.form}}
 
 
 def solutions(problem: Limit) -> Iterator[Solution]:
-    """First the bare answer, then the answer with its working."""
+    """Yield ever better solutions: undecided, then the bare answer, then the answer explained.
+
+    The caller keeps the last one that comes within its time limit.
+    """
     if _alternates(problem):
         reason = (
             f"{problem.approach.x.name} is taken as real, not as a whole number, and a negative "
@@ -54,22 +61,24 @@ def solutions(problem: Limit) -> Iterator[Solution]:
         )
         yield undecided("limit", problem.question, reason, _opening(problem, problem.approach))
         return
-    e, approach = problem.function, _within_domain(problem)
-    opening, table = _opening(problem, approach), trend.table(e, approach)
+    e = problem.function
+    approach = _within_domain(problem)
+    opening = _opening(problem, approach)
+    table = trend.table(e, approach)
     hint = step("table", "Values", "They are a hint, and prove nothing.", table)
     reason = "No limit could be established, and none could be ruled out."
     reason += sequence_caveat(problem)
     yield undecided("limit", problem.question, reason, opening, hint)
 
-    swinging = {side: oscillation(e, side) for side in approach.each_side()}
-    limits = {side: None if proof else limit_of(e, side) for side, proof in swinging.items()}
+    oscillations = {side: oscillation(e, side) for side in approach.each_side()}
+    limits = {side: None if proof else limit_of(e, side) for side, proof in oscillations.items()}
     known = [limit for limit in limits.values() if limit]
     value = limit_of(e, approach) if len(known) == len(limits) else None
-    if not (value or any(swinging.values()) or (len(known) == 2 and differs(*known))):
+    if not (value or any(oscillations.values()) or (len(known) == 2 and differs(*known))):
         return
     ending = _ending(problem, value, limits)
-    proofs = [(side, proof) for side, proof in swinging.items() if proof]
-    check = [] if proofs else _check(table)
+    proofs = [(side, proof) for side, proof in oscillations.items() if proof]
+    check = [] if proofs else _check_steps(table)
     sides = tuple((SIDE_NAMES[side.sides[0]], limit) for side, limit in limits.items())
     bare = Working(
         (opening, *_by_sympy(e, limits), *(proof.step for _, proof in proofs), *check), ending
@@ -81,9 +90,11 @@ def solutions(problem: Limit) -> Iterator[Solution]:
     if proofs:
         side, proof = proofs[-1]
         yield replace(solution, story=Working((opening, proof.step), ending))
-        steps, check = [proof.step], _check(table_of_runs(e, side, proof.runs))
+        steps = [proof.step]
+        check = _check_steps(sequence_table(e, side, proof.sequences))
     else:
-        steps = (_working(e, approach) if value else None) or _side_by_side(e, limits)
+        together = _working(e, approach) if value else None
+        steps = together or _one_sided_steps(e, limits)
     form = form_of(e, approach)
     yield replace(
         solution, story=Working((opening, *steps, *check), ending), form=form.text if form else None
@@ -91,12 +102,15 @@ def solutions(problem: Limit) -> Iterator[Solution]:
 
 
 def sequence_caveat(problem: Limit) -> str:
-    """A sentence to add where the real limit fails, if whole numbers alone might have one."""
+    """Return a warning that the limit over whole numbers may differ, or '' if it cannot.
+
+    Use it where the real limit was not found, and the problem may have meant a sequence.
+    """
     e, approach = problem.function, problem.approach
     if not problem.may_be_sequence:
         return ""
-    for call in swings(e, approach):  # whole numbers come close to every phase of sin 2n
-        if call.function in WAVES and rational(tidied(Quotient(call.argument, approach.x))):
+    for call in oscillating_calls(e, approach):  # whole numbers come close to every phase of sin 2n
+        if call.function in TRIGONOMETRIC and rational(tidied(Quotient(call.argument, approach.x))):
             e = substituted(e, call, ONE)
     n = approach.x.name
     caveat = f" Here {n} is taken as real. With whole numbers {n} only, the outcome may differ."
@@ -104,7 +118,7 @@ def sequence_caveat(problem: Limit) -> str:
 
 
 def _alternates(problem: Limit) -> bool:
-    """As (−1)^n does, which has values at whole numbers only."""
+    """Return whether the problem is a sequence such as (−1)^n, defined at whole numbers only."""
     return problem.may_be_sequence and any(
         isinstance(part, Power)
         and problem.approach.x.name in variables(part.exponent)
@@ -113,11 +127,16 @@ def _alternates(problem: Limit) -> bool:
     )
 
 
-def _check(table: Table | None) -> list[Step]:
+def _check_steps(table: Table | None) -> list[Step]:
+    """Return a list of the one step that shows a table of values, or [] if there is no table."""
     return [step("check", "Check", "The function's values bear this out.", table)] if table else []
 
 
 def _within_domain(problem: Limit) -> Approach:
+    """Return the problem's approach, restricted to the sides where the function has real values.
+
+    Raise InputError if there is no such side.
+    """
     e, approach = problem.function, problem.approach
     sides = [side for side in approach.each_side() if not _is_outside(e, side)]
     if not sides:
@@ -128,13 +147,18 @@ def _within_domain(problem: Limit) -> Approach:
 
 
 def _is_outside(e: Expr, side: Approach) -> bool:
-    """A part that swings may have values between the sample points, so it decides nothing."""
+    """Return whether e has no real values near the point on this side.
+
+    An oscillating part may have values between the sample points, so it decides nothing.
+    """
     return trend.is_outside_domain(e, side) and any(
-        trend.is_outside_domain(part, side) and not swings(part, side) for part in walk(e)
+        trend.is_outside_domain(part, side) and not oscillating_calls(part, side)
+        for part in walk(e)
     )
 
 
 def _opening(problem: Limit, approach: Approach) -> Step:
+    """Return the first step, which states the problem and the side that the limit is taken from."""
     side = SIDE_NAMES[approach.sides[0]]
     if approach != problem.approach:
         summary = (
@@ -143,19 +167,22 @@ def _opening(problem: Limit, approach: Approach) -> Step:
     elif approach.is_infinite:
         summary = f"Find the limit as {approach.arrow}."
     else:
-        summary = f"Find the limit from {'both sides' if approach.sides[1:] else f'the {side}'}."
+        where = "both sides" if len(approach.sides) > 1 else f"the {side}"
+        summary = f"Find the limit from {where}."
     if others := [v for v in variables(problem.function, approach.at) if v != approach.x.name]:
         summary += f" Hold {listing(others)} constant; special values, such as 0, are left aside."
     return step("problem", "The problem", summary, formula("{}", problem.question))
 
 
 def _working(e: Expr, approach: Approach) -> list[Step] | None:
+    """Return the steps that find the limit by classroom methods, or None if none of them works."""
     with suppress(NoWorkingError, NotRealError):
         return list(dict.fromkeys(Explainer(approach).steps(e)))  # a part is worked only once
     return None
 
 
-def _side_by_side(e: Expr, limits: dict[Approach, Expr | None]) -> list[Step]:
+def _one_sided_steps(e: Expr, limits: dict[Approach, Expr | None]) -> list[Step]:
+    """Return the steps that find each one-sided limit in turn, with the side in their titles."""
     steps = []
     for side, limit in limits.items():
         for own in _working(e, side) or _by_sympy(e, {side: limit}):
@@ -165,12 +192,14 @@ def _side_by_side(e: Expr, limits: dict[Approach, Expr | None]) -> list[Step]:
 
 
 def _by_sympy(e: Expr, limits: dict[Approach, Expr | None]) -> list[Step]:
+    """Return a list of the one step that credits these limits to SymPy, or [] if all are None."""
     lines = [equation(side.lim(e), limit) for side, limit in limits.items() if limit]
     summary = "No classroom method was found for this one. SymPy's general algorithm gives:"
     return [step("sympy", "By computer algebra", summary, *lines)] if lines else []
 
 
 def _ending(problem: Limit, value: Expr | None, limits: dict[Approach, Expr | None]) -> Section:
+    """Return the closing section, which gives the limit or says why there is none."""
     if value:
         summary = (
             "The function is unbounded, so it has no finite limit." if value in INFINITIES else ""

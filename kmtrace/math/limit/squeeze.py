@@ -1,4 +1,4 @@
-"""The squeeze theorem, for a part that swings for ever but is too small to matter."""
+"""Explaining a limit by the squeeze theorem, where an oscillating part is too small to matter."""
 
 from kmtrace.expressions.tree import Expr
 from kmtrace.math.limit.problem import Approach
@@ -9,6 +9,7 @@ from kmtrace.math.writing import equation, formula
 
 
 def by_squeezing(e: Expr, approach: Approach, limit: Expr) -> Step | None:
+    """Return the step that reaches the known limit by the squeeze theorem, or None if it fails."""
     inequality = bounded_part(e, approach)
     bounds = [tidied(bound) for bound in squeezing_bounds(e, approach)]
     if not inequality or any(limit_of(bound, approach) != limit for bound in bounds):

@@ -1,4 +1,4 @@
-"""The working of a limit whose value is already known: substitute, name the form, resolve it."""
+"""Explaining a limit whose value is already known: substitute, name the form, and resolve it."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -25,7 +25,7 @@ from kmtrace.expressions.tree import (
     walk,
 )
 from kmtrace.math.limit import rewriting
-from kmtrace.math.limit.forms import blows_up, form_of, is_continuous
+from kmtrace.math.limit.forms import form_of, is_continuous, tends_to_infinity
 from kmtrace.math.limit.problem import Approach
 from kmtrace.math.limit.rewriting import Rewrite
 from kmtrace.math.limit.series import by_series
@@ -40,17 +40,21 @@ MOST_FORMS = 14  # indeterminate forms met, dead ends included
 
 
 class NoWorkingError(Exception):
-    """None of the classroom methods gets there."""
+    """None of the methods of a calculus course reaches this limit."""
 
 
 class Explainer:
+    """Searches for the steps by which a calculus course would find limits at one point."""
+
     def __init__(self, approach: Approach) -> None:
         self.approach = approach
         self.tried: set[Expr] = set()
         self.resolved: dict[Expr, list[Step]] = {}
 
     def steps(self, e: Expr) -> list[Step]:
-        approach, limit = self.approach, self._limit(e)
+        """Return the steps that find the limit of e, or raise NoWorkingError if none do."""
+        approach = self.approach
+        limit = self._limit(e)
         if is_continuous(e, approach):
             return [self._substitution(e, limit)]
         plain, *others = {without_corners(e, side) for side in approach.each_side()}
@@ -69,11 +73,13 @@ class Explainer:
         return [*self._inner_steps(parts(e)), self._from_parts(e, limit)]
 
     def _limit(self, e: Expr) -> Expr:
+        """Return the limit of e, or raise NoWorkingError if it has none that can be found."""
         if (limit := limit_of(e, self.approach)) is None:
             raise NoWorkingError
         return limit
 
     def _substitution(self, e: Expr, limit: Expr) -> Step:
+        """Return the step that finds the limit of a continuous function by substituting."""
         x, at = self.approach.x, self.approach.at
         result = equation(self.approach.lim(e), substituted(e, x, at), limit)
         if x.name not in variables(e):
@@ -82,25 +88,29 @@ class Explainer:
         return step("substitute", "Substitute", summary, result)
 
     def _tendencies(self, e: Expr) -> list[Formula]:
+        """Return a formula 'part → limit' for each direct part of e that varies, except x."""
         x = self.approach.x
         varying = [part for part in parts(e) if part != x and x.name in variables(part)]
         return [formula("{} → {}", part, self._tendency(part)) for part in dict.fromkeys(varying)]
 
     def _tendency(self, e: Expr) -> Expr | str:
-        is_split = blows_up(e, self.approach) and not limit_of(e, self.approach)
+        """Return the limit of e, or '±∞' if it tends to opposite infinities on the two sides."""
+        is_split = tends_to_infinity(e, self.approach) and not limit_of(e, self.approach)
         return "±∞" if is_split else self._limit(e)
 
     def _form(self, e: Expr, form: Written) -> Step:
+        """Return the step that shows that substituting gives this indeterminate form."""
         summary = f"Letting {self.approach.arrow} gives {form}, which is indeterminate."
         shape = formula("{} has the form {}", e, form)
         return step("indeterminate", "Substitute", summary, *self._tendencies(e), shape)
 
     def _inner_steps(self, inner: Iterable[Expr]) -> list[Step]:
-        """The working of those parts whose own limits are not plain to see."""
+        """Return the steps for those subexpressions whose own limits are not obvious."""
         unsigned = (part.part if isinstance(part, Negative) else part for part in inner)
         return [s for part in unsigned if not self._is_plain(part) for s in self.steps(part)]
 
     def _is_plain(self, e: Expr) -> bool:
+        """Return whether e's limit follows from its parts with no indeterminate form."""
         if is_continuous(e, self.approach):
             return True
         inner = parts(e)
@@ -108,7 +118,9 @@ class Explainer:
         return known and not form_of(e, self.approach) and all(map(self._is_plain, inner))
 
     def _from_parts(self, e: Expr, limit: Expr) -> Step:
-        result, tendencies = equation(self.approach.lim(e), limit), self._tendencies(e)
+        """Return the step that gets the limit from those of e's parts, by the limit laws."""
+        result = equation(self.approach.lim(e), limit)
+        tendencies = self._tendencies(e)
         if not tendencies and not isinstance(e, Quotient):
             return step("standard", "A standard limit", "Recall the function's graph.", result)
         summary = f"Let {self.approach.arrow} in each part. The form is not indeterminate."
@@ -123,6 +135,10 @@ class Explainer:
         return step("limit-laws", "Take the limit of each part", summary, *tendencies, result)
 
     def _resolution(self, e: Expr, limit: Expr) -> list[Step]:
+        """Return the steps that resolve an indeterminate form, by the first method that works.
+
+        Raise NoWorkingError if none does, or if the search repeats itself or grows too long.
+        """
         if e in self.tried or len(self.tried) >= MOST_FORMS:
             raise NoWorkingError
         self.tried.add(e)
@@ -137,7 +153,10 @@ class Explainer:
         raise NoWorkingError
 
     def _methods(self, e: Expr, limit: Expr) -> Iterator[Rewrite | Step]:
-        """In the order that a teacher would try them."""
+        """Yield ways to resolve an indeterminate form, in the order a teacher would try them.
+
+        A Step finishes the limit. A Rewrite leaves another limit to find.
+        """
         approach = self.approach
         if isinstance(e, Product):
             yield from rewriting.as_quotient(e, approach)
@@ -158,12 +177,16 @@ class Explainer:
             yield from rewriting.splitting(e)
 
     def _is_algebraic(self, e: Expr) -> bool:
-        """At infinity, powers and roots are better compared than differentiated."""
+        """Return whether this is a limit at infinity of constant powers and roots only.
+
+        Those are better compared by their growth than differentiated.
+        """
         exponents = [part.exponent for part in walk(e) if isinstance(part, Power)]
         has_call = any(isinstance(part, Call) for part in walk(e))
         return self.approach.is_infinite and not has_call and not variables(*exponents)
 
     def _by_logarithm(self, e: Power, limit: Expr) -> list[Step]:
+        """Return the steps that find the limit of u^v by writing it as e^(v ln u)."""
         logarithm = Product((e.exponent, Call("ln", e.base)))
         rewritten: Expr = logarithm
         if isinstance(e.exponent, Quotient):
