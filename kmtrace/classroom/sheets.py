@@ -43,6 +43,13 @@ class Student:
         return filled[0] if filled and agree else None
 
     @property
+    def is_sheet_flagged(self) -> bool:
+        """Whether the sheet that counts, or a copy of it, is flagged as a classmate's."""
+        report = self.report
+        flagged = [self.reports[path].answers.parts for path in self.doubts]
+        return report is not None and report.answers.parts in flagged
+
+    @property
     def score(self) -> Fraction | None:
         """Return the mark, or None while there is no sheet or any of it is undecided."""
         report = self.report

@@ -50,7 +50,7 @@ def student_feedback(student: Student) -> Iterator[Section]:
 
 
 def summary(marks: ClassMarks) -> Iterator[Section]:
-    students, reports = marks.students.values(), _reports(marks)
+    students = marks.students.values()
     scores = sorted(student.score for student in students if student.score is not None)
     text = f"{len(scores)} of {count(len(students), 'student')} were marked"
     if scores:
@@ -58,7 +58,7 @@ def summary(marks: ClassMarks) -> Iterator[Section]:
         text += f", out of {in_figures(marks.out_of())}: least {low}, median {middle}, most {high}"
     rows = [cells(s.id, s.name, _score(s), s.status) for s in students]
     yield Section("Marks", f"{text}.", [Table("", cells("id", "name", "score", "status"), rows)])
-    yield from trouble_sections(list(map(_trouble, reports)), "step")
+    yield from trouble_sections(_class_troubles(marks), "step")
     if open_matters := _open_matters(marks):
         yield Section(
             "For a person to look at",
@@ -73,7 +73,7 @@ def class_json(marks: ClassMarks) -> Json:
         "correct": is_all_right(marks),
         "out_of": out_of,
         "students": [_student_json(student, out_of) for student in marks.students.values()],
-        **trouble_json(list(map(_trouble, _reports(marks)))),
+        **trouble_json(_class_troubles(marks)),
         "to_look_at": _open_matters(marks),
     }
 
@@ -105,6 +105,19 @@ def _open_matters(marks: ClassMarks) -> list[Json]:
         if file.owner not in students or students[file.owner].report  # or it is in their notes
     ]
     return [{"id": id or None, "kind": kind, "note": note} for id, kind, note in found]
+
+
+def _class_troubles(marks: ClassMarks) -> list[Trouble]:
+    """Return what went wrong on each sheet that feeds the class's statistics.
+
+    A sheet that is flagged as a classmate's is left out. It may have been marked against another
+    variant than the one that it answers, and would then show mistakes that nobody made.
+    """
+    return [
+        _trouble(report)
+        for student in marks.students.values()
+        if (report := student.report) and not student.is_sheet_flagged
+    ]
 
 
 def _trouble(report: Report) -> Trouble:
