@@ -1,6 +1,8 @@
 """A whole class: handing work out, taking it in, and writing the marks.
 
-roster + recipe ─> folder, handout        `assign`
-handins ─> sheets ─> marks, feedback      `check --each`
-handins ─> submissions ─> marks           `grade --each` and `debug --each`
+    roster.py ─> assignment/                `assign`
+    handins/ ─> sheets.py ─> reports/       `check --each`
+    handins/ ─> reports/                    `grade --each` and `debug --each`
+
+Start at sheets.py, which marks a class's answer sheets.
 """

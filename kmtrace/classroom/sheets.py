@@ -19,6 +19,8 @@ from kmtrace.words import count, listing, quoted
 
 @dataclass(frozen=True)
 class Assignment:
+    """What is needed to mark a class's sheets: each student's exercise, and the roster."""
+
     exercise_of: Callable[[str], Exercise]  # given a student's id
     roster: Roster | None = None  # with none, whoever hands a sheet in is in the class
     code: str = ""
@@ -27,18 +29,25 @@ class Assignment:
 
 @dataclass
 class Student:
+    """One student's row in the class's marks: their marked sheets, and any files refused."""
+
     id: str
     name: str
     reports: dict[str, Report] = field(default_factory=dict)  # of their sheets, by the files' paths
-    refused: list["Refused"] = field(default_factory=list)  # other files that seem to be theirs
-    doubts: dict[str, str] = field(default_factory=dict)  # about whose a sheet is, by its path
+    refused: list["RefusedFile"] = field(default_factory=list)  # other files that seem to be theirs
+    # Why a sheet may be a classmate's, by its path.
+    ownership_notes: dict[str, str] = field(default_factory=dict)
 
     @property
     def report(self) -> Report | None:
-        """The one that counts. A copy of it, or the blank sheet beside it, changes nothing."""
+        """The marked sheet that counts, or None if there is none or the filled-in ones differ.
+
+        A copy of it, or the blank sheet beside it, changes nothing.
+        """
         reports = list(self.reports.values())
         filled = [report for report in reports if any(report.answers.parts)]
-        filled = filled or ([] if self.refused else reports)  # the work may be in the other file
+        if not filled and not self.refused:  # a refused file may hold the work that these lack
+            filled = reports
         agree = all(report.answers.parts == filled[0].answers.parts for report in filled)
         return filled[0] if filled and agree else None
 
@@ -46,17 +55,21 @@ class Student:
     def is_sheet_flagged(self) -> bool:
         """Whether the sheet that counts, or a copy of it, is flagged as a classmate's."""
         report = self.report
-        flagged = [self.reports[path].answers.parts for path in self.doubts]
+        flagged = [self.reports[path].answers.parts for path in self.ownership_notes]
         return report is not None and report.answers.parts in flagged
 
     @property
     def score(self) -> Fraction | None:
-        """Return the mark, or None while there is no sheet or any of it is undecided."""
+        """The student's mark, or None while there is no sheet or any of it is undecided."""
         report = self.report
         return report.score if report and not report.undecided_parts else None
 
     @property
     def status(self) -> str:
+        """One word for the state of the student's marking, such as 'marked' or 'missing'.
+
+        The others are 'provisional', 'undecided', 'doubled', 'unreadable' and 'foreign'.
+        """
         if self.report:
             if self.score is None:
                 return "undecided"
@@ -67,25 +80,28 @@ class Student:
 
     @property
     def notes(self) -> list[str]:
-        """What a person should look at."""
-        notes = list(self.doubts.values())
+        """Sentences on what a teacher should look at in this student's work."""
+        notes = list(self.ownership_notes.values())
         if len(self.reports) > 1:
             scores = (f"{path} earns {report.in_words}" for path, report in self.reports.items())
             notes.append(f"There are {len(self.reports)} sheets: {listing(scores)}.")
         if report := self.report:
-            return [*notes, *_doubts(report)]
+            return [*notes, *_notes_on(report)]
         return [*notes, *(file.why for file in self.refused)] or ["Nothing was handed in."]
 
 
 @dataclass(frozen=True)
-class Refused:
+class RefusedFile:
+    """A handed-in file that could not be marked, with the reason and its likely owner."""
+
     path: str
     kind: str  # unreadable or foreign
     why: str
     owner: str | None
 
 
-def _doubts(report: Report) -> Iterator[str]:
+def _notes_on(report: Report) -> Iterator[str]:
+    """Yield a sentence for each thing on a marked sheet that a teacher should look at."""
     if not any(report.answers.parts):
         yield "The sheet is blank."
     if unsettled := [f"{x.question.key} is {x.mark.status}" for x in report.unsettled]:
@@ -97,30 +113,33 @@ def _doubts(report: Report) -> Iterator[str]:
 
 
 class ClassMarks:
-    """Whoever sent a sheet owns it. Its line `student` counts where the sender is not known."""
+    """The marks of a whole class, built up as each handed-in file is given to `take`.
+
+    Whoever sent a sheet owns it. Its line `student` counts where the sender is not known.
+    """
 
     def __init__(self, assignment: Assignment, reveal: bool) -> None:
         self._assignment, self._reveal = assignment, reveal
         roster = assignment.roster or {}
         self._owners = Owners(roster, assignment.accounts)
         self.students = {id: Student(id, name) for id, name in roster.items()}
-        self.refused: list[Refused] = []
+        self.refused: list[RefusedFile] = []
         self.student_lines: list[str] = []  # of the sheets that were marked
         self._senders: set[str] = set()  # of the sheets that were marked
         self._confirmed: set[str] = set()  # students with a sheet whose path names them
-        self._unconfirmed: list[tuple[Student, Refused]] = []  # sheets that may be another's
+        self._unconfirmed: list[tuple[Student, RefusedFile]] = []  # sheets that may be another's
         self._claims: dict[str, list[tuple[Student, str]]] = defaultdict(list)  # by the line
 
     def out_of(self) -> Fraction:
-        """It is the same for everyone."""
+        """Return the exercise's full marks, which are the same for every student."""
         exercise = self._assignment.exercise_of(next(iter(self.students), ""))
         return sum(map(out_of, exercise.parts), Fraction(0))
 
     def take(self, file: HandIn, submission: str = "", senders: Sequence[str] = ()) -> None:
-        """Mark one file.
+        """Mark one handed-in file and record it under its student, or record why it is refused.
 
-        `submission` is the folder that it came in. `senders` are the students who may have sent
-        it, if that is known from elsewhere than its path.
+        `submission` is the folder that it came in. `senders` are the students who may have sent it,
+        if that is known from elsewhere than its path.
         """
         sender = sender_in(file.path)
         if self._assignment.roster is None:
@@ -138,11 +157,12 @@ class ClassMarks:
                     owner, sheet.student if sender else ""
                 )
             else:
-                student = self.students[owner := self._owner(sheet, senders, by_path)]
+                owner = self._owner(sheet, senders, by_path)
+                student = self.students[owner]
             self._mark(sheet, student)
         except InputError as error:
             kind = "foreign" if isinstance(error, ForeignSheetError) else "unreadable"
-            self._refuse(Refused(file.label, kind, str(error), owner))
+            self._refuse(RefusedFile(file.label, kind, str(error), owner))
             return
         self.student_lines.append(sheet.student)
         self._senders.add(submission)
@@ -156,25 +176,27 @@ class ClassMarks:
             self._confirmed.add(sheet.student)
 
     def close(self) -> None:
-        """Settle what depends on the whole class's files."""
+        """Settle disputes over who owns a sheet. Call this once every file has been taken."""
         for student, sheet in self._unconfirmed:
             if student.id in self._confirmed:  # a classmate's file must not cost them their mark
                 student.reports.pop(sheet.path, None)
-                student.doubts.pop(sheet.path, None)
+                student.ownership_notes.pop(sheet.path, None)
                 self._refuse(sheet)
         for line, claims in self._claims.items():
             if line in self._confirmed or len({student.id for student, _ in claims}) > 1:
                 for student, path in claims:
-                    doubt = f"{path} says that it is {line}'s, and so does another's sheet."
-                    student.doubts[path] = doubt
+                    note = f"{path} says that it is {line}'s, and so does another's sheet."
+                    student.ownership_notes[path] = note
         # With no roster, whoever sent only what cannot be marked still needs a row.
-        for file in self.refused if self._assignment.roster is None else ():
-            if file.owner and file.owner not in self._senders:
-                student = self.students.setdefault(file.owner, Student(file.owner, ""))
-                student.refused += [] if file in student.refused else [file]
+        if self._assignment.roster is None:
+            for file in self.refused:
+                if file.owner and file.owner not in self._senders:
+                    student = self.students.setdefault(file.owner, Student(file.owner, ""))
+                    if file not in student.refused:
+                        student.refused.append(file)
 
     def only_report(self) -> Report:
-        """For one student's files."""
+        """Return the one marked sheet among a single student's files, or raise InputError."""
         present = [student for student in self.students.values() if student.reports]
         if len(present) == 1 and (report := present[0].report):
             return report
@@ -183,6 +205,7 @@ class ClassMarks:
         raise InputError(" ".join(file.why for file in self.refused[:5]) or "There is no sheet.")
 
     def _mark(self, sheet: Sheet, student: Student) -> None:
+        """Mark a sheet against this student's exercise, and add the report to the student."""
         code = self._assignment.code
         if code and sheet.assignment.casefold() not in ("", code):
             raise ForeignSheetError(f"{sheet.source} is a sheet of another assignment.")
@@ -191,12 +214,17 @@ class ClassMarks:
         student.reports[sheet.source] = Report(exercise, sheet, owner, self._reveal)
         self.students[student.id] = student
 
-    def _refuse(self, file: Refused) -> None:
+    def _refuse(self, file: RefusedFile) -> None:
+        """Record a file that cannot be marked, under its owner too if they are in the class."""
         self.refused.append(file)
         if file.owner in self.students:
             self.students[file.owner].refused.append(file)
 
     def _owner(self, sheet: Sheet, senders: Sequence[str], by_path: str | None) -> str:
+        """Return the id of the student who owns a sheet, or raise ForeignSheetError.
+
+        A sole sender comes first, then the sheet's line `student`, and then the name in its path.
+        """
         if len(senders) == 1:
             return senders[0]
         if not sheet.student and by_path is None:
@@ -217,20 +245,23 @@ class ClassMarks:
     def _compare_with_path(
         self, sheet: Sheet, student: Student, by_path: str | None, is_unknown_sender: bool
     ) -> None:
-        """Note any doubt that the sheet is this student's. Nobody else is flagged for it."""
+        """Flag this student's sheet if its path and its line `student` name different people.
+
+        Nobody else is flagged for it. A sheet that may be another's is kept for `close` to settle.
+        """
         path = sheet.source
         if by_path == student.id and not is_unknown_sender:
             self._confirmed.add(student.id)
             if sheet.student and not self._owners.may_mean(sheet.student, student.id):
-                student.doubts[path] = (
+                student.ownership_notes[path] = (
                     f"{path} was sent by {student.id}, but its line 'student' says "
                     f"{quoted(sheet.student)}. It was marked as {student.id}'s."
                 )
             return
         other = by_path if by_path != student.id else None
         if other:
-            doubt = f"{path} says that it is {student.id}'s, but its name points to {other}."
-            student.doubts[path] = doubt
+            note = f"{path} says that it is {student.id}'s, but its name points to {other}."
+            student.ownership_notes[path] = note
         if other or is_unknown_sender:
             why = f"{path} has the id of a student who handed in a sheet of their own."
-            self._unconfirmed.append((student, Refused(path, "foreign", why, other)))
+            self._unconfirmed.append((student, RefusedFile(path, "foreign", why, other)))

@@ -1,4 +1,4 @@
-"""`kmtrace assign`."""
+"""`kmtrace assign`, which gives each student of a class their own exercise."""
 
 from functools import partial
 from pathlib import Path
@@ -41,11 +41,13 @@ def command(name: str, roster: str, path: str, form: str) -> None:
     """
     if path == "-" or Path(path).is_file():
         raise InputError("-o names the folder for the class's files, and not a file.")
-    recipe, read = Recipe(name), read_roster(roster)
+    recipe = Recipe(name)
+    read = read_roster(roster)
     students = count(len(read.students), "student")
     tell(f"Read {students}, with their ids under {quoted(read.id_heading)}.")
     assigning = Assigning(recipe, read, ClassFolder(Path(path)))
-    page, ending = partial(document_text, form=form), FORMAT_ENDINGS[form][0]
+    page = partial(document_text, form=form)
+    ending = FORMAT_ENDINGS[form][0]
     with ProgressBar("drawing") as bar:
         assigning.draw(bar.show)
         bar.show("writing")

@@ -1,4 +1,4 @@
-"""`kmtrace check`."""
+"""`kmtrace check`, which marks an answer sheet or a class's sheets, or writes a blank one."""
 
 import os
 from collections.abc import Sequence
@@ -74,7 +74,8 @@ def command(
       kmtrace assign quiz.toml --roster roster.csv -o week5
       kmtrace check week5 --each week5/keys --csv marks.csv
     """
-    if is_template + (answers is not None) + bool(classwork.each) != 1:
+    modes = [is_template, answers is not None, bool(classwork.each)]
+    if modes.count(True) != 1:
         raise InputError("Give one of: a sheet to mark, --each for a class's, or --template.")
     if (feedback and not classwork.each) or (classwork.gradescope and is_template):
         raise InputError("--feedback goes with --each, and --gradescope with a sheet.")
@@ -83,13 +84,17 @@ def command(
     if folder.record_file.is_file() or (folder.path.is_dir() and name not in bundled_exercises()):
         if is_template or data or centroids:
             raise InputError(f"{name} is a folder. Name one exercise file for this.")
-        assignment, home, files = folder.assignment(), folder.path, [str(folder.record_file)]
+        assignment = folder.assignment()
+        home = folder.path
+        files = [str(folder.record_file)]
     else:
         exercise = open_exercise(name, data, centroids, reading)
         if is_template:
             _write_sheet(exercise, reveal, output)
             return
-        assignment, home, files = Assignment(lambda id: exercise), Path(), [*exercise.files]
+        assignment = Assignment(lambda id: exercise)
+        home = Path()
+        files = list(exercise.files)
 
     inputs = [answers, *files]
     output.check(*inputs)
@@ -99,7 +104,7 @@ def command(
         is_the_classes = assignment.roster is not None and place == home / "feedback"
         reports = FeedbackFolder(place, is_known=is_the_classes)
         is_right = check_class(assignment, classwork.each, classwork.csv, reports, reveal, output)
-        click.get_current_context().exit(int(not is_right))
+        click.get_current_context().exit(0 if is_right else 1)
     if classwork.gradescope:
         report = _check_for_gradescope(assignment, str(answers), reveal, classwork.gradescope)
     else:
@@ -130,6 +135,7 @@ def _check_one(
 def _check_for_gradescope(
     assignment: Assignment, answers: str, reveal: bool, results: str
 ) -> Report:
+    """Mark one sheet, and write Gradescope's JSON to `results`, even if it cannot be marked."""
     try:
         accounts = read_accounts([Path(results).parent, *filter(Path.is_dir, [Path(answers)])])
         if accounts is None:
@@ -143,6 +149,7 @@ def _check_for_gradescope(
 
 
 def _write_sheet(exercise: Exercise, is_filled: bool, output: Output) -> None:
+    """Write the exercise's blank answer sheet or, if `is_filled`, its answer key."""
     output.check(*exercise.files, text_endings=(".answers", ".txt"))
     if output.format not in ("text", "json"):
         raise InputError("A sheet is plain text. To print the questions, use solve --questions.")

@@ -1,4 +1,4 @@
-"""`kmtrace check --each`."""
+"""`kmtrace check --each`, which marks a class's answer sheets and writes their feedback."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -32,10 +32,13 @@ def check_class(
     reveal: bool,
     output: Output,
 ) -> bool:
-    """Mark a class. Return whether everyone is all right, with nothing left for a person."""
+    """Mark a class's sheets, and write the summary, the CSV and each student's feedback.
+
+    Return whether everyone is all right, with nothing left for a person.
+    """
     _check_places(sources, [name for name in (csv, output.path) if name], feedback.path)
     feedback.check()
-    marks = _marked(assignment, sources, reveal)
+    marks = _mark_handins(assignment, sources, reveal)
     reports = _feedback_files(marks, "text" if output.format == "json" else output.format)
     marks_file = MarksFile(csv) if csv else None
 
@@ -53,6 +56,7 @@ def check_class(
 
 
 def _check_places(sources: Sequence[str], outputs: Sequence[str], feedback: Path) -> None:
+    """Check that no output lies among the hand-ins, and nothing else in the feedback folder."""
     for name in (*outputs, str(feedback)):
         if any(real_path(name).is_relative_to(real_path(source)) for source in sources):
             raise InputError(f"{name} would be among the hand-ins. Write it somewhere else.")
@@ -63,7 +67,8 @@ def _check_places(sources: Sequence[str], outputs: Sequence[str], feedback: Path
             )
 
 
-def _marked(assignment: Assignment, sources: Sequence[str], reveal: bool) -> ClassMarks:
+def _mark_handins(assignment: Assignment, sources: Sequence[str], reveal: bool) -> ClassMarks:
+    """Mark every file in these folders and zips, and return the class's marks."""
     marks = ClassMarks(assignment, reveal)
     with open_handins(sources) as handed_in, ProgressBar("marking") as bar:
         for source, files in handed_in.items():
@@ -81,7 +86,8 @@ def _feedback_files(marks: ClassMarks, form: str) -> dict[str, bytes]:
 
     With no roster an id is whatever a student typed, and may not do as a file's name.
     """
-    files, taken = {}, set[str]()
+    files = {}
+    taken: set[str] = set()
     for number, (id, student) in enumerate(marks.students.items(), 1):
         stem = id if is_file_name(id) and id.casefold() not in taken else f"(row {number})"
         taken.add(stem.casefold())

@@ -1,4 +1,4 @@
-"""The options that every command which gives marks shares."""
+"""What `check`, `grade` and `debug` share: --each, --csv, --gradescope, and a class's loop."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -25,13 +25,15 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class ClassOptions:
+    """The options --each, --csv and --gradescope of a command that gives marks."""
+
     each: tuple[str, ...]  # folders and zips
     csv: str | None
     gradescope: str | None
     command: list[str] = field(default_factory=list)  # the words that build and run a program
 
     def check(self, output: str | None, inputs: Sequence[str | None]) -> None:
-        """Refuse now what would otherwise fail, or do harm, after the work."""
+        """Check that the options go together, and that their files would replace nobody's work."""
         if self.csv and not self.each:
             raise InputError("--csv holds the marks of a class. Give --each too.")
         if self.gradescope and self.each:
@@ -45,9 +47,10 @@ class ClassOptions:
             refuse_replacing_by_result(Path(output))
 
     def check_beside_program(self, output: str | None, words: Sequence[str]) -> None:
-        """Like `check`, where a program is built and run by these words.
+        """Check the options as `check` does, and that no output lies inside a submission.
 
-        They are kept, since they also show where the program is in a submission.
+        `words` build and run the program. They are kept in `command`, since they also show where
+        the program is in a submission.
         """
         self.command[:] = words
         for name in filter(None, [output, self.csv, self.gradescope]):
@@ -68,9 +71,11 @@ def each_submission(
     csv_text: Callable[[dict[str, Result]], str],
     lone_endings: Sequence[str] = (),
 ) -> tuple[dict[str, Result], str]:
-    """Judge each in a copy of it. Also returns any reason that the marks are not in their file.
+    """Call `judge` on a copy of each submission of a class, saving the CSV after each one.
 
-    A loose file with one of the `lone_endings` is a submission by itself.
+    Return the results by name, and the reason if the marks could not go into the named file.
+    `not_run` makes the result for a submission that cannot be judged. A loose file with one of the
+    `lone_endings` is a submission by itself.
     """
     results = dict[str, Result]()
     marks_file = MarksFile(classwork.csv) if classwork.csv else None
@@ -98,7 +103,10 @@ def each_submission(
 
 
 def class_options(each: str) -> Callable[[Command], Command]:
-    """Gives a command its `classwork`. `each` is the help of --each."""
+    """Return a decorator that adds --each, --csv and --gradescope, as a command's `classwork`.
+
+    `each` is the help of --each.
+    """
     options = [
         click.option("--each", metavar="HANDINS", multiple=True, help=f"{each} Repeatable."),
         click.option("--csv", metavar="FILE", help="With --each: write the marks here."),

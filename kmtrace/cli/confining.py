@@ -24,7 +24,10 @@ UNCONFINED = click.option(
 def confinement_for(
     classwork: ClassOptions, is_unconfined: bool, output: str | None
 ) -> Confinement | None:
-    """Return the confinement for students' programs, or None for the user's own program."""
+    """Return the sandbox's settings for students' programs, or None to run unconfined.
+
+    A program is confined with --each or --gradescope, unless --unconfined is given.
+    """
     if is_unconfined:
         return None
     if classwork.gradescope:
@@ -35,7 +38,7 @@ def confinement_for(
 def folder_to_run_in(
     folder: Path, gradescope: str | None, confinement: Confinement | None
 ) -> AbstractContextManager[Path]:
-    """Give a copy of the folder if its program is confined for Gradescope, or else the folder."""
+    """Return a context that gives the folder, or a copy of it if it is confined for Gradescope."""
     if gradescope and confinement:
         return copy_of_submission(folder, gradescope)
     return nullcontext(folder)
@@ -43,7 +46,10 @@ def folder_to_run_in(
 
 @contextmanager
 def unmarked_until_judged(gradescope: str | None) -> Iterator[None]:
-    """Leave the submission for a person, unless the block gets as far as writing its results."""
+    """Write Gradescope results that say 'not marked', which stand unless the block replaces them.
+
+    So a crash leaves the submission for a person. With no `gradescope` file this does nothing.
+    """
     if not gradescope:
         yield
         return

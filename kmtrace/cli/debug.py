@@ -1,4 +1,4 @@
-"""`kmtrace debug`."""
+"""`kmtrace debug`, which finds the first wrong step in a student's own Python code."""
 
 import os
 from collections.abc import Iterator
@@ -89,7 +89,8 @@ def command(
     with ExitStack() as stack:
         with unmarked_until_judged(classwork.gradescope):
             table = read_table(data, reading) if data else None
-            report(*filter(None, [table]))
+            if table:
+                report(table)
             wishes = Wishes(algorithm, linkage or "", table.values if table else None, k)
             confinement = confinement_for(classwork, unconfined, output.path)
             found = find_python(python, timeout, confinement)
@@ -100,10 +101,12 @@ def command(
                 verdicts = [_debug_one(path, entry, found, wishes, classwork.gradescope)]
         if not classwork.each:  # the report quotes the program, so any copy must still be there
             _show_one(verdicts[0], output)
-    click.get_current_context().exit(int(any(v.outcome is not Status.RIGHT for v in verdicts)))
+    is_right = all(verdict.outcome is Status.RIGHT for verdict in verdicts)
+    click.get_current_context().exit(0 if is_right else 1)
 
 
 def _file_and_entry(target: str) -> tuple[str, str]:
+    """Split FILE:NAME into the file and the function or class to call, which may be ''."""
     file, _, entry = target.rpartition(":")
     is_named = file and not os.path.exists(target) and entry.replace(".", "").isidentifier()  # noqa: PTH110
     return (file, entry) if is_named else (target, "")
@@ -113,7 +116,10 @@ def _file_and_entry(target: str) -> tuple[str, str]:
 def _program_at(
     file: str, gradescope: str | None, confinement: Confinement | None
 ) -> Iterator[Path]:
-    """Give the file to judge. `file` may be a folder that holds it, as Gradescope's does."""
+    """Yield the path of the program to judge, or of its copy if it is confined for Gradescope.
+
+    `file` may be a folder that holds the program, as Gradescope's does.
+    """
     if not os.path.exists(file):  # noqa: PTH110
         raise InputError(f"There is no file {quoted(file, 200)}.")
     path = Path(file)
@@ -126,6 +132,7 @@ def _program_at(
 def _debug_one(
     path: Path, entry: str, python: Python, wishes: Wishes, gradescope: str | None
 ) -> Verdict:
+    """Judge one program and return its verdict. Write Gradescope's results if they are wanted."""
     with ProgressBar("trying it"):
         verdict = examine_file(path, entry, python, wishes)
     if gradescope:
@@ -138,13 +145,17 @@ def _debug_one(
 
 
 def _show_one(verdict: Verdict, output: Output) -> None:
+    """Write the report on one program, after replaying its wrong step if --tui was given."""
     output.show(
         verdict_document(verdict), lambda: verdict_json(verdict), replay=lambda: _replay(verdict)
     )
 
 
 def _replay(verdict: Verdict) -> bool:
-    """The report is still printed afterwards, since it has the line."""
+    """Open the TUI at the program's wrong step, if it has one, and always return False.
+
+    False makes the caller print the report afterwards, which has the faulty line of code.
+    """
     if (fault := verdict.fault) and fault.replay:
         trace, position = fault.replay()
         lead = f"This run starts from where your code stood in its {fault.step}."
@@ -155,7 +166,10 @@ def _replay(verdict: Verdict) -> bool:
 def _debug_each(
     file: str, entry: str, python: Python, wishes: Wishes, classwork: ClassOptions, output: Output
 ) -> list[Verdict]:
+    """Judge every submission of a class, write the summary, and return the verdicts."""
+
     def judge(folder: Path, progress: object) -> Verdict:
+        """Find the program in one submission's folder, and return its verdict."""
         return examine_file(program_in(folder, Path(file).name), entry, python, wishes)
 
     verdicts, fault = each_submission(

@@ -1,4 +1,4 @@
-"""The names that a user gives to output. A file must hold what its ending says."""
+"""Checking the names that a user gives to output files. A file must hold what its ending says."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -17,8 +17,8 @@ FORMAT_ENDINGS = {
 }
 PLOT_ENDINGS = (".png", ".svg", ".pdf", ".gif")
 
-# Any other ending, such as .txt, .out or none at all, promises no format.
-_PROMISING = {
+# The endings that promise a format. Any other, such as .txt or none at all, may hold anything.
+_KNOWN_ENDINGS = {
     *(".json", ".md", ".markdown", ".tex", ".latex", ".html", ".htm", ".kmtrace"),
     *(".answers", ".toml"),
     *PLOT_ENDINGS,
@@ -31,22 +31,27 @@ _PROMISING = {
 
 
 def ending(name: str) -> str:
+    """Return a file name's extension in lower case, with its dot."""
     return Path(name).suffix.lower()
 
 
 def format_named_by(name: str) -> str:
+    """Return the output format that a file name's extension implies, or else 'text'."""
     named = (form for form, endings in FORMAT_ENDINGS.items() if ending(name) in endings)
     return next(named, "text")
 
 
 def check_destination(name: str | None, what: str, endings: Sequence[str]) -> None:
-    """Refuse, before the work, a file that cannot be written or would belie its name."""
+    """Check that an output file can be written, and that its extension implies no other format.
+
+    `what` names the content in messages, and `endings` are the extensions that suit it.
+    """
     if name is None:
         return
     if name == "-":
         raise InputError(f"{what} cannot go to standard output. Name a {endings[0]} file.")
     refuse_unwritable(name)
-    if ending(name) in _PROMISING and ending(name) not in endings:
+    if ending(name) in _KNOWN_ENDINGS and ending(name) not in endings:
         refuse_replacing(Path(name))  # the graver fault, if it has both
         raise InputError(
             f"{what} cannot be written as {ending(name)}. "

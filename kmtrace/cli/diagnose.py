@@ -1,4 +1,4 @@
-"""`kmtrace diagnose`."""
+"""`kmtrace diagnose`, which finds where the output of a k-means program first goes wrong."""
 
 import click
 
@@ -57,7 +57,7 @@ def command(
     refuse_two_stdins(data, centroids, *given.values())
     output.check(data, centroids, *given.values())
     points, start = read_hw1_inputs(data, centroids, reading)
-    listings = [_read(name, flag, points.width) for flag, name in given.items()]
+    listings = [_read_output(name, flag, points.width) for flag, name in given.items()]
     with ProgressBar("k-means") as bar:
         trace = trace_kmeans(points.values, start.values, threshold=threshold, on_step=bar.follow)
         bar.show("trying the known mistakes")
@@ -67,12 +67,14 @@ def command(
 
 
 def _replay(found: Diagnosis) -> bool:
+    """Open the right run in the TUI where the program first differs. Return whether it opened."""
     first = found.difference
     note = " ".join([first.message if first else "Right.", *(p.text for p in found.findings())])
     return replay_trace(found.trace, first.step if first else len(found.trace) - 1, note)
 
 
-def _read(argument: str, flag: int, dimensions: int) -> Listing:
+def _read_output(argument: str, flag: int, dimensions: int) -> Listing:
+    """Parse what the program printed for this flag, from a file, standard input or brackets."""
     if (content := read_bytes(argument)) is not None:
         source = source_name(argument)
         return read_listing(decode(content, source), flag, dimensions, source)

@@ -1,4 +1,4 @@
-"""`kmtrace exercises`, and how other commands open one."""
+"""`kmtrace exercises`, which lists the bundled exercises, and how other commands open one."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -46,7 +46,10 @@ def command(output: Output) -> None:
 
 
 def swap_options(command: Command) -> Command:
-    """Gives a command `data`, `centroids` and `reading`, for `open_exercise`."""
+    """Add --data, --centroids and the options for reading them to a command.
+
+    The command gets them as `data`, `centroids` and `reading`, to pass to `open_exercise`.
+    """
     data = table_option("--data", "TABLE", "Use this table in place of the exercise's own.")
     centroids = table_option("--centroids", "TABLE", "Start its k-means from these centroids.")
     decorated: Callable[..., Command] = data(centroids(reading_options(command)))

@@ -1,4 +1,4 @@
-"""`kmtrace generate`."""
+"""`kmtrace generate`, which writes new exercises that can be done by hand."""
 
 from itertools import islice
 from pathlib import Path
@@ -12,6 +12,7 @@ from kmtrace.cli.output import PATH, write_text
 from kmtrace.cli.progress import ProgressBar
 from kmtrace.coursework import parse_exercise
 from kmtrace.coursework.generating import MAKERS, generate, order_for, variants
+from kmtrace.coursework.sheets.template import answer_key
 from kmtrace.errors import InputError
 from kmtrace.files import write_originals
 from kmtrace.framework.maker import Order
@@ -20,12 +21,14 @@ from kmtrace.words import count as counted
 
 MOST_VARIANTS = 1000
 
-WISHES = list({option.name: option for m in MAKERS.values() for option in m.options}.values())
+GENERATOR_OPTIONS = list(
+    {option.name: option for m in MAKERS.values() for option in m.options}.values()
+)
 
 
 @click.command("generate")
 @click.argument("kind", type=click.Choice(list(MAKERS)))
-@method_options(WISHES)
+@method_options(GENERATOR_OPTIONS)
 @click.option("--seed", default="0", metavar="TEXT", help="A number or a student's id (default 0).")
 @click.option(
     "--count",
@@ -60,7 +63,7 @@ def command(
     made = (
         [{"seed": seed, "exercise": generate(order, seed)}]
         if count is None
-        else _with_keys(order, seed, count, path)
+        else _variants_with_keys(order, seed, count, path)
     )
     if count is None and path is not None:
         check_destination(path, "An exercise", [".toml"])
@@ -81,15 +84,18 @@ def command(
     tell(f"Made {what} from the seed {seed}" + (f", in {path}." if files else "."))
 
 
-def _with_keys(order: Order, seed: str, count: int, folder: str | None) -> list[dict[str, str]]:
-    from kmtrace.coursework.sheets.template import answer_key  # SymPy is slow to load
+def _variants_with_keys(
+    order: Order, seed: str, count: int, folder: str | None
+) -> list[dict[str, str]]:
+    """Generate `count` different exercises, each with its seed, answer key and file names."""
 
     if not folder:
         raise InputError("--count writes several files, so name a folder for them with -o.")
+    digits = max(2, len(str(count)))
     made = []
     with ProgressBar("drawing", total=count) as bar:
         for number, (own_seed, text) in enumerate(islice(variants(order, seed), count), 1):
-            stem = Path(folder, f"{order.kind}-{number:0{max(2, len(str(count)))}}")
+            stem = Path(folder, f"{order.kind}-{number:0{digits}}")
             key = answer_key(parse_exercise(text, stem.name))
             made.append(
                 {

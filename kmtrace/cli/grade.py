@@ -1,4 +1,4 @@
-"""`kmtrace grade`."""
+"""`kmtrace grade`, which runs tests on a student's k-means program, or on a whole class's."""
 
 import shutil
 from dataclasses import replace
@@ -72,7 +72,8 @@ def command(
     with unmarked_until_judged(classwork.gradescope):
         _refuse_missing_commands(program)
         confinement = confinement_for(classwork, unconfined, output.path)
-        confinement = confinement and confinement.running(program.command).running(program.build)
+        if confinement:
+            confinement = confinement.running(program.command).running(program.build)
         program = replace(program, confinement=confinement)
         if classwork.each:
             grades = _grade_each(program, classwork, output)
@@ -80,10 +81,12 @@ def command(
             grades = [_grade_one(program, classwork.gradescope)]
     if not classwork.each:
         _show_one(program, grades[0], output)
-    click.get_current_context().exit(int(not all(result.is_right for result in grades)))
+    is_right = all(result.is_right for result in grades)
+    click.get_current_context().exit(0 if is_right else 1)
 
 
 def _list_tests(output: Output) -> None:
+    """Write the table of the tests that `grade` runs, for --list."""
     output.check()
     tests = [{"name": c.name, "input": c.purpose, "threshold": c.threshold} for c in battery()]
     table = Table("", cells(*tests[0]), [cells(*test.values()) for test in tests])
@@ -92,6 +95,7 @@ def _list_tests(output: Output) -> None:
 
 
 def _program(words: tuple[str, ...], build: str | None, seconds: float) -> Program:
+    """Return the program to grade, from its command's words, --build and the time limit."""
     if not words:
         raise InputError("Say how to run the program, as in: kmtrace grade -- java HW1")
     try:
@@ -102,6 +106,7 @@ def _program(words: tuple[str, ...], build: str | None, seconds: float) -> Progr
 
 
 def _refuse_missing_commands(program: Program) -> None:
+    """Raise InputError if a command that builds or runs the program is not on the PATH."""
     for name in (program.command[0], *program.build[:1]):
         if Path(name).name == name and not shutil.which(name):
             advice = "Leave out the quotes round it." if " " in name else f"Try ./{name}."
@@ -109,6 +114,7 @@ def _refuse_missing_commands(program: Program) -> None:
 
 
 def _grade_one(program: Program, gradescope: str | None) -> Grade:
+    """Grade the program in the current folder, and write any results for Gradescope."""
     with (
         folder_to_run_in(Path(), gradescope, program.confinement) as folder,
         ProgressBar("grading") as bar,
@@ -122,7 +128,12 @@ def _grade_one(program: Program, gradescope: str | None) -> Grade:
 
 
 def _show_one(program: Program, result: Grade, output: Output) -> None:
-    failure, repeat = result.first_failure, None
+    """Write one program's grade, with a command that repeats its first failed test.
+
+    That test's input files are left in a temporary folder.
+    """
+    failure = result.first_failure
+    repeat = None
     if failure and failure.status != "build-failed":
         arguments = failure.case.write(Path(mkdtemp(prefix="kmtrace-")))
         repeat = join_command([*program.command, *arguments, str(failure.flag)])
@@ -130,10 +141,12 @@ def _show_one(program: Program, result: Grade, output: Output) -> None:
 
 
 def _in_short(result: Grade) -> str:
+    """Return a grade in a few words, such as 'passed 9 of 12' or 'has no mark'."""
     return "has no mark" if result.unscored else f"passed {result.score} of {len(result.outcomes)}"
 
 
 def _grade_each(program: Program, classwork: ClassOptions, output: Output) -> list[Grade]:
+    """Grade every submission of a class, write the summary, and return the grades."""
     grades, fault = each_submission(
         classwork,
         partial(grade, program),

@@ -13,18 +13,24 @@ from kmtrace.cli.messages import tell
 from kmtrace.errors import InputError
 from kmtrace.methods.registry import ON_DATA, method_named
 
-# Each but the methods' is the `command` of the module of that name.
+# method.py builds each method's command. Any other is `command` in the module of its name.
 GROUPS = {
     "Work a problem": (*ON_DATA, "math", "exercises", "view", "solve", "check"),
     "Find a bug in your code": ("debug", "run", "diagnose"),
     "Teach a class": ("generate", "assign", "grade"),
 }
 COMMANDS = tuple(name for names in GROUPS.values() for name in names)
-NOT_RIGHT, BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
+
+# Exit statuses.
+NOT_RIGHT = 1
+BAD_INPUT = 2
+INTERRUPTED = 130
+PIPE_CLOSED = 141
 
 
 @contextmanager
 def _failures_as_messages() -> Iterator[None]:
+    """Turn bad input, Ctrl+C and failed output in the block into an exit with no traceback."""
     try:
         try:
             yield
@@ -43,18 +49,23 @@ def _failures_as_messages() -> Iterator[None]:
 
 
 def _fail(message: str) -> NoReturn:
+    """Print an error message, and exit with the status for bad input."""
     with suppress(OSError):  # standard error may be full or closed too
         tell(f"Error: {message}")
     sys.exit(BAD_INPUT)
 
 
 class Commands(click.Group):
-    """Imports a command only when it is wanted, so that none waits for another's libraries."""
+    """The group of kmtrace's subcommands, each of which is imported only when it is wanted.
+
+    So no command waits for another's libraries to load.
+    """
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        """Import and return the subcommand with this name, or None if there is none."""
         if cmd_name not in COMMANDS:
             return None
         import_module("numpy")  # from deep in a chain of imports it takes half as long again
@@ -66,6 +77,7 @@ class Commands(click.Group):
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """List the subcommands in --help, under a heading for each group."""
         width = max(map(len, COMMANDS))
         for heading, names in GROUPS.items():
             found = {name: command for name in names if (command := self.get_command(ctx, name))}
@@ -75,10 +87,12 @@ class Commands(click.Group):
                 )
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Parse the arguments as click does, but report a failure without a traceback."""
         with _failures_as_messages():  # --help and --version print from here
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> None:
+        """Run the subcommand as click does, but report a failure without a traceback."""
         with _failures_as_messages():
             super().invoke(ctx)
 

@@ -1,22 +1,25 @@
-"""`kmtrace math`. SymPy is slow to import, so each command imports it only when it runs."""
+"""`kmtrace math`, which solves or marks a derivative, a limit or a dice problem."""
 
 from dataclasses import dataclass
 
 import click
 
 from kmtrace.cli.main import NOT_RIGHT
-from kmtrace.cli.options import Signed, bundle, method_options
+from kmtrace.cli.options import DashArgumentCommand, bundle, method_options
 from kmtrace.cli.output import TUI, Output, output_options
 from kmtrace.cli.replay import replay
 from kmtrace.errors import InputError
 from kmtrace.explain.document import Formula, Section
 from kmtrace.framework.task import Task
+from kmtrace.math.api import mark, solve
 from kmtrace.math.method import Mathematics, Solved
 from kmtrace.methods.registry import MATHS, method_named
 
 
 @dataclass(frozen=True)
 class Request:
+    """The options --answer, --hint and --time-limit of `kmtrace math`."""
+
     answer: str | None
     hint: bool
     seconds: float
@@ -53,7 +56,9 @@ def command() -> None:
 
 
 def _subcommand(method: Mathematics) -> click.Command:
-    @click.command(method.name, cls=Signed, help=method.__doc__)
+    """Build the click command for one kind of problem, such as `kmtrace math limit`."""
+
+    @click.command(method.name, cls=DashArgumentCommand, help=method.__doc__)
     @method_options(method.options)
     @request_options
     @output_options(TUI)
@@ -64,7 +69,7 @@ def _subcommand(method: Mathematics) -> click.Command:
 
 
 def _respond(method: Mathematics, task: Task, request: Request, output: Output) -> None:
-    from kmtrace.math import mark, solve
+    """Show a problem's worked solution, or mark --answer. Exit with 1 if unsolved or not right."""
 
     output.check()
     problem = method.problem(task)
@@ -77,7 +82,8 @@ def _respond(method: Mathematics, task: Task, request: Request, output: Output) 
         output.show(worked.document(), worked.to_dict, lambda: replay(task, worked, title), title)
         is_good = solution.answer is not None
     else:
-        verdict, reveal = mark(problem, request.answer, request.seconds), not request.hint
+        verdict = mark(problem, request.answer, request.seconds)
+        reveal = not request.hint
         question = Formula(problem.question)
         sections = [Section("The problem", "", (question,)), verdict.section(reveal)]
         record = {"question": problem.question.to_dict(), **verdict.to_dict(reveal)}

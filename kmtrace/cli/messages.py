@@ -6,12 +6,16 @@ from kmtrace.words import printable
 
 
 def tell(message: str) -> None:
-    """Users' text in the message stays text. On a terminal, lines break between words."""
+    """Print a message to standard error, with any control characters made harmless.
+
+    On a terminal, long lines break between words.
+    """
     for line in map(printable, message.split("\n")):
         print(_wrapped(line) if sys.stderr.isatty() else line, file=sys.stderr)
 
 
 def _wrapped(line: str) -> str:
+    """Return the line wrapped to the terminal's width, with its later lines indented."""
     import shutil  # `run` says nothing, and need not wait for these
     import textwrap
 

@@ -1,9 +1,9 @@
-"""The command of any method that works on a table."""
+"""Building the command of any method that works on a table, such as `kmtrace kmeans`."""
 
 import click
 
 from kmtrace.cli.messages import tell
-from kmtrace.cli.options import SignedTable, method_options, table_option
+from kmtrace.cli.options import TableArgumentCommand, method_options, table_option
 from kmtrace.cli.output import PLOT, TUI, Output, output_options, trace_options
 from kmtrace.cli.progress import ProgressBar
 from kmtrace.cli.reading import TABLE_HELP, reading_options, refuse_two_stdins, report_readings
@@ -14,7 +14,9 @@ from kmtrace.tables import ReadOptions
 
 
 def command_of(method: Method) -> click.Command:
-    @click.command(method.name, cls=SignedTable, help=method.__doc__, epilog=TABLE_HELP)
+    """Build the click command that reads a table, runs this method on it and shows the result."""
+
+    @click.command(method.name, cls=TableArgumentCommand, help=method.__doc__, epilog=TABLE_HELP)
     @click.argument("table", required=method.needs_table)
     @method_options(method.options)
     @table_option(
@@ -31,11 +33,8 @@ def command_of(method: Method) -> click.Command:
     ) -> None:
         task = Task(method, settings, notation=output.notation)
         check_settings(task, lambda option: option.flag)
-        files = [
-            x
-            for o in method.options
-            if o.kind.is_about_rows and isinstance(x := settings.get(o.name), str)
-        ]
+        tables = (settings.get(o.name) for o in method.options if o.kind.is_about_rows)
+        files = [value for value in tables if isinstance(value, str)]
         refuse_two_stdins(table, row_names, *files)
         output.check(table, row_names, *files)
         with ProgressBar("reading"):

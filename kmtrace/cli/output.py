@@ -38,7 +38,10 @@ PAGE_FORMATS = ("markdown", "latex", "html")  # each is a module of render.page
 
 @dataclass(frozen=True)
 class Output:
-    """Where a command's result goes. A command has only the options that make sense for it."""
+    """A command's options for output, such as -o, --format and --plot, which write its result.
+
+    A command has only the options that make sense for it.
+    """
 
     asked_format: str | None = None
     path: str | None = None
@@ -50,14 +53,16 @@ class Output:
 
     @property
     def notation(self) -> Notation:
+        """How the ids of points and clusters are shown: from 0, or from 1 with --one-based."""
         return Notation(self.one_based)
 
     @property
     def format(self) -> str:
+        """The format to write: that of --format, or else the one that the ending of -o implies."""
         return self.asked_format or format_named_by(self.path or "")
 
     def check(self, *inputs: str | None, text_endings: Sequence[str] = ()) -> None:
-        """Refuse now what would otherwise fail, or do harm, after the work.
+        """Check, before the work, that the output files can be written and replace no `inputs`.
 
         `text_endings` are for a command whose text is a kind of file, such as a sheet.
         """
@@ -73,7 +78,10 @@ class Output:
         title: str = "",
         readings: Sequence[Reading] = (),
     ) -> None:
-        """Replay or write a result. A page or JSON also records the `readings`."""
+        """Write a result in the chosen format or, with --tui and a terminal, replay it.
+
+        A page or JSON also records the `readings`, which say how the tables were read.
+        """
         if self.tui and replay and replay():
             return
         if self.format == "json":
@@ -87,6 +95,7 @@ class Output:
     def show_worked(
         self, task: Task, worked: Worked[Story], replay: Callable[[], bool] | None = None
     ) -> None:
+        """Save, plot and show a finished run, as the options ask."""
         steps = self.picked_steps(worked.story)
         if self.save and worked.trace:
             from kmtrace.traces.saved import SavedRun, save_run  # which loads every method
@@ -96,10 +105,14 @@ class Output:
         self.show(worked.document(steps), worked.to_dict, replay, worked.story.title, task.readings)
 
     def picked_steps(self, story: Story) -> list[int] | None:
+        """Return the indices of the run's steps that --steps names, or None if it was not given."""
         return None if self.steps is None else pick_steps(self.steps, len(story))
 
     def draw(self, stories: Sequence[tuple[Story, str]]) -> None:
-        """Writes the --plot, if there is one. Each story has a heading, if there are several."""
+        """Draw these runs into the file of --plot, if there is one.
+
+        Each run's story comes with a heading, which is empty unless there are several.
+        """
         if self.plot is None:
             return
         from kmtrace.render import figure  # matplotlib is slow to load
@@ -117,6 +130,7 @@ class Output:
             file.write(content)
 
     def _scenes(self, story: Story, heading: str, is_film: bool) -> list[Scene]:
+        """Return the pictures to plot for one run: its result, its --steps, or a GIF's frames."""
         steps = self.picked_steps(story)
         if not (steps or is_film):
             return final_scene(story, heading)
@@ -161,7 +175,7 @@ TUI = click.option("--tui", is_flag=True, help="Replay it step by step, if there
 
 
 def output_options(*options: Decorator) -> Callable[[Command], Command]:
-    """--format, -o and the given options, passed to the command as its `output`."""
+    """Return a decorator that adds --format, -o and these options, as a command's `output`."""
     return bundle([FORMAT, PATH, *options], Output, "output")
 
 
@@ -169,6 +183,7 @@ trace_options = output_options(STEPS, ONE_BASED, SAVE, PLOT, TUI)
 
 
 def pick_steps(wanted: str, length: int) -> list[int]:
+    """Parse --steps, such as 'all', 'last' or '1,4-6', into indices of a run of `length` steps."""
     spelt = wanted.replace("all", "0-last").replace("last", str(length - 1))
     picked = [] if wanted == "none" else number_list(spelt, "--steps")
     if picked and picked[-1] >= length:
@@ -177,6 +192,7 @@ def pick_steps(wanted: str, length: int) -> list[int]:
 
 
 def write_text(text: str, path: str | None) -> None:
+    """Write text to the file at `path`, or to standard output if that is None."""
     if path is None:
         sys.stdout.write(text)
     else:
@@ -185,6 +201,7 @@ def write_text(text: str, path: str | None) -> None:
 
 
 def write_document(sections: Iterable[Section], path: str | None) -> None:
+    """Write sections as text to a file or standard output, in colour if that is a terminal."""
     if path is None and sys.stdout.isatty():
         console = Console()
         for line in document_lines(sections, min(shutil.get_terminal_size().columns, PAGE_WIDTH)):
@@ -194,9 +211,9 @@ def write_document(sections: Iterable[Section], path: str | None) -> None:
 
 
 def document_text(sections: Iterable[Section], form: str, title: str = "") -> str:
+    """Render sections in the format `form`: 'text', 'markdown', 'latex' or 'html'."""
     if form == "text":
         return "".join(f"{line}\n" for line in document_lines(sections, PAGE_WIDTH))
-    page: str = getattr(import_module(f"kmtrace.render.page.{form}"), f"{form}_page")(
-        sections, title
-    )
+    renderer = import_module(f"kmtrace.render.page.{form}")
+    page: str = getattr(renderer, f"{form}_page")(sections, title)
     return page

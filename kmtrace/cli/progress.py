@@ -6,11 +6,14 @@ from typing import Self
 
 from kmtrace.engine.trace import Snapshot
 
-PATIENCE = 0.5  # seconds before the bar appears
+DELAY = 0.5  # seconds before the bar appears
 
 
 class ProgressBar:
-    """Shows nothing, and loads nothing, unless there is a terminal and the user is kept waiting."""
+    """A context manager that shows a progress bar on standard error during long work.
+
+    It shows nothing, and loads nothing, unless there is a terminal and the user is kept waiting.
+    """
 
     def __init__(self, text: str, total: int | None = None) -> None:
         self._state = text, 0, total
@@ -18,7 +21,7 @@ class ProgressBar:
         self._painter = threading.Thread(target=self._paint, daemon=True)
 
     def show(self, text: str, done: int = 0, total: int | None = None) -> None:
-        """With no total, the bar pulses. With no text, the last stays."""
+        """Update the bar's text and count. With no total it pulses. An empty text is ignored."""
         self._state = text or self._state[0], done, total
 
     def __enter__(self) -> Self:
@@ -32,7 +35,8 @@ class ProgressBar:
             self._painter.join()
 
     def _paint(self) -> None:
-        if self._finished.wait(PATIENCE):
+        """Wait a moment, and then redraw the bar until the work ends. This runs in a thread."""
+        if self._finished.wait(DELAY):
             return
         from rich.console import Console
         from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
@@ -46,5 +50,5 @@ class ProgressBar:
                 bar.update(task, description=text, completed=done, total=total)
 
     def follow(self, step: Snapshot) -> None:
-        """For a trace's `on_step`."""
+        """Show the step's headline. Pass this as a trace's `on_step`."""
         self.show(step.headline() or "")

@@ -22,6 +22,7 @@ input, the name of a bundled data set, or a literal such as "[1 10 20]" or "A(2,
 
 
 def _choice(flag: str, name: str, help: str) -> Decorator:
+    """Return a click option whose values are the table reader's choices for `name`."""
     return click.option(flag, name, type=click.Choice(CHOICES[name]), help=help)
 
 
@@ -59,10 +60,12 @@ def report(*tables: Dataset) -> None:
 
 
 def report_readings(readings: Sequence[Reading]) -> None:
+    """Arrange to say on standard error how each table was read, once the command ends."""
     click.get_current_context().call_on_close(partial(_tell_readings, readings))
 
 
 def _tell_readings(readings: Sequence[Reading]) -> None:
+    """Say on standard error how each table was read, with details if it was not plain."""
     with suppress(OSError):  # the command reports a fault of standard output
         sys.stdout.flush()
     for reading in readings:
@@ -76,7 +79,10 @@ def _tell_readings(readings: Sequence[Reading]) -> None:
 
 
 def read_hw1_inputs(data: str, centroids: str, reading: ReadOptions) -> tuple[Dataset, Dataset]:
-    """Plain files are read in silence, as `java HW1` reads them."""
+    """Read the points and the starting centroids for `run` and `diagnose`.
+
+    Plain files are read in silence, as `java HW1` reads them.
+    """
     with ProgressBar("reading"):
         tables = read_with_centres(data, centroids, reading, trusting=True)
     report(*(x for x in tables if x.columns or x.names or not x.reading.is_plain))
@@ -84,5 +90,6 @@ def read_hw1_inputs(data: str, centroids: str, reading: ReadOptions) -> tuple[Da
 
 
 def refuse_two_stdins(*arguments: str | None) -> None:
+    """Raise InputError if more than one of these arguments is '-', for standard input."""
     if arguments.count("-") > 1:
         raise InputError("Only one table can come from standard input. Put the other in a file.")

@@ -16,24 +16,29 @@ if TYPE_CHECKING:
 
 
 def open_home() -> bool:
-    return _run(lambda app: app.go_home())
+    """Open the TUI at its home screen. Return False if there is no terminal."""
+    return _run_app(lambda app: app.go_home())
 
 
 def replay(task: "Task", worked: "Worked[Story]", title: str = "") -> bool:
+    """Step through a finished run in the TUI. Return False if there is no terminal."""
     from kmtrace.coursework.runs import exercise_of  # which loads every method
 
     return replay_exercise(exercise_of(task, worked, title))
 
 
 def replay_trace(trace: Trace[Any], position: int, note: str) -> bool:
-    return _run(lambda app: app.replay_trace(trace, position=position, note=note))
+    """Open a trace in the TUI at this step, with a note. Return False if there is no terminal."""
+    return _run_app(lambda app: app.replay_trace(trace, position=position, note=note))
 
 
 def replay_exercise(exercise: "Exercise") -> bool:
-    return _run(lambda app: app.open_part(exercise, 0))
+    """Open an exercise's first part in the TUI. Return False if there is no terminal."""
+    return _run_app(lambda app: app.open_part(exercise, 0))
 
 
-def _run(begin: Callable[["KmtraceApp"], object]) -> bool:
+def _run_app(begin: Callable[["KmtraceApp"], object]) -> bool:
+    """Run the TUI, with `begin` opening its first screen. Return False if there is no terminal."""
     if not _has_terminal():
         return False
     from kmtrace.tui.app import KmtraceApp  # Textual is slow to load
@@ -43,6 +48,7 @@ def _run(begin: Callable[["KmtraceApp"], object]) -> bool:
 
 
 def _has_terminal() -> bool:
+    """Return whether the TUI can run. If standard input is a pipe, reconnect it to the terminal."""
     can_draw = sys.stdout.isatty() and sys.stderr.isatty()  # Textual draws on standard error
     if not can_draw or os.environ.get("TERM") == "dumb":
         return False

@@ -1,4 +1,4 @@
-"""`kmtrace run`."""
+"""`kmtrace run`, which prints what a right k-means program for CS 540's HW1 prints."""
 
 import sys
 

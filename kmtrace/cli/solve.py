@@ -1,4 +1,4 @@
-"""`kmtrace solve`."""
+"""`kmtrace solve`, which prints an exercise's worked solution, or only its questions."""
 
 import click
 
@@ -45,6 +45,10 @@ def command(
 
 
 def print_solution(exercise: Exercise, output: Output, with_answers: bool = True) -> None:
+    """Solve an exercise, and write its worked solution or, without answers, its questions.
+
+    Exit with 1 if the solution is shown and a part of it could not be decided.
+    """
     # Even for a sheet of questions: a faulty exercise must not be handed out.
     with ProgressBar("working") as bar:
         worked = [work(part, bar.show) for part in exercise.parts]
@@ -59,6 +63,7 @@ def print_solution(exercise: Exercise, output: Output, with_answers: bool = True
 
 
 def _json(exercise: Exercise, with_answers: bool) -> Json:
+    """Return an exercise's questions as JSON, with their solutions if `with_answers`."""
     parts = [
         {"kind": part.method.name, "title": part.title, "question": part.question}
         | ({"solution": work(part).to_dict()} if with_answers else {})

@@ -9,9 +9,10 @@ from typing import TextIO
 
 @contextmanager
 def standard_streams() -> Iterator[None]:
-    """Python gives None for a stream that the shell closed, as with `>&-`.
+    """Set up standard output and error as UTF-8 for the block, and flush them at its end.
 
-    In its place, input is empty, messages are dropped, and a result fails to be written.
+    Python gives None for a stream that the shell closed, as with `>&-`. In its place, input is
+    empty, messages are dropped, and a result fails to be written.
     """
     sys.stdin = sys.stdin or os.fdopen(os.open(os.devnull, os.O_RDONLY))
     sys.stdout = _writer(sys.stdout.fileno() if sys.stdout else os.open(os.devnull, os.O_RDONLY))
@@ -27,7 +28,10 @@ def standard_streams() -> Iterator[None]:
 
 
 def _writer(descriptor: int) -> TextIO:
-    """Buffered by lines even under PYTHONUNBUFFERED, where a write can stop halfway in silence."""
+    """Return a UTF-8 text stream that writes to this file descriptor.
+
+    It is buffered by lines even under PYTHONUNBUFFERED, where a write can stop halfway in silence.
+    """
     return os.fdopen(
         descriptor,
         "w",

@@ -1,4 +1,4 @@
-"""`kmtrace view`."""
+"""`kmtrace view`, which replays an exercise or a saved trace in the TUI, or prints it."""
 
 import click
 
@@ -33,8 +33,9 @@ def command(
     """
     exercise = open_exercise(exercise_or_trace, data, centroids, reading, output.one_based)
     output.check(*exercise.files)
+    first = exercise.parts[0]
     with ProgressBar("working") as bar:  # a fault is better told here than on an empty screen
-        work(first := exercise.parts[0], bar.show)
+        work(first, bar.show)
     if output == Output(one_based=output.one_based) and replay_exercise(exercise):
         return
     if first.worked:  # a saved trace prints as its run did

@@ -1,4 +1,4 @@
-"""From an order and a seed to the text of an exercise file."""
+"""Generating exercise files at random, from a seed and an order that says what is wanted."""
 
 import json
 from collections.abc import Iterator
@@ -20,21 +20,29 @@ MAKERS["math"] = warm_up.MAKER  # one part of each kind
 
 
 def order_for(kind: str, **wishes: Any) -> Order:
+    """Return a request to generate an exercise of this kind, with defaults for missing options."""
     options = {option.name: option.default for option in MAKERS[kind].options}
-    for name in wishes.keys() - options:
+    if unknown := wishes.keys() - options:
+        name = next(iter(unknown))
         raise InputError(f"'{name}' has no meaning for a {kind} exercise.")
     return Order(kind, options | wishes)
 
 
 def generate(order: Order, seed: str) -> str:
-    """The same order and seed give the same text on any machine."""
+    """Return the TOML text of a random exercise that meets the order.
+
+    The same order and seed give the same text on any machine.
+    """
     maker = MAKERS[order.kind]
     heading = {"version": VERSION, "title": f"{maker.title}, variant {printable(seed.strip())}"}
     return as_toml(heading | maker.make(order, Draw(seed.strip())))
 
 
 def variants(order: Order, seed: str) -> Iterator[tuple[str, str]]:
-    """Seeds that follow from one, and their exercises, leaving out any that repeats another."""
+    """Yield (seed, TOML text) for one different exercise after another, derived from this seed.
+
+    Raise InputError once the order seems to have no more different exercises.
+    """
     seen: set[str] = set()
     repeats = 0
     for number in count(1):
@@ -44,18 +52,24 @@ def variants(order: Order, seed: str) -> Iterator[tuple[str, str]]:
             seen.add(problem)
             repeats = 0
             yield own_seed, text
-        elif (repeats := repeats + 1) == MOST_REPEATS:
-            raise InputError(f"This order has only about {len(seen):,} different exercises.")
+        else:
+            repeats += 1
+            if repeats == MOST_REPEATS:
+                raise InputError(f"This order has only about {len(seen):,} different exercises.")
 
 
 def as_toml(keys: dict[str, Any]) -> str:
-    """Our values are numbers, text and lists, which JSON and TOML write alike."""
-    lines = [f"{key} = {_value(value)}\n" for key, value in keys.items() if key != "part"]
+    """Return an exercise's keys as TOML text, with a [[part]] table for each of its parts."""
+    lines = [f"{key} = {_toml_value(value)}\n" for key, value in keys.items() if key != "part"]
     return "".join(lines + [f"\n[[part]]\n{as_toml(part)}" for part in keys.get("part", [])])
 
 
-def _value(value: Any) -> str:
+def _toml_value(value: Any) -> str:
+    """Return a value as TOML, with a long list broken into a line for each item.
+
+    Our values are numbers, text and lists, which JSON and TOML write alike.
+    """
     text = json.dumps(value, ensure_ascii=False, default=str).replace("\x7f", "\\u007f")
     if len(text) > 75 and isinstance(value, list):
-        return "[\n" + "".join(f"    {_value(row)},\n" for row in value) + "]"
+        return "[\n" + "".join(f"    {_toml_value(row)},\n" for row in value) + "]"
     return text

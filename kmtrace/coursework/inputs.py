@@ -20,19 +20,21 @@ from kmtrace.words import listing
 
 @dataclass(frozen=True)
 class OwnTables:
-    """The user's own tables, for the parts that use the exercise's main data."""
+    """The tables of --data and --centroids, which a user puts in place of an exercise's own."""
 
     data: str | None = None
     centroids: str | None = None
     reading: ReadOptions = field(default_factory=ReadOptions)
 
 
-class Argument(str):
+class UserTable(str):
     """A table that the user named, and so is not looked for beside the exercise."""
 
 
 class Inputs(Sources):
-    is_trusted = True  # its author has seen what was read, and its students can do nothing
+    """Finds and reads the tables of an exercise's parts, swapping in any that the user gave."""
+
+    is_trusted = True  # an exercise's author has seen how it is read, and students cannot mend it
 
     def __init__(self, folder: Path | None, swap: OwnTables) -> None:
         self._folder, self._swap = folder, swap
@@ -42,27 +44,35 @@ class Inputs(Sources):
         self.files: list[str] = []
 
     def fill(self, part: Part, keys: dict[str, Any], may_swap: bool) -> Part:
-        """The part with its table. `keys` are those that are not its method's options."""
+        """Return the part with its table read in. `keys` are the part's keys in the file.
+
+        If `may_swap`, the user's --data and --centroids take the place of the exercise's.
+        """
         given = [key for key in table_keys(part.method) if key in keys]
         if len(given) > 1:
             both = listing((f"'{key}'" for key in given), last="or")
             raise InputError(f"{part.place}: give {both}, not both.")
-        self._place, self._table_key = part.place, given[0] if given else "points"
+        self._place = part.place
+        self._table_key = given[0] if given else "points"
         table, names = keys.get(self._table_key), keys.get("names")
         reading = ReadOptions(**{key: keys[key] for key in READING if key in keys})
         if may_swap and self._swap.data:
-            table, names, reading = Argument(self._swap.data), None, self._swap.reading
+            table = UserTable(self._swap.data)
+            names = None
+            reading = self._swap.reading
             self._swapped.add("--data")
         if may_swap and self._swap.centroids:
-            part = self._with_centroids(part, Argument(self._swap.centroids))
+            part = self._with_centroids(part, UserTable(self._swap.centroids))
         return pose(part, table, reading, self, names)
 
     def check_swap_was_used(self) -> None:
+        """Raise InputError if the user gave --data or --centroids, and no part used it."""
         for option, given in (("--data", self._swap.data), ("--centroids", self._swap.centroids)):
             if given and option not in self._swapped:
                 raise InputError(f"it has no table that {option} could replace.")
 
-    def _with_centroids(self, part: Part, centroids: Argument) -> Part:
+    def _with_centroids(self, part: Part, centroids: UserTable) -> Part:
+        """Return the part set to start from the user's centroids, if its method takes any."""
         roles = {option.name: option.role for option in part.method.options}
         if "centroids" not in roles:
             return part
@@ -72,14 +82,19 @@ class Inputs(Sources):
         return replace(part, settings=rules | {"centroids": centroids}, follows=None)
 
     def blaming(self, name: str) -> AbstractContextManager[None]:
+        """Return a context that puts the current part and this key before any InputError."""
         return blaming(f"{self._place}, key '{name}'")
 
     def locate(self, value: Any) -> str:
-        self.files.append(source := self._argument(value))
+        """Return the path or the literal table that a key's value means, and add it to `files`."""
+        source = self._resolve(value)
+        self.files.append(source)
         return source
 
     def read(self, value: Any, reading: ReadOptions, need: Need) -> Dataset:
-        is_own, is_points = not isinstance(value, Argument), self._table_key == "points"
+        """Read the table that a key's value gives, or return it from the cache."""
+        is_own = not isinstance(value, UserTable)
+        is_points = self._table_key == "points"
         reading = reading if is_points else replace(reading, taken_as=self._table_key)
         asked = self.locate(value), reading, replace(need, matrix=not is_points, trusting=is_own)
         if asked not in self._read:
@@ -91,9 +106,12 @@ class Inputs(Sources):
                     raise InputError(text) from question
         return self._read[asked]
 
-    def _argument(self, value: Any) -> str:
-        """A file's name counts from the exercise's folder, not the user's."""
-        if isinstance(value, Argument):
+    def _resolve(self, value: Any) -> str:
+        """Return a key's value as the table reader takes it: a path, or a literal table.
+
+        A file's name counts from the exercise's folder, not the user's.
+        """
+        if isinstance(value, UserTable):
             return str(value)
         if not isinstance(value, str):
             return _literal(value if isinstance(value, list) else [value])
@@ -107,9 +125,10 @@ class Inputs(Sources):
 
 
 def _as_keys(answer: Answer) -> str:
-    """Spell the reader's options as the keys of an exercise."""
+    """Return options of the table reader as an exercise would write them: header = true."""
     return " and ".join(f"{key} = {json.dumps(x, ensure_ascii=False)}" for key, x in answer.items())
 
 
 def _literal(value: Any) -> str:
+    """Return a TOML value, such as a list of rows, as the text of a literal table."""
     return f"[{', '.join(map(_literal, value))}]" if isinstance(value, list) else str(value)

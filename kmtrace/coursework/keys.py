@@ -7,7 +7,7 @@ from kmtrace.framework.task import AboutRows, SecondTable
 from kmtrace.methods.registry import NAMES, method_named
 from kmtrace.tables.table import CHOICES
 
-OF_ANY_PART: dict[str, Kind] = {
+COMMON_KEYS: dict[str, Kind] = {
     "kind": Choice(NAMES),
     "title": Kind(),
     "question": Kind(),
@@ -27,14 +27,15 @@ READING: dict[str, Kind] = {
 
 
 def table_keys(method: Method) -> tuple[str, ...]:
-    """Those of which one gives a part its table."""
+    """Return the keys that can give a part of this method its table, such as 'points'."""
     if not method.takes_table:
         return ()
     return "points", *method.matrices
 
 
 def keys_of(method: Method) -> dict[str, Kind]:
-    keys = OF_ANY_PART | {"asks": Asks(method.topics)}
+    """Return every key that a part of this method may have, with the parser of its value."""
+    keys = COMMON_KEYS | {"asks": Asks(method.topics)}
     keys |= dict.fromkeys(table_keys(method), SecondTable())
     if method.takes_table:
         keys |= {"names": AboutRows(), **READING}

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from kmtrace.bundled import bundled_files
 from kmtrace.coursework.exercise import Exercise, Part, blaming
 from kmtrace.coursework.inputs import Inputs, OwnTables
-from kmtrace.coursework.keys import ALIASES, KEYS, OF_ANY_PART, READING, keys_of, table_keys
+from kmtrace.coursework.keys import ALIASES, COMMON_KEYS, KEYS, READING, keys_of, table_keys
 from kmtrace.engine.exact import typed
 from kmtrace.errors import InputError
 from kmtrace.explain.story import Notation
@@ -21,12 +21,14 @@ from kmtrace.tables.sources import decode
 from kmtrace.words import find_name, listing, quoted
 
 VERSION = 1
-FIRST = "first-steps"
+FIRST_EXERCISE = "first-steps"
 MOST_MEGABYTES = 2
 MOST_PARTS = 200
 
 
 class KeyValue(NamedTuple):
+    """The value of a key in an exercise file, with where it was written."""
+
     value: Any
     place: str  # for messages
 
@@ -35,14 +37,17 @@ Keys = dict[str, KeyValue]
 
 
 def bundled_exercises() -> dict[str, Path]:
-    """By name: the one to begin with, the courses' own, and the rest."""
+    """Return the path of each exercise that comes with kmtrace, by its name.
+
+    The one to begin with is first, then the courses' own, and then the rest.
+    """
     found = bundled_files("exercises", ".toml")
-    order = sorted(found, key=lambda name: (name != FIRST, not name.startswith("hw")))
+    order = sorted(found, key=lambda name: (name != FIRST_EXERCISE, not name.startswith("hw")))
     return {name: found[name] for name in order}
 
 
 def lesson_of(path: Path) -> str:
-    """What a bundled exercise teaches. None of its tables is read."""
+    """Return the line that says what a bundled exercise teaches, without reading its tables."""
     return str(tomllib.loads(path.read_text("utf-8"))["teaches"])
 
 
@@ -54,7 +59,7 @@ def load_exercise(argument: str, swap: OwnTables | None = None) -> Exercise:
 
 
 def open_exercise_file(argument: str) -> tuple[str, Path]:
-    """The text of a file or a bundled exercise, and where it is."""
+    """Return the text and the path of an exercise, given a file's name or a bundled name."""
     path, known = Path(argument), bundled_exercises()
     if not os.path.exists(argument) or (argument in known and path.is_dir()):  # noqa: PTH110
         if path.suffix or os.sep in argument:
@@ -67,10 +72,13 @@ def open_exercise_file(argument: str) -> tuple[str, Path]:
 def parse_exercise(
     text: str, name: str, folder: Path | None = None, swap: OwnTables | None = None
 ) -> Exercise:
-    """Files that the text names are looked for in `folder`."""
+    """Parse and validate the TOML text of an exercise, and read its tables.
+
+    `name` is what messages call it. Files that the text names are looked for in `folder`.
+    """
     with blaming(name):
         top, tables = read_toml(text)
-    shared = spelt(top, name)
+    shared = normalized_keys(top, name)
     title = shared.pop("title", KeyValue(Path(name).stem, name)).value
     question = shared.pop("question", KeyValue("", name)).value
     shared.pop("teaches", None)
@@ -80,7 +88,7 @@ def parse_exercise(
     for number, table in enumerate(tables, 1):
         place = f"{name}, part {number}" if tables != [{}] else name
         own = {"title": KeyValue(f"Part {number}" if len(tables) > 1 else title, place)}
-        parts.append(_part(own | spelt(table, place), shared, place, inputs, parts))
+        parts.append(_parse_part(own | normalized_keys(table, place), shared, place, inputs, parts))
     for key in shared:
         if not any(key in keys_of(part.method) for part in parts):
             raise InputError(f"{name}, key '{key}': it has no meaning for {parts[0].method.name}.")
@@ -90,7 +98,7 @@ def parse_exercise(
 
 
 def read_toml(text: str) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-    """The keys at the top, and those of each part."""
+    """Parse an exercise's TOML, and return its top-level keys and the keys of each [[part]]."""
     try:
         top = tomllib.loads(re.sub(r"\r\n?", "\n", text).replace("\u00a0", " "))
     except (ValueError, RecursionError) as error:
@@ -114,8 +122,12 @@ def read_toml(text: str) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     return top, tables
 
 
-def spelt(table: dict[str, Any], place: str) -> Keys:
-    """With each key spelt as in KEYS, so that max-iter and Max_Iter both do."""
+def normalized_keys(table: dict[str, Any], place: str) -> Keys:
+    """Return a TOML table with each key in its standard spelling. Refuse an unknown key.
+
+    So max-iter and Max_Iter both become max_iter. The values of the keys that any part may have are
+    parsed too.
+    """
     keys = {}
     for as_typed, value in table.items():
         with blaming(place):
@@ -129,34 +141,40 @@ def spelt(table: dict[str, Any], place: str) -> Keys:
             if key in keys:
                 raise InputError("it is given twice.")
             keys[key] = KeyValue(
-                OF_ANY_PART[key].read(value) if key in OF_ANY_PART else value, place
+                COMMON_KEYS[key].read(value) if key in COMMON_KEYS else value, place
             )
     return keys
 
 
-def inherited(own: Keys, top: Keys, place: str) -> tuple[Method, Keys]:
-    """A part takes from the top of the file the keys that suit its kind and that it lacks."""
+def inherit_keys(own: Keys, top: Keys, place: str) -> tuple[Method, Keys]:
+    """Return a part's method, and its own keys with those that it takes from the top of the file.
+
+    It takes the keys that suit its kind and that it lacks.
+    """
     if "kind" not in top | own:
         raise InputError(f"{place}: the key 'kind' is missing. It is {listing(NAMES, last='or')}.")
     method = method_named((top | own)["kind"].value)
     kinds, tables = keys_of(method), table_keys(method)
-    for key in own.keys() - kinds:
+    if unknown := own.keys() - kinds:
+        key = next(iter(unknown))
         raise InputError(f"{place}, key '{key}': it has no meaning for {method.name}.")
     not_passed_on = (*tables, "names", *READING) if any(key in own for key in tables) else ()
     return method, {key: top[key] for key in top if key in kinds and key not in not_passed_on} | own
 
 
-def _part(own: Keys, top: Keys, place: str, inputs: Inputs, earlier: list[Part]) -> Part:
-    method, given = inherited(own, top, place)
+def _parse_part(own: Keys, top: Keys, place: str, inputs: Inputs, earlier: list[Part]) -> Part:
+    """Build a Part from its own keys and the file's top-level keys, and read its table."""
+    method, given = inherit_keys(own, top, place)
     kinds, tables = keys_of(method), table_keys(method)
     has_own_table = any(key in own for key in tables)
     required = [option.name for option in method.options if option.is_required]
-    required += [] if any(key in given for key in tables) else tables[: method.needs_table]
+    if method.needs_table and not any(key in given for key in tables):
+        required += tables[:1]
     for key in required:
         if key not in given:
             raise InputError(f"{place}: the key '{key}' is missing.")
 
-    follows = _followed(method, given, earlier)
+    follows = _take_followed_part(method, given, earlier)
     keys = {}
     for key, (value, where) in given.items():
         with blaming(f"{where}, key '{key}'"):
@@ -176,8 +194,11 @@ def _part(own: Keys, top: Keys, place: str, inputs: Inputs, earlier: list[Part])
     return inputs.fill(part, keys, may_swap=not has_own_table) if tables else part
 
 
-def _followed(method: Method, given: Keys, earlier: list[Part]) -> Part | None:
-    """The earlier part that a key names in place of its value. That key is taken out."""
+def _take_followed_part(method: Method, given: Keys, earlier: list[Part]) -> Part | None:
+    """Return the earlier part whose result a key asks for in place of a value, or None.
+
+    That key is removed from `given`.
+    """
     for option in method.options:
         value, place = given.get(option.name, KeyValue(None, ""))
         if option.from_part and str(value).lower() == option.from_part:

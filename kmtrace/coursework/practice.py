@@ -1,4 +1,4 @@
-"""Predict, then see: a student's way through an exercise, one question at a time."""
+"""Practice: a student answers an exercise one question at a time, and then sees each step."""
 
 import re
 from collections import Counter
@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import cycle
 
 from kmtrace.coursework import Exercise, Part, work
-from kmtrace.coursework.sheets.marker import posed
+from kmtrace.coursework.sheets.marker import all_questions
 from kmtrace.coursework.sheets.template import all_lines
 from kmtrace.coursework.statement import statement
 from kmtrace.errors import InputError
@@ -23,15 +23,19 @@ TRIES = 2
 
 @dataclass
 class Turn:
-    part: int
+    """One question of a practice, with how the student has done on it so far."""
+
+    part: int  # its index in the exercise
     question: Question
-    wrong: int = 0
+    wrong: int = 0  # how many tries were wrong
     is_right: bool = False
     mistakes: tuple[str, ...] = ()
     draft: str = ""  # an answer that was being typed when the student stopped
 
 
 class Practice:
+    """A student's progress through an exercise that is asked one question at a time."""
+
     def __init__(self, exercise: Exercise) -> None:
         self.exercise = exercise
         self.turns = [
@@ -57,24 +61,26 @@ class Practice:
 
     def restart(self) -> None:
         """Forget every answer, and go back to the first question."""
-        self.turns, self.done = [Turn(turn.part, turn.question) for turn in self.turns], 0
+        self.turns = [Turn(turn.part, turn.question) for turn in self.turns]
+        self.done = 0
 
     @property
     def turn(self) -> Turn | None:
-        """The question that is open, unless all are done."""
+        """The question that the student is to answer now, or None if all are done."""
         return self.turns[self.done] if self.done < len(self.turns) else None
 
     def take(self, mark: Mark) -> str:
-        """Counts the mark for the open question, and gives the words for the student."""
+        """Record the mark for an answer to the current question, and return the feedback.
+
+        The practice moves on after a right answer, or after the last try.
+        """
         turn = self.turns[self.done]
         if mark.status is Status.RIGHT:
-            turn.is_right, self.done = True, self.done + 1
-            is_ours = not turn.question.is_choice
-            return (
-                "Right."
-                if is_ours
-                else f"Right. It is a tie; we go on with {turn.question.answer}."
-            )
+            turn.is_right = True
+            self.done += 1
+            if turn.question.is_choice:
+                return f"Right. It is a tie; we go on with {turn.question.answer}."
+            return "Right."
         if mark.status is not Status.WRONG:
             return mark.hint  # it could not be read or settled, which costs no try
         turn.wrong += 1
@@ -83,15 +89,19 @@ class Practice:
             explanations_text(list(mark.explanations), "this answer") if mark.explanations else []
         )
         why = " ".join(paragraph.text for paragraph in named) or mark.hint
-        return f"Not yet. {why} Try once more." if turn.wrong < TRIES else f"No. {self.give_up()}"
+        if turn.wrong < TRIES:
+            return f"Not yet. {why} Try once more."
+        the_answer = self.give_up()
+        return f"No. {the_answer}"
 
     def give_up(self) -> str:
+        """Move on from the current question, and return a sentence that gives its answer."""
         self.done += 1
         return f"The answer is {self.turns[self.done - 1].question.answer}."
 
     @property
     def example(self) -> str:
-        """The form of the open question's answer, in the problem's own names."""
+        """An example of how to write the current answer, with the exercise's own point names."""
         turn = self.turns[self.done]
         names = cycle(work(self.exercise.parts[turn.part]).story.names or ["name"])
         return re.sub(
@@ -99,8 +109,11 @@ class Practice:
         )
 
     def situation(self) -> tuple[list[Block], Section]:
-        """All that the open question needs, and nothing that answers it: how things stand, with
-        the main table first, and then the question as it was set."""
+        """Return what the student needs for the current question, and nothing that answers it.
+
+        That is the state of the run so far, with the main table first, and the question as it was
+        set.
+        """
         turn = self.turns[self.done]
         part, step = self.exercise.parts[turn.part], turn.question.step
         state = work(part).story.situation(step - 1) if step else []
@@ -112,13 +125,13 @@ class Practice:
         ]
         so_far = [Table("", cells("so far", ""), known)] if known and step is not None else []
         asked = statement(self.exercise, turn.part)
-        if state:  # which has the points, and where the run has got to
+        if state:  # it shows the points already, so the statement keeps only its text
             rules = [block for block in asked.blocks if isinstance(block, Paragraph)]
             asked = replace(asked, blocks=rules)
         return [*state, *so_far], asked
 
     def revealed(self) -> list[Section]:
-        """The worked step, once the question just closed was the last about it."""
+        """Return the worked step of the question just closed, or [] if it has more questions."""
         last, following = self.turns[self.done - 1], self.turn
         step = last.question.step
         if following and (following.part, following.question.step) == (last.part, step):
@@ -129,6 +142,7 @@ class Practice:
         return [story.revealed(step)]
 
     def summary(self) -> Section:
+        """Return a table of how the student did on each rule, with the mistakes that they made."""
         turns = self.turns[: self.done]
         asked = Counter(turn.question.rule for turn in turns)
         first = Counter(turn.question.rule for turn in turns if turn.is_right and not turn.wrong)
@@ -151,14 +165,17 @@ class Practice:
 
 
 def _worth_asking(part: Part) -> list[Question]:
-    """No more iterations than a blank sheet has."""
+    """Return the questions to practise in a part, up to as many iterations as a blank sheet has."""
     stages = {line.stage for line in all_lines(part)}
-    asked = (q for q in posed(part) if not (q.is_needless or q.line.is_extra))
+    asked = (q for q in all_questions(part) if not (q.is_needless or q.line.is_extra))
     return [question for question in asked if question.line.stage in stages]
 
 
 def _label(question: Question, step: int | None, story: Story) -> str:
-    """Its key with names for ids, and without the iteration that is under way."""
+    """Return a question's key as a label, with points' names in place of their ids.
+
+    Its iteration is left out if the question is about `step`, the one under way.
+    """
     key = re.sub(r"^iteration \d+ ", "", question.key) if question.step == step else question.key
     first = story.notation.id(0)
     return re.sub(r"\b(?:p|point )(\d+)\b", lambda id: story.names[int(id[1]) - first], key)

@@ -14,7 +14,10 @@ from kmtrace.traces.saved import SavedRun
 
 
 def exercise_of(task: Task, worked: Worked[Story], title: str = "") -> Exercise:
-    """As in an exercise file that sets no rule for ties, a student may break one either way."""
+    """Return a finished run, with the task that it solved, as an exercise of one part.
+
+    As in an exercise file that sets no rule for ties, a student may break one either way.
+    """
     title = title or worked.story.title
     part = Part(
         task.method,
@@ -40,6 +43,7 @@ def exercise_of_run(run: SavedRun, title: str = "") -> Exercise:
 def exercise_of_trace(
     trace: Trace[Any], notation: Notation | None = None, title: str = ""
 ) -> Exercise:
+    """Return a trace as an exercise of one part, with the data and settings that made it."""
     method = method_of(trace)
     worked = Worked(method.story(trace, notation), trace.to_dict, trace)
     arguments = method.arguments_of(worked.story)
@@ -53,6 +57,7 @@ def exercise_of_trace(
 
 
 def _data(arguments: dict[str, Any]) -> Dataset | None:
+    """Return the points or the matrix among a trace function's arguments as a table, or None."""
     names, columns = arguments.get("names"), arguments.get("column_names")
     for holds in ("points", "distances", "similarities"):
         if holds in arguments:

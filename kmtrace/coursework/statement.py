@@ -1,21 +1,25 @@
-"""An exercise as it is handed out: the questions, the inputs and the rules; and its solution."""
+"""An exercise as a document: its questions, inputs and rules, with or without the solution."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from kmtrace.coursework.exercise import Exercise, Part, blaming, in_figures
+from kmtrace.coursework.exercise import Exercise, Part, blaming, format_marks
 from kmtrace.coursework.solving import work
 from kmtrace.explain.document import Block, Paragraph, Section
 from kmtrace.words import listing
 
 
 def question_sheet(exercise: Exercise) -> list[Section]:
+    """Return the exercise as it is handed out: its introduction and questions, with no answers."""
     statements = (statement(exercise, index) for index in range(len(exercise.parts)))
     return [*introduction(exercise), *statements]
 
 
 def solution(exercise: Exercise, steps: Sequence[list[int] | None] = ()) -> Iterator[Section]:
-    """Each question and its working. `steps` says, for each part, which to show in full."""
+    """Yield each question of an exercise, followed by its worked solution.
+
+    `steps` says, for each part, which steps to show in full.
+    """
     yield from introduction(exercise)
     for index, part in enumerate(exercise.parts):
         yield statement(exercise, index)
@@ -23,12 +27,16 @@ def solution(exercise: Exercise, steps: Sequence[list[int] | None] = ()) -> Iter
 
 
 def introduction(exercise: Exercise) -> Iterator[Section]:
-    """An exercise of one part needs none: that part's statement has its question."""
+    """Yield the title and opening text of an exercise that has several parts.
+
+    An exercise of one part needs none: that part's statement has its question.
+    """
     if len(exercise.parts) > 1:
         yield _section(exercise.title, _paragraphs(exercise.question), [])
 
 
 def statement(exercise: Exercise, index: int) -> Section:
+    """Return the part at `index` as it is set: its question, inputs, rules and marks."""
     part = exercise.parts[index]
     with blaming(part.place):
         stated = list(part.method.statement(part))
@@ -46,16 +54,22 @@ def statement(exercise: Exercise, index: int) -> Section:
 
 
 def _marking(part: Part) -> Iterator[str]:
-    """Marks that are not given go unsaid, since their number would tell the number of steps."""
+    """Yield the sentences that say which steps of a part are marked, and for how many marks.
+
+    Marks that the exercise does not set go unsaid, since they would tell the number of steps.
+    """
     if part.asks:
         yield f"Only these are marked: {listing(part.asks, most=len(part.asks))}."
     if part.marks is not None:
-        yield f"Marks: {in_figures(part.marks)}."
+        yield f"Marks: {format_marks(part.marks)}."
 
 
 def _paragraphs(text: str) -> list[str]:
+    """Split text at its blank lines, and join the lines of each paragraph into one."""
     return [" ".join(paragraph.split()) for paragraph in text.split("\n\n") if paragraph.strip()]
 
 
 def _section(title: str, paragraphs: list[str], blocks: list[Block]) -> Section:
-    return Section(title, "".join(paragraphs[:1]), [*map(Paragraph, paragraphs[1:]), *blocks])
+    """Return a section with the first paragraph as its summary, then the rest, then the blocks."""
+    summary = paragraphs[0] if paragraphs else ""
+    return Section(title, summary, [*map(Paragraph, paragraphs[1:]), *blocks])

@@ -20,19 +20,24 @@ from kmtrace.methods.registry import story_of
 from kmtrace.render.page.html import html_fragment
 from kmtrace.words import count
 
-MOST_ROWS, MOST_COLUMNS, MOST_BLOCKS, MOST_NAMES = 15, 9, 60, 30
+MOST_ROWS = 15
+MOST_COLUMNS = 9
+MOST_BLOCKS = 60
+MOST_NAMES = 30
 
 
 def trace_html(trace: Trace[Any]) -> str:
+    """Return the HTML that Jupyter shows for a trace: its summary and its final picture."""
     story = story_of(trace)
-    first, *rest = sections = list(story.document(steps=()))
+    sections = list(story.document(steps=()))
     is_drawn = any(isinstance(block, Picture) for each in sections for block in each.blocks)
-    sections = [replace(first, title=story.title), *rest]
+    sections[0] = replace(sections[0], title=story.title)
     sections[-1] = replace(sections[-1], picture=no_picture if is_drawn else story.final_picture)
     return html_fragment(map(_brief, sections))
 
 
 def step_html(trace: Trace[Any], index: int) -> str:
+    """Return the HTML that Jupyter shows for one step of a trace, with its picture."""
     story = story_of(trace)
     return html_fragment(
         [_brief(replace(story.step(index), picture=lambda: story.pictures(index)[0]))]
@@ -40,15 +45,21 @@ def step_html(trace: Trace[Any], index: int) -> str:
 
 
 def _brief(section: Section) -> Section:
-    blocks = _ends(section.blocks, MOST_BLOCKS, Paragraph("…"))
+    """Return the section with its long tables and lists cut short, to fit in a notebook."""
+    blocks = _elide_middle(section.blocks, MOST_BLOCKS, Paragraph("…"))
     return replace(section, blocks=[part for block in blocks for part in _cut_short(block)])
 
 
 def _cut_short(block: Block) -> Iterator[Block]:
-    """Only what is shown is ever worked out, so the size of the data hardly matters."""
+    """Yield a table or a list of clusters cut short, with a note of its size; or any other block.
+
+    Only what is shown is ever worked out, so the size of the data hardly matters.
+    """
     if isinstance(block, Table):
-        rows = _ends(block.rows, MOST_ROWS, [Cell("…")] * len(block.header))
-        header, *body = (_ends(row, MOST_COLUMNS, Cell("…")) for row in (block.header, *rows))
+        rows = _elide_middle(block.rows, MOST_ROWS, [Cell("…")] * len(block.header))
+        header, *body = (
+            _elide_middle(row, MOST_COLUMNS, Cell("…")) for row in (block.header, *rows)
+        )
         yield Table(block.caption, header, body)
         if len(block.rows) > MOST_ROWS:
             yield Paragraph(f"{count(len(block.rows), 'row')} in all.")
@@ -60,7 +71,7 @@ def _cut_short(block: Block) -> Iterator[Block]:
         yield block
 
 
-def _ends(items: Sequence[Item], most: int, gap: Item) -> Sequence[Item]:
-    """The first few and the last few."""
+def _elide_middle(items: Sequence[Item], most: int, gap: Item) -> Sequence[Item]:
+    """Return at most `most` items: if there are more, the first few, `gap`, and the last few."""
     last = most // 3
     return items if len(items) <= most else [*items[: most - last - 1], gap, *items[-last:]]

@@ -1,4 +1,4 @@
-"""`kmtrace.plot`."""
+"""`kmtrace.plot`, which draws a trace with matplotlib."""
 
 from collections.abc import Iterable
 from numbers import Integral
@@ -14,7 +14,7 @@ from kmtrace.render.figure import figure_of_scenes
 
 
 def plot(trace: Trace[Any], step: int | slice | Iterable[int] | None = None) -> Figure:
-    """A matplotlib figure of how things stand after a step, or by default of the result.
+    """Return a matplotlib figure of how things stand after a step, or by default of the result.
 
     Steps count as in `trace[step]`. Several are drawn as panels on shared axes.
     """
@@ -23,13 +23,19 @@ def plot(trace: Trace[Any], step: int | slice | Iterable[int] | None = None) -> 
     story = story_of(trace)
     if isinstance(step, slice):
         step = range(len(trace))[step]
-    is_several = isinstance(step, Iterable) and not isinstance(step, str)
-    wanted: Any = step if is_several else [] if step is None else [step]
+    wanted: list[object]
+    if step is None:
+        wanted = []
+    elif isinstance(step, Iterable) and not isinstance(step, str):
+        wanted = list(step)
+    else:
+        wanted = [step]
     steps = [_index(each, len(trace)) for each in wanted]
     return figure_of_scenes(panels(story, steps) or final_scene(story))
 
 
 def _index(step: Any, length: int) -> int:
+    """Validate a step's number, which may count from the end, and return it counted from 0."""
     if not isinstance(step, Integral) or not -length <= int(step) < length:
         raise InputError(f"There is no step {step!r}: the steps run from 0 to {length - 1}.")
     return int(step) % length

@@ -31,7 +31,7 @@ FORMAT = "kmtrace trace"
 VERSION = 3
 MOST_MEGABYTES = 2000
 
-_ELEMENTS = {"float64": "<f8", "int32": "<i4"}
+_DTYPES = {"float64": "<f8", "int32": "<i4"}
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,7 @@ class SavedRun:
 
     @staticmethod
     def of(task: Task, trace: Trace[Any]) -> "SavedRun":
+        """Return what to save of a run: its trace, and the task's settings for showing it."""
         names = [option.name for option in task.method.options if option.role is Role.REPORT]
         reports = {name: task.settings[name] for name in names if name in task.settings}
         return SavedRun(trace, task.notation.one_based, reports, task.readings)
@@ -56,8 +57,10 @@ def save(trace: Trace[Any], path: str | os.PathLike[str]) -> None:
 
 
 def save_run(run: SavedRun, path: str | os.PathLike[str]) -> None:
-    trace, objects = run.trace, list[Any]()
-    names = {record: name for name, record in _records(method_of(trace)).items()}
+    """Write a trace and its display settings to a JSON file, with a version and a checksum."""
+    trace = run.trace
+    objects: list[Any] = []
+    names = {record: name for name, record in _record_types(method_of(trace)).items()}
     steps = _encode(trace.steps, names, objects, {})
     content: dict[str, object] = {"algorithm": trace.algorithm, "steps": steps, "objects": objects}
     readings = [asdict(reading) for reading in run.readings]
@@ -72,7 +75,7 @@ def save_run(run: SavedRun, path: str | os.PathLike[str]) -> None:
 
 
 def load(path: str | os.PathLike[str]) -> Trace[Any]:
-    """A trace equal to the one that was saved. Nothing in the file is ever run."""
+    """Read a saved trace, equal to the one that was saved. Nothing in the file is ever run."""
     return load_run(path).trace
 
 
@@ -94,7 +97,7 @@ def load_run(path: str | os.PathLike[str]) -> SavedRun:
             raise ValueError("it makes no trace")
         objects: list[Any] = []
         for entry in content["objects"]:
-            objects.append(_build(entry, _records(method), objects))
+            objects.append(_build(entry, _record_types(method), objects))
         return SavedRun(
             method.trace_type(_decode(content["steps"], objects)),
             content.get("one_based", False),
@@ -102,11 +105,11 @@ def load_run(path: str | os.PathLike[str]) -> SavedRun:
             tuple(map(Reading.from_dict, content.get("read", []))),
         )
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        raise _damaged(path) from error
+        raise _damaged_error(path) from error
 
 
 def is_saved_trace(path: str) -> bool:
-    """Whether a file is meant as one, damaged or not, rather than as an exercise or a table."""
+    """Return whether a file is meant as a saved trace, even a damaged one, by its name or start."""
     try:
         with Path(path).open("rb") as file:
             return path.endswith(".kmtrace") or FORMAT.encode() in file.read(200)
@@ -115,27 +118,31 @@ def is_saved_trace(path: str) -> bool:
 
 
 def _read(path: str | os.PathLike[str]) -> dict[str, Any]:
+    """Return the parsed JSON of a saved trace's file, or raise InputError."""
     content = read_within(Path(path), MOST_MEGABYTES, "a saved trace")
     if FORMAT.encode() not in content[:200]:
         raise InputError(f"{path} is not a saved trace. Make one with --save FILE.")
     try:
         return dict(json.loads(content))
     except (ValueError, TypeError, RecursionError) as error:
-        raise _damaged(path) from error
+        raise _damaged_error(path) from error
 
 
-def _damaged(path: object) -> InputError:
+def _damaged_error(path: object) -> InputError:
+    """Return the error to raise for a saved trace that was cut short or changed."""
     return InputError(f"{path} is damaged: it was cut short or changed. Save the trace again.")
 
 
 def _checksum(content: object) -> str:
+    """Return the SHA-256 hash of the content's JSON, with sorted keys and no spaces."""
     digest = hashlib.sha256()
     for piece in json.JSONEncoder(sort_keys=True, separators=(",", ":")).iterencode(content):
         digest.update(piece.encode())
     return digest.hexdigest()
 
 
-def _records(method: Traced[Any, Any]) -> dict[str, type[Record]]:
+def _record_types(method: Traced[Any, Any]) -> dict[str, type[Record]]:
+    """Return the record classes that this method's traces hold, by their names in the file."""
     own = {f"{method.name}.{name}": record for name, record in method.records.items()}
     return {"points": Points, "space": Space, **own}
 
@@ -146,7 +153,11 @@ def _encode(
     objects: list[Any],
     places: dict[int, tuple[int, object]],
 ) -> Any:
-    """Arrays and records go into `objects` once each, however many snapshots share them."""
+    """Return a value as JSON, with each array or record replaced by its index in `objects`.
+
+    Each is added to `objects` once, however many snapshots share it. `places` holds the index of
+    each that was added, by its `id`.
+    """
     if isinstance(value, tuple):
         return [_encode(item, names, objects, places) for item in value]
     if not isinstance(value, Record | np.ndarray):
@@ -159,22 +170,24 @@ def _encode(
             }
             objects.append({"type": names[type(value)], **parts})
         else:
-            raw = value.astype(_ELEMENTS[value.dtype.name], copy=False).tobytes()
+            raw = value.astype(_DTYPES[value.dtype.name], copy=False).tobytes()
             text = base64.b64encode(raw).decode()
             objects.append({"type": value.dtype.name, "shape": value.shape, "base64": text})
-        places[id(value)] = len(objects) - 1, value  # held, lest another take its id
+        places[id(value)] = len(objects) - 1, value  # kept alive, so that its id is not reused
     return {"object": places[id(value)][0]}
 
 
 def _build(entry: dict[str, Any], records: dict[str, type[Record]], objects: list[Any]) -> Any:
+    """Rebuild an array or a record from its saved entry. `objects` are those built so far."""
     kind = entry.pop("type")
-    if kind in _ELEMENTS:
-        array = np.frombuffer(base64.b64decode(entry["base64"]), _ELEMENTS[kind])
+    if kind in _DTYPES:
+        array = np.frombuffer(base64.b64decode(entry["base64"]), _DTYPES[kind])
         return array.reshape(entry["shape"])
     return records[kind].restored({name: _decode(x, objects) for name, x in entry.items()})
 
 
 def _decode(value: Any, objects: list[Any]) -> Any:
+    """Return a saved JSON value with lists as tuples, and references looked up in `objects`."""
     if isinstance(value, list):
         return tuple(_decode(item, objects) for item in value)
     return objects[value["object"]] if isinstance(value, dict) else value

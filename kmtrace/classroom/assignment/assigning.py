@@ -22,7 +22,10 @@ Page = Callable[[Iterable[Section]], str]
 
 
 class Assigning:
-    """The class is the roster, and anyone whom the folder has already."""
+    """One run of `kmtrace assign`, which draws each student's exercise and writes the files.
+
+    Call `draw`, and then `write`. The class is the roster, and anyone whom the folder has already.
+    """
 
     def __init__(self, recipe: Recipe, roster: RosterFile, folder: ClassFolder) -> None:
         self._recipe, self._folder = recipe, folder
@@ -38,6 +41,7 @@ class Assigning:
         self.exercises: dict[str, Exercise] = {}
 
     def _record_so_far(self) -> ClassRecord:
+        """Return the folder's class.json, or a new record. Refuse a folder of another recipe."""
         folder, recipe = self._folder, self._recipe
         if folder.record_file.exists():
             if (record := folder.record()).recipe != recipe.digest:
@@ -46,8 +50,9 @@ class Assigning:
         return ClassRecord(recipe.code, recipe.digest)
 
     def draw(self, progress: Progress) -> None:
-        """Make and work everyone's exercise, so that a fault shows before anything is written."""
-        taken, students = set(self.record.drawn), self.record.students
+        """Generate and solve everyone's exercise, so that a fault shows before any writing."""
+        taken = set(self.record.drawn)
+        students = self.record.students
         totals = set()
         with TemporaryDirectory(prefix="kmtrace-") as beside:
             for name, content in self._recipe.files.items():
@@ -66,10 +71,12 @@ class Assigning:
         self.record.drawn = sorted(taken)
 
     def write(self, page: Page, ending: str) -> None:
-        """Write what the folder lacks.
+        """Write the students' files that the folder lacks, the class's printout and class.json.
 
-        The record comes last. Until then the same command draws the same exercises, and so
-        finishes a folder that was left half written.
+        `page` renders a handout, and `ending` is its file's extension.
+
+        The record comes last. Until then the same command draws the same exercises, and so finishes
+        a folder that was left half written.
         """
         folder = self._folder
         handouts = {
@@ -99,7 +106,10 @@ class Assigning:
             file.write(self.record.text().encode())
 
     def _files_of(self, id: str, page: str, ending: str) -> dict[Path, bytes]:
-        folder, exercise, code = self._folder, self.exercises[id], self.record.code
+        """Return one student's exercise, page, blank sheet, answer key and tables, by path."""
+        folder = self._folder
+        exercise = self.exercises[id]
+        code = self.record.code
         sheet = folder.own(id, ".answers")
         texts = {
             folder.own(id, ".toml"): self._texts.get(id, ""),
@@ -111,7 +121,10 @@ class Assigning:
         return tables | {path: text.encode() for path, text in texts.items()}
 
     def _refuse_other_files(self, ours: dict[Path, bytes]) -> None:
-        """In a folder with no record, another file could be handed out as one of ours."""
+        """Raise InputError if the folder holds students' files or keys that are not in `ours`.
+
+        In a folder with no class.json, such a file could be handed out as one of ours.
+        """
         folder = self._folder.path
         for pattern in ("students/**/*", "keys/**/*", "class.html", "class.tex"):
             for path in folder.glob(pattern):

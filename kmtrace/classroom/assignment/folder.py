@@ -23,6 +23,8 @@ RECORD = "class.json"
 
 @dataclass
 class ClassRecord:
+    """The content of class.json: which assignment a folder holds, and who has been given it."""
+
     code: str  # that its sheets carry
     recipe: str  # a digest of the recipe that it was made from
     students: Roster = field(default_factory=dict)
@@ -30,18 +32,23 @@ class ClassRecord:
     accounts: Accounts = field(default_factory=dict)
 
     def text(self) -> str:
+        """Return the record as the JSON text of class.json."""
         return json.dumps({"version": VERSION, **asdict(self)}, ensure_ascii=False, indent=1) + "\n"
 
 
 @dataclass(frozen=True)
 class ClassFolder:
+    """The folder that `kmtrace assign` writes, with each student's exercise and answer key."""
+
     path: Path
 
     @property
     def record_file(self) -> Path:
+        """The path of the folder's class.json."""
         return self.path / RECORD
 
     def record(self) -> ClassRecord:
+        """Read and validate the folder's class.json."""
         if not self.record_file.is_file():
             raise InputError(
                 f"{self.path} has no {RECORD}. Give the folder that `assign` wrote, "
@@ -63,14 +70,18 @@ class ClassFolder:
         return record
 
     def own(self, student: str, ending: str) -> Path:
+        """Return the path of this student's own file with this extension, such as ID.toml."""
         return self.path / "students" / student / f"{student}{ending}"
 
     def key(self, student: str) -> Path:
+        """Return the path of this student's answer key."""
         return self.path / "keys" / f"{student}.answers"
 
     def assignment(self) -> Assignment:
+        """Return what marking needs from this folder: the roster, and each student's exercise."""
         record = self.record()
         return Assignment(cache(self.exercise), record.students, record.code, record.accounts)
 
     def exercise(self, student: str) -> Exercise:
+        """Load this student's own exercise from the folder."""
         return load_exercise(str(self.own(student, ".toml")))

@@ -14,6 +14,8 @@ _PLATFORMS = ("canvas", "moodle")
 
 
 class Owners:
+    """An index of a class's roster, for finding the student whom an id, a name or a path means."""
+
     def __init__(self, roster: Roster, accounts: Accounts) -> None:
         self._roster = roster
         self._ids: dict[str, set[str]] = defaultdict(set)  # by every other way to write a student
@@ -21,26 +23,31 @@ class Owners:
         self._by_number: dict[tuple[str, str], str] = {}  # by a platform and its number for them
         for id, name in roster.items():
             words = _words(name)
-            turned = ("".join(words[i:] + words[:i]) for i in range(len(words)))  # as in leeann
-            for spelling in (_plain(id), *turned, _plain(f"{name} {id}")):
+            rotations = ("".join(words[i:] + words[:i]) for i in range(len(words)))  # as in leeann
+            for spelling in (_normalized(id), *rotations, _normalized(f"{name} {id}")):
                 self._ids[spelling].add(id)
             for kind, value in accounts.get(id, {}).items():
                 if kind in _PLATFORMS:
                     self._by_number[kind, value] = id
                 else:
-                    self._by_other_id[_plain(value)].add(id)
+                    self._by_other_id[_normalized(value)].add(id)
 
     def named(self, text: str) -> str | None:
-        """Return the one student whom an id or a name can mean. 7 will do for 007."""
-        return _only(self._meant_by(text))
+        """Return the id of the one student whom this id or name can mean, or else None.
+
+        Case, accents, punctuation and leading zeros are ignored, so 7 will do for 007.
+        """
+        return _the_only_one(self._meant_by(text))
 
     def may_mean(self, text: str, id: str) -> bool:
+        """Return whether this text could be an id or a name of the student who has this id."""
         return id in self._meant_by(text)
 
     def senders_of(self, file: HandIn, own_folder: str) -> list[str]:
-        """Return who sent the file, by a platform's name for it or else by its own folder's.
+        """Return the ids of the students who may have sent this file.
 
-        The list is empty if neither tells, and has several students if they share a name.
+        They come from the name that Canvas or Moodle gave the file, or else from the name of its
+        folder. The list is empty if neither tells, and has several students if they share a name.
         """
         if sender := sender_in(file.path):
             found = self._on_platform(sender)
@@ -56,15 +63,19 @@ class Owners:
         stem = re.sub(r"(\.answers)?\.\w+$", "", name)
         words = [word for word in re.split(r"[\s_()-]", stem) if word in self._roster]
         names = [*file.path.parts[:-1], name, stem, *words]
-        return _only({owner for name in names if (owner := self.named(name))})
+        return _the_only_one({owner for name in names if (owner := self.named(name))})
 
     def _meant_by(self, text: str) -> set[str]:
+        """Return the ids of all the students whom this id or name could mean."""
         if text in self._roster:
             return {text}
-        plain = _plain(text)
-        return self._ids.get(plain) or self._by_other_id.get(plain, set()) if plain else set()
+        plain = _normalized(text)
+        if not plain:
+            return set()
+        return self._ids.get(plain) or self._by_other_id.get(plain, set())
 
     def _on_platform(self, sender: Sender) -> list[str]:
+        """Return the roster's ids of the students who may be this sender on Canvas or Moodle."""
         if id := self._by_number.get((sender.platform, sender.number)):
             return [id]
         # The roster does not say whose number it is, and an id could equal it by chance.
@@ -75,18 +86,22 @@ class Owners:
         return named
 
     def _resembles(self, id: str, name: str) -> bool:
+        """Return whether `name` holds a word of this student's name, or the roster gives none."""
         words = _words(self._roster[id])
-        return not words or any(word in _plain(name) for word in words if len(word) > 1)
+        return not words or any(word in _normalized(name) for word in words if len(word) > 1)
 
 
 def _words(text: str) -> list[str]:
+    """Return the text's words and numbers, in lower case and without accents."""
     return re.findall(r"[^\W_]+", folded(text))
 
 
-def _plain(text: str) -> str:
+def _normalized(text: str) -> str:
+    """Return an id or a name without case, accents, punctuation, spaces or leading zeros."""
     return re.sub(r"^0+(?=\d+$)", "", "".join(_words(text)))
 
 
-def _only(ids: Iterable[str]) -> str | None:
+def _the_only_one(ids: Iterable[str]) -> str | None:
+    """Return the id if there is exactly one, and otherwise None."""
     found = list(ids)
     return found[0] if len(found) == 1 else None

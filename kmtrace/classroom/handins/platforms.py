@@ -21,6 +21,8 @@ _REPEAT = re.compile(r"-(?:\d\d?|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})(?=\.\
 
 
 class Sender(NamedTuple):
+    """Who uploaded a file, according to the name that Canvas or Moodle gave it."""
+
     platform: str  # canvas or moodle
     name: str
     number: str  # the platform's own for the student, which may not be the roster's id
@@ -29,12 +31,15 @@ class Sender(NamedTuple):
 
     @property
     def label(self) -> str:
-        """Return what all of this student's files have in common, such as leeann_101."""
+        """The name and number that all of this student's files share, such as leeann_101."""
         return "_".join(filter(None, [self.name, self.number]))
 
 
 def parse_sender(name: str, is_folder: bool = False) -> Sender | None:
-    """Return the sender in the name of a file or a folder. Canvas makes no folders."""
+    """Parse the name that Canvas or Moodle gave a file or a folder. Return None for any other.
+
+    Canvas makes no folders, so only Moodle's pattern is tried on one.
+    """
     for platform, prefix in _PREFIXES:
         if (platform == "moodle" or not is_folder) and (found := re.match(prefix, name)):
             upload = int(found.groupdict().get("upload") or 0)
@@ -44,11 +49,14 @@ def parse_sender(name: str, is_folder: bool = False) -> Sender | None:
 
 
 def sender_in(path: PurePosixPath) -> Sender | None:
-    """Return the outermost sender in a path. A student chooses the names further in."""
+    """Return the uploader that Canvas or Moodle named in this path, or None if there is none.
+
+    The outermost one counts, because a student chooses the names further in.
+    """
     in_folders = (parse_sender(folder, is_folder=True) for folder in path.parts[:-1])
     return next(filter(None, in_folders), None) or parse_sender(path.name)
 
 
 def without_repeat(file_name: str) -> str:
-    """Return the name without the -1, or the UUID, that Canvas adds to one that it has seen."""
+    """Return a file's name without the -1, or the UUID, that Canvas adds to a repeated upload."""
     return _REPEAT.sub("", file_name)

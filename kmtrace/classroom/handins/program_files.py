@@ -6,7 +6,12 @@ from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
-from kmtrace.classroom.handins.files import MOST_MEGABYTES_A_FILE, HandIn, refuse_too_much, unzipped
+from kmtrace.classroom.handins.files import (
+    MOST_MEGABYTES_A_FILE,
+    HandIn,
+    check_zip_limits,
+    unzipped,
+)
 from kmtrace.errors import InputError
 from kmtrace.words import listing
 
@@ -25,7 +30,10 @@ _BUILD_FILES = {
 
 
 class ProgramFiles:
-    """The files that make a program: those that its commands name, or any with these endings."""
+    """Recognizes the files of a student's program among all that they handed in.
+
+    They are the files that the commands to build and run it name, or any with one of `endings`.
+    """
 
     def __init__(self, command: Sequence[str], endings: Sequence[str]) -> None:
         self.endings = endings
@@ -41,7 +49,10 @@ class ProgramFiles:
         return any(pattern.name == name for pattern in self._patterns)
 
     def folders(self, files: Sequence[HandIn]) -> list[PurePosixPath]:
-        """Return the folders from which the commands find the most, and of those the outermost."""
+        """Return the folders in which the program could be run.
+
+        They are those from which the commands find the most files, and of those the outermost.
+        """
         found: dict[PurePosixPath, set[PurePosixPath]] = defaultdict(set)
         for pattern in self._patterns:
             for file in files:
@@ -56,19 +67,19 @@ class ProgramFiles:
 def copy_of(files: list[HandIn], program: ProgramFiles) -> Iterator[Path]:
     """Copy a submission to a scratch folder, and yield the folder that its program runs in."""
     files = with_zips_opened(files, program)
-    homes = [] if program.endings else program.folders(files)  # `debug` looks in every folder
-    if len(homes) > 1:
-        raise InputError(f"It has a program in each of {listing(homes)}. Leave only one.")
+    run_folders = [] if program.endings else program.folders(files)  # `debug` looks in every folder
+    if len(run_folders) > 1:
+        raise InputError(f"It has a program in each of {listing(run_folders)}. Leave only one.")
     with TemporaryDirectory(prefix="kmtrace-", ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch, "submission")
         folder.mkdir()
         for file in files:
             _copy(file, folder)
-        yield folder.joinpath(*homes)
+        yield folder.joinpath(*run_folders)
 
 
 def with_zips_opened(files: list[HandIn], program: ProgramFiles) -> list[HandIn]:
-    """Put the contents of a student's zips in their place, unless the program is there already."""
+    """Return the files with each zip replaced by its contents, until the program is among them."""
     opened: list[HandIn] = []
     for _ in range(MOST_NESTED_ZIPS):
         zips = [file for file in files if file.is_zip]
@@ -82,15 +93,16 @@ def with_zips_opened(files: list[HandIn], program: ProgramFiles) -> list[HandIn]
                 folder = archive.path.with_suffix("")
             files += [member.at(folder, member.path) for member in members]
             opened.append(archive)
-            refuse_too_much([*files, *opened], archive.label)
+            check_zip_limits([*files, *opened], archive.label)
     return files
 
 
 def _copy(file: HandIn, folder: Path) -> None:
+    """Copy a handed-in file into the folder, refusing a name or a link that leads out of it."""
     path = folder / file.path
     if not path.is_relative_to(folder):  # on Windows, C: would start a path afresh
         raise InputError(f"{file.label} has a name that no file can have.")
-    if file.link_climb >= len(file.path.parts):  # it could lead to a classmate's work
+    if file.link_levels_up >= len(file.path.parts):  # it could lead to a classmate's work
         raise InputError(f"{file.label} is a link out of its own folder.")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

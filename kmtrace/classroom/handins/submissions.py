@@ -15,7 +15,10 @@ from kmtrace.errors import InputError
 
 @dataclass
 class Entry:
-    """A folder, a zip or a lone program, or all the files that a platform named for one student."""
+    """A group of handed-in files that may be one student's submission.
+
+    It is a folder, a zip, a lone program, or all the files that a platform named for one student.
+    """
 
     name: str
     files: list[HandIn] = field(default_factory=list)  # with their paths from inside it
@@ -33,10 +36,10 @@ def by_submission(
     found: dict[str, list[HandIn]] = {}
     loose: list[HandIn] = []
     for source, files in handed_in.items():
-        entries, others = _entries(files, program)
+        entries, others = _group_files(files, program)
         entries += _empty_folders(source, files)
         loose += others
-        for entry in _submissions(entries, program, source.is_file(), loose):
+        for entry in _split_into_submissions(entries, program, source.is_file(), loose):
             name = entry.name
             while name in found:
                 name += f" (again, in {source.name})"
@@ -58,13 +61,16 @@ def own_folders(files: Sequence[HandIn]) -> list[str]:
     return [parts[outer] if len(parts) > outer else "" for parts in folders]
 
 
-def _submissions(
+def _split_into_submissions(
     entries: list[Entry], program: ProgramFiles, is_zip: bool, loose: list[HandIn]
 ) -> Iterator[Entry]:
-    """Yield each entry, or the submissions inside it. Files left over are added to `loose`."""
+    """Yield each entry or, if it wraps a whole class's work, the submissions inside it.
+
+    Files that belong to no submission are added to `loose`.
+    """
     for entry in entries:
         if inner := _class_inside(entry, program, len(entries) == 1, is_zip):
-            entries_inside, others = _entries(inner, program)
+            entries_inside, others = _group_files(inner, program)
             loose += others
             yield from entries_inside
         else:
@@ -74,17 +80,20 @@ def _submissions(
 def _class_inside(
     entry: Entry, program: ProgramFiles, is_alone: bool, is_zip: bool
 ) -> list[HandIn]:
-    """Return the class's files if the entry is an outer folder or zip, and not one student's.
+    """Return the files in an entry that wraps a whole class's work, or [] if it is one student's.
 
-    It is if a platform named the programs in it, or if it is alone and has several submissions.
+    It is a class's if Canvas or Moodle named the programs in it, or if it is the only entry and
+    holds several submissions.
     """
     zips_left = MOST_NESTED_ZIPS
     while not entry.is_from_platform:
         files = [] if entry.is_lone_file else entry.files
         if entry.is_lone_file and _has_zip(entry) and zips_left:
             with suppress(InputError):  # the fault is reported when it is graded
-                files, is_zip, zips_left = unzipped(entry.files[0]), True, zips_left - 1
-        entries, loose = _entries(files, program)
+                files = unzipped(entry.files[0])
+                is_zip = True
+                zips_left -= 1
+        entries, loose = _group_files(files, program)
         holding = [x for x in entries if program.folders(x.files) or _has_zip(x)]
         if _is_one_program(entries, loose, program, is_zip):
             break
@@ -103,7 +112,7 @@ def _class_inside(
 def _is_one_program(
     entries: list[Entry], loose: list[HandIn], program: ProgramFiles, is_zip: bool
 ) -> bool:
-    """Return whether a folder that holds these is where one student's program runs."""
+    """Return whether a folder with these entries and loose files is one student's program."""
     if program.endings:  # several scripts side by side are a class's only if they came in a zip
         return not is_zip and any(x.is_lone_file and not _has_zip(x) for x in entries)
     folders = (entry for entry in entries if not entry.is_from_platform and not entry.is_lone_file)
@@ -115,8 +124,8 @@ def _has_zip(entry: Entry) -> bool:
     return any(file.is_zip for file in entry.files)
 
 
-def _entries(files: list[HandIn], program: ProgramFiles) -> tuple[list[Entry], list[HandIn]]:
-    """Group the files by the first name in their paths. Also return those that are in no group."""
+def _group_files(files: list[HandIn], program: ProgramFiles) -> tuple[list[Entry], list[HandIn]]:
+    """Group the files by their top folder, zip or sender. Also return those in no group."""
     entries: dict[str, Entry] = {}
     named: dict[str, list[tuple[Sender, HandIn]]] = defaultdict(list)
     loose = []
@@ -141,7 +150,10 @@ def _entries(files: list[HandIn], program: ProgramFiles) -> tuple[list[Entry], l
 def _with_own_names(
     uploads: list[tuple[Sender, HandIn]], program: ProgramFiles
 ) -> Iterator[HandIn]:
-    """Undo a platform's renaming. Of several uploads of the same program, the last counts."""
+    """Yield one student's uploads under their original names, undoing the platform's renaming.
+
+    Of several uploads of the same program, only the last is yielded.
+    """
     versions: dict[str, list[HandIn]] = defaultdict(list)
     uploads.sort(key=lambda upload: (upload[0].upload, len(upload[0].file_name)))
     for sender, file in uploads:

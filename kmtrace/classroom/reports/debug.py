@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kmtrace.classroom.reports.marks_file import csv_text
-from kmtrace.classroom.reports.statistics import Trouble, trouble_json, trouble_sections
+from kmtrace.classroom.reports.statistics import Difficulties, statistics_json, statistics_sections
 from kmtrace.engine.trace import Json
 from kmtrace.explain.document import Section, Table, cells
 from kmtrace.framework.catalogue import in_short
@@ -17,29 +17,35 @@ SCORES = {Status.RIGHT: 1, Status.WRONG: 0, Status.UNDECIDED: None}
 
 
 def _why(verdict: Verdict) -> str:
-    fault = verdict.fault and f"{verdict.fault.step.capitalize()}: {verdict.fault.message}"
-    return "" if verdict.outcome is Status.RIGHT else f"{verdict.reason} {fault or ''}".strip()
+    """Return the reason that a program is wrong or undecided, or '' if it is right."""
+    if verdict.outcome is Status.RIGHT:
+        return ""
+    fault = f"{verdict.fault.step.capitalize()}: {verdict.fault.message}" if verdict.fault else ""
+    return f"{verdict.reason} {fault}".strip()
 
 
 def _mistakes(verdict: Verdict) -> str:
-    return (
-        in_short(verdict.fault.explanations)
-        if verdict.fault and verdict.outcome is Status.WRONG
-        else ""
-    )
-
-
-def _trouble(verdict: Verdict) -> Trouble:
-    trouble = Trouble()
+    """Return the ids of the known mistakes that explain a wrong program, or else ''."""
     if verdict.fault and verdict.outcome is Status.WRONG:
-        trouble.note_mistake(verdict.fault.explanations)
+        return in_short(verdict.fault.explanations)
+    return ""
+
+
+def _difficulties(verdict: Verdict) -> Difficulties:
+    """Return a wrong program's mistakes and its first wrong step, for the class's statistics."""
+    difficulties = Difficulties()
+    if verdict.fault and verdict.outcome is Status.WRONG:
+        difficulties.note_mistake(verdict.fault.explanations)
         step = re.sub(r"iteration \d+, | \d+$", "", verdict.fault.step)
-        trouble.failed.append({"iteration": "going on", "merge": "a merge"}.get(step, step))
-    return trouble
+        difficulties.failed.append({"iteration": "going on", "merge": "a merge"}.get(step, step))
+    return difficulties
 
 
 def verdicts_csv(verdicts: dict[str, Verdict]) -> str:
-    """An undecided program has an empty score, and never a 0."""
+    """Return the CSV of a class's verdicts, with a row for each submission.
+
+    An undecided program has an empty score, and never a 0.
+    """
     rows: list[list[object]] = [
         ["submission", "verdict", "score", "out_of", "mistakes", "function", "line", "why"]
     ]
@@ -58,20 +64,21 @@ def verdicts_csv(verdicts: dict[str, Verdict]) -> str:
 
 
 def verdicts_document(verdicts: dict[str, Verdict]) -> Iterator[Section]:
+    """Yield the summary of a class's verdicts: a table of them, and the class's statistics."""
     rows = [cells(name, v.outcome, _mistakes(v) or _why(v)) for name, v in verdicts.items()]
-    right, open_ = (
-        sum(v.outcome == outcome for v in verdicts.values())
-        for outcome in (Status.RIGHT, Status.UNDECIDED)
-    )
+    outcomes = [verdict.outcome for verdict in verdicts.values()]
+    right = outcomes.count(Status.RIGHT)
     summary = f"{right} of {count(len(verdicts), 'submission')} are right."
-    summary += f" A person must look at the {open_} undecided." if open_ else ""
+    if undecided := outcomes.count(Status.UNDECIDED):
+        summary += f" A person must look at the {undecided} undecided."
     yield Section("Verdicts", summary, [Table("", cells("submission", "verdict", "why"), rows)])
-    yield from trouble_sections(list(map(_trouble, verdicts.values())), "step")
+    yield from statistics_sections(list(map(_difficulties, verdicts.values())), "step")
 
 
 def verdicts_json(verdicts: dict[str, Verdict]) -> Json:
+    """Return each submission's verdict, and the class's statistics, as JSON."""
     return {
         "correct": all(verdict.outcome is Status.RIGHT for verdict in verdicts.values()),
         "submissions": [{"name": name, **verdict_json(v)} for name, v in verdicts.items()],
-        **trouble_json(list(map(_trouble, verdicts.values()))),
+        **statistics_json(list(map(_difficulties, verdicts.values()))),
     }

@@ -15,11 +15,13 @@ LABEL_TEXT = b"This file tells `kmtrace check --each` that the folder is for its
 
 @dataclass(frozen=True)
 class FeedbackFolder:
+    """The folder that holds each student's report from one marking, and nothing else."""
+
     path: Path
-    is_known: bool = False  # to be for feedback, even with no label: it is a class folder's own
+    is_known: bool = False  # it is a class folder's own feedback/, and so needs no label
 
     def check(self) -> None:
-        """Refuse a folder that is in use for something else."""
+        """Raise InputError if the folder has files in it, and is not known to be for feedback."""
         if self._entries() and not (self.is_known or (self.path / LABEL).is_file()):
             raise InputError(
                 f"{self.path} has files in it, which may be someone's work. "
@@ -27,7 +29,7 @@ class FeedbackFolder:
             )
 
     def clear_for(self, reports: Mapping[str, bytes]) -> None:
-        """Move the earlier feedback away, all together, unless it agrees with these reports."""
+        """Move the earlier feedback aside, all together, unless it agrees with these reports."""
         entries = self._entries()
         if not all(
             path.name in reports and path.is_file() and is_replaceable(path, reports[path.name])
@@ -41,10 +43,12 @@ class FeedbackFolder:
                 ) from error
 
     def write(self, reports: Mapping[str, bytes]) -> None:
+        """Write each report under its file name, with a hidden file that labels the folder."""
         files = reports if (self.path / LABEL).exists() else {LABEL: LABEL_TEXT, **reports}
         write_originals({self.path / name: content for name, content in files.items()})
 
     def _entries(self) -> list[Path]:
+        """Return what the folder holds, without hidden files, or [] if it does not exist."""
         try:
             return [path for path in self.path.iterdir() if not is_hidden(path.name)]
         except FileNotFoundError:

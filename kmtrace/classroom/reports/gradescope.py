@@ -17,7 +17,10 @@ NOT_A_MARK = (
 
 
 def gradescope_test(name: str, score: float | None, out_of: float, output: str) -> Json:
-    """Return one test. With a score of None it is left for a person: neither passed nor failed."""
+    """Return one test of Gradescope's results.json.
+
+    With a score of None it is left for a person: neither passed nor failed.
+    """
     text = {"output": output, "output_format": "text"}
     if score is None:
         return {"name": f"{name} (not marked)", **text, "tags": [FOR_A_PERSON]}
@@ -26,7 +29,10 @@ def gradescope_test(name: str, score: float | None, out_of: float, output: str) 
 
 
 def gradescope_results(score: float | None, output: str, tests: Iterable[Json] = ()) -> Json:
-    """Return the whole file. It has no total if the score is None, or if a test has no score."""
+    """Return the whole of Gradescope's results.json.
+
+    It has no total if the score is None, or if a test has no score.
+    """
     tests = list(tests)
     if score is not None and all("score" in test for test in tests):
         return {"score": score, "output": output, "output_format": "text", "tests": tests}
@@ -36,5 +42,5 @@ def gradescope_results(score: float | None, output: str, tests: Iterable[Json] =
 
 
 def left_for_a_person(why: str) -> Json:
-    """Return the whole file for a submission of which nothing was marked."""
+    """Return Gradescope's results.json, with no score, for work that a person must mark."""
     return gradescope_results(None, why)

@@ -20,19 +20,21 @@ METADATA = "submission_metadata.json"
 
 @dataclass(frozen=True)
 class Account:
+    """The Gradescope account of a student who handed in."""
+
     name: str
     email: str
     student_id: str  # the roster's, if the course has one. Gradescope's own `id` is not this.
 
     @property
     def spellings(self) -> list[str]:
-        """Return the ways to tell who this is, the surest first."""
+        """The id, email address, user name and name of this student, the surest first."""
         ways = self.student_id, self.email, self.email.partition("@")[0], self.name
         return list(filter(None, ways))
 
 
 def read_accounts(places: Iterable[Path]) -> list[Account] | None:
-    """Return who handed in, from the metadata beside one of these places, or None if none has it.
+    """Return who handed in, from Gradescope's metadata beside one of these folders, or None.
 
     A submission's own files are never looked at, since a student could put any metadata there.
     """
@@ -82,7 +84,10 @@ def refuse_anothers_sheet(line: str, accounts: Sequence[Account], assignment: As
 
 
 def sheet_results(report: Report, as_text: Callable[[list[Section]], str]) -> Json:
-    """Return a test for each part. A part that a person must finish marking has no score."""
+    """Return a marked sheet as Gradescope's results.json, with a test for each part.
+
+    A part that a person must finish marking has no score.
+    """
     undecided = report.undecided_parts
     tests = [
         gradescope_test(

@@ -19,13 +19,14 @@ _SCRATCH_NAME = re.compile(r"(?<=[/\\]kmtrace-)\w{8}(?=[/\\])")
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    """Return the rows as CSV text that is safe to open in a spreadsheet."""
     text = io.StringIO()
-    csv.writer(text).writerows([_as_text(str(cell)) for cell in row] for row in rows)
+    csv.writer(text).writerows([_escape_formula(str(cell)) for cell in row] for row in rows)
     return _SCRATCH_NAME.sub("scratch", text.getvalue())
 
 
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
+def _escape_formula(cell: str) -> str:
+    """Return a cell as printable text, with ' before it if a spreadsheet would run it."""
     cell = printable(cell)
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
@@ -33,8 +34,8 @@ def _as_text(cell: str) -> str:
 class MarksFile:
     """The file of --csv, and a spare one beside it for marks that cannot go there yet.
 
-    Half a marking never takes the place of an earlier one, and Windows locks a file that is open
-    in Excel.
+    The spare is used so that half a marking never takes the place of an earlier one, and when the
+    file cannot be written: Windows locks a file that is open in Excel.
     """
 
     def __init__(self, name: str) -> None:
@@ -47,6 +48,7 @@ class MarksFile:
         self.fault = ""  # why they are not in the named file, and where they are
 
     def save(self, text: str, is_complete: bool = True) -> None:
+        """Write the CSV to the named file, or to the spare one if it cannot go there yet."""
         content = text.encode("utf-8-sig")  # Excel needs the byte-order mark to read José
         if self._has_earlier_marks and not is_complete:
             self._write(self._spare, content)
@@ -58,11 +60,12 @@ class MarksFile:
             self.fault = f"{error} The marks are in {self._spare}."
             return
         self.fault = ""
-        with suppress(OSError):  # it may be open in its turn
+        with suppress(OSError):  # the spare may be open in Excel too
             if self._spare.read_bytes() == self._written.get(self._spare):
                 self._spare.unlink()
 
     def _write(self, path: Path, content: bytes) -> None:
+        """Replace the file at `path` with this content, and remember it as the latest marks."""
         with replacing(path, is_result=False, superseded=self._written.get(path)) as file:
             file.write(content)
         self._written[path], self.latest = content, path

@@ -12,32 +12,35 @@ MOST_ROWS = 8
 
 
 @dataclass
-class Trouble:
-    """One student's."""
+class Difficulties:
+    """What one student got wrong: their known mistakes, and the steps failed or left out."""
 
     mistakes: dict[str, str] = field(default_factory=dict)  # each one's message, by its name
     failed: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
 
     def note_mistake(self, explanations: Sequence[Explanation]) -> None:
-        """Where several would each explain the work, they are counted as one: 'a or b'."""
+        """Record the known mistakes that explain one of the student's wrong answers.
+
+        Where several would each explain the work, they are counted as one: 'a or b'.
+        """
         if len(explanations) == 1:
             self.mistakes |= {mistake.id: mistake.message for mistake in explanations[0]}
         elif explanations:
             self.mistakes[in_short(explanations)] = "Any one of these gives the same values."
 
 
-def trouble_json(troubles: Sequence[Trouble]) -> Json:
-    """The commonest first."""
-    messages = {name: message for one in troubles for name, message in one.mistakes.items()}
-    mistakes = Counter(name for one in troubles for name in one.mistakes)
-    failed = Counter(step for one in troubles for step in one.failed)
-    left_out = Counter(step for one in troubles for step in one.left_out)
+def statistics_json(students: Sequence[Difficulties]) -> Json:
+    """Return a class's commonest mistakes and hardest steps as JSON, the commonest first."""
+    messages = {name: message for one in students for name, message in one.mistakes.items()}
+    mistakes = Counter(name for one in students for name in one.mistakes)
+    failed = Counter(step for one in students for step in one.failed)
+    left_out = Counter(step for one in students for step in one.left_out)
     steps = sorted({**failed, **left_out}, key=lambda step: (-failed[step], -left_out[step]))
     return {
         "commonest_mistakes": [
-            {"mistake": name, "students": students, "message": messages[name]}
-            for name, students in mistakes.most_common()
+            {"mistake": name, "students": times, "message": messages[name]}
+            for name, times in mistakes.most_common()
         ],
         "hardest_steps": [
             {"step": step, "wrong": failed[step], "left_out": left_out[step]} for step in steps
@@ -45,9 +48,12 @@ def trouble_json(troubles: Sequence[Trouble]) -> Json:
     }
 
 
-def trouble_sections(troubles: Sequence[Trouble], noun: str) -> Iterator[Section]:
-    """`noun` is what a step is called."""
-    mistakes, steps = trouble_json(troubles).values()
+def statistics_sections(students: Sequence[Difficulties], noun: str) -> Iterator[Section]:
+    """Yield the tables of a class's commonest mistakes and hardest steps, unless they are empty.
+
+    `noun` is what a step is called, such as 'step' or 'test'.
+    """
+    mistakes, steps = statistics_json(students).values()
     for title, header, records in (
         ("Commonest mistakes", ("mistake", "students", "what it is"), mistakes),
         (f"Hardest {noun}s", (noun, "wrong", "left out"), steps),

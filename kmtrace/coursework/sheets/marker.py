@@ -1,4 +1,4 @@
-"""Walking through a part: with the right answers, or with a student's."""
+"""Listing the questions of an exercise's part, and marking a student's answers to them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -14,11 +14,14 @@ from kmtrace.framework.status import Status
 
 BLANK = Mark(Status.BLANK)
 
-_posed: "WeakKeyDictionary[Part, list[Question]]" = WeakKeyDictionary()
+_questions_cache: "WeakKeyDictionary[Part, list[Question]]" = WeakKeyDictionary()
 
 
 def _walk(part: Part, ask: Ask) -> None:
-    """A part that follows from the student's own earlier choice must be read by a person."""
+    """Call `ask` with each of a part's questions in order, going on from the marks it returns.
+
+    A part that follows from the student's own earlier choice has none: a person must read it.
+    """
     if not part.follows:
         worked = work(part)
         quoting = Quoting(part.names if part.table else ())
@@ -26,62 +29,73 @@ def _walk(part: Part, ask: Ask) -> None:
             part.method.walk(part, worked, lambda question: ask(quoting.applied_to(question)))
 
 
-def posed(part: Part) -> list[Question]:
-    """All that could be asked, in order. Each marks as if all earlier answers were the key's."""
-    if part not in _posed:
+def all_questions(part: Part) -> list[Question]:
+    """Return every question that could be asked of a part, in order, marked or not.
+
+    Each judges an answer as if all the earlier answers were those of the answer key.
+    """
+    if part not in _questions_cache:
         found = []
 
         def ask(question: Question) -> Mark:
+            """Collect the question, and let the walk go on from its right answer."""
             found.append(question)
             return Mark(Status.RIGHT)
 
         _walk(part, ask)
-        _posed[part] = found
-    return _posed[part]
+        _questions_cache[part] = found
+    return _questions_cache[part]
 
 
 def is_asked(line: Line, part: Part) -> bool:
+    """Return whether this line of the sheet is marked, according to the part's key `asks`."""
     if part.asks is None:
         return not line.is_extra
     return any(wish.covers(line.stage, line.topic) for wish in part.asks)
 
 
 def questions(part: Part) -> list[Question]:
-    """Those of the key."""
-    lines = [question.line for question in posed(part)]
+    """Return the questions of a part that carry marks, as its answer key lists them."""
+    lines = [question.line for question in all_questions(part)]
     for wish in part.asks or ():
         if lines and not any(wish.covers(x.stage, x.topic) for x in lines):
             raise InputError(f"{part.place}, key 'asks': this run has no '{wish}' to mark.")
-    return [q for q in posed(part) if is_asked(q.line, part) and not q.is_needless]
+    return [q for q in all_questions(part) if is_asked(q.line, part) and not q.is_needless]
 
 
 @dataclass(frozen=True)
 class Marked:
+    """One line of a student's sheet: the question, what they typed, and its mark."""
+
     question: Question  # as it stands after the student's earlier answers
     typed: str
     mark: Mark
-    original: Question | None  # on this line of the key
+    original: Question | None  # the question that the answer key has on this line
     is_old_slip: bool = False  # it is wrong just as an earlier line was, to the same question
 
 
 def mark_sheet(part: Part, answers: Mapping[str, str]) -> list[Marked]:
-    """The steps of the student's own run. Each is marked against their earlier answers, so that a
-    slip costs once. Several answers to one question have line breaks between them."""
+    """Mark a student's answers to one part, and return a line for each step of their own run.
+
+    Each is marked against their earlier answers, so that a slip costs once. Several answers to one
+    question have line breaks between them.
+    """
     key = {question.key: question for question in questions(part)}
     marked: list[Marked] = []
     open_ties: list[str] = []
 
     def ask(question: Question) -> Mark:
+        """Mark and record the student's answer to this question, and return the mark."""
         typed, original = answers.get(question.key, ""), key.get(question.key)
-        mark = _agreed(question, typed)
+        mark = _mark_all_answers(question, typed)
         if not is_asked(question.line, part):  # it earns nothing, but may say how a tie went
             mark = mark if mark.status is Status.RIGHT else BLANK
         elif not question.is_needless or (typed and mark.status is not Status.RIGHT):
             if mark.status not in (Status.RIGHT, Status.BLANK):
-                mark = _after_slips(question, mark, typed, original, marked)
+                mark = _allow_for_slips(question, mark, typed, original, marked)
             if open_ties and mark.status is Status.WRONG:
                 mark = _undecided(mark, open_ties[0])
-            is_old = any(_repeats(question, mark, line) for line in marked)
+            is_old = any(_repeats_slip(question, mark, line) for line in marked)
             marked.append(Marked(question, typed, mark, original, is_old))
         if question.is_choice and mark.reading is None:
             open_ties.append(question.key)
@@ -91,7 +105,8 @@ def mark_sheet(part: Part, answers: Mapping[str, str]) -> list[Marked]:
     return marked
 
 
-def _agreed(question: Question, typed: str) -> Mark:
+def _mark_all_answers(question: Question, typed: str) -> Mark:
+    """Mark what was typed for a question. Several answers whose marks differ are unreadable."""
     if not typed:
         return BLANK
     first, *others = map(question.mark, typed.split("\n"))
@@ -100,22 +115,28 @@ def _agreed(question: Question, typed: str) -> Mark:
     return first
 
 
-def _after_slips(
+def _allow_for_slips(
     question: Question, mark: Mark, typed: str, original: Question | None, earlier: list[Marked]
 ) -> Mark:
-    """After a slip, an answer that does not quite follow from the sheet may still be right."""
+    """Return a right mark in place of `mark` if an earlier slip excuses this answer.
+
+    It does if the answer is the answer key's, or is close and may come from the unrounded slip.
+    """
     slips = [line for line in earlier if line.mark.departs]
-    if slips and original and _agreed(original, typed).status is Status.RIGHT:
+    if slips and original and _mark_all_answers(original, typed).status is Status.RIGHT:
         return Mark(Status.RIGHT, reading=mark.reading, is_keys=True)  # the slip was in copying
     sources = [x.mark for x in slips if not x.question.line.is_beside(question.line)]
-    numbers = [given for slip in sources if (given := slip.read_as(TypedNumbers))]
+    numbers = filter(None, (slip.read_as(TypedNumbers) for slip in sources))
     if mark.is_close and any(given.is_rounded for given in numbers):
         return right(mark.reading)  # it may come from digits of the slip that the sheet lacks
     return mark
 
 
-def _repeats(question: Question, mark: Mark, earlier: Marked) -> bool:
-    """As when the last iteration of k-means copies a wrong sum from the one before."""
+def _repeats_slip(question: Question, mark: Mark, earlier: Marked) -> bool:
+    """Return whether this wrong number only repeats an earlier one to the same question.
+
+    As when the last iteration of k-means copies a wrong sum from the one before.
+    """
     now, then = mark.read_as(TypedNumbers), earlier.mark.read_as(TypedNumbers)
     if not (now and then and mark.status is earlier.mark.status is Status.WRONG):
         return False
@@ -124,5 +145,6 @@ def _repeats(question: Question, mark: Mark, earlier: Marked) -> bool:
 
 
 def _undecided(mark: Mark, tie: str) -> Mark:
+    """Return a wrong mark as undecided, since it depends on a tie that the student left blank."""
     hint = f"This depends on how you broke the tie in '{tie}'. Fill that in."
     return replace(mark, status=Status.UNDECIDED, hint=hint, explanations=())

@@ -15,17 +15,17 @@ from kmtrace.framework.status import Status
 
 @dataclass(frozen=True)
 class Score:
-    """One part of one sheet."""
+    """The marked answers to one part of one sheet, and the share of its marks that they earn."""
 
     lines: list[Marked]
     earning: set[str]  # the keys of the lines that earn their marks
-    steps: int  # in the key
+    steps: int  # how many the answer key has
     share: Fraction  # of the part's marks that was earned
     out_of: Fraction
 
     @property
     def marks(self) -> Fraction:
-        """To two places, but never rounded up to all of them."""
+        """The marks earned, rounded to two places, but never rounded up to full marks."""
         if self.share == 1:
             return self.out_of
         most = max(Fraction(0), self.out_of - Fraction(1, 100))
@@ -33,16 +33,23 @@ class Score:
 
 
 def out_of(part: Part) -> Fraction:
-    """The exercise alone fixes it. A part with nothing for a machine to mark has none."""
+    """Return a part's full marks: those that the exercise sets, or one for each marked step.
+
+    A part with nothing for a machine to mark has none.
+    """
     steps = len(questions(part))
     return part.marks if steps and part.marks is not None else Fraction(steps)
 
 
 def score(part: Part, answers: Mapping[str, str]) -> Score:
-    """A slip can change the length of a run. One that was finished is marked out of its own
-    steps, and any other out of no fewer than the key's, so that stopping early never pays."""
-    run, steps = mark_sheet(part, answers), len(questions(part))
-    earning = _earning(run)
+    """Mark a student's answers to one part, and return the score.
+
+    A slip can change the length of a run. One that was finished is marked out of its own steps, and
+    any other out of no fewer than the answer key's, so that stopping early never pays.
+    """
+    run = mark_sheet(part, answers)
+    steps = len(questions(part))
+    earning = _earning_keys(run)
     has_slipped = any(line.mark.departs for line in run)
     lines = [line for line in run if line.typed or line.original or not has_slipped]
     is_finished = bool(run) and run[-1].question.key in earning
@@ -50,32 +57,41 @@ def score(part: Part, answers: Mapping[str, str]) -> Score:
     return Score(lines, earning, steps, Fraction(len(earning), owed), out_of(part))
 
 
-def _earning(run: Sequence[Marked]) -> set[str]:
-    """A right answer that takes work earns its mark. One that takes little needs a mark just
-    behind it, and as much work as guessing in the whole part."""
+def _earning_keys(run: Sequence[Marked]) -> set[str]:
+    """Return the keys of the answers that earn their marks.
+
+    A right answer that takes work always does. One that takes little, such as a yes or a no, needs
+    a line that supports it to have earned a mark, and the part to hold as much work as guessing.
+    """
     right = [
         i for i, line in enumerate(run) if line.is_old_slip or line.mark.status is Status.RIGHT
     ]
     efforts = {i: _effort(run[i], run[:i]) for i in right}
     earning = {i for i in right if efforts[i] is Effort.WORK}
-    if len(earning) >= _guesses(run):
+    if len(earning) >= _count_guesses(run):
         waiting = {i for i in right if efforts[i] in (Effort.LITTLE, Effort.VERDICT)}
         for i in sorted(waiting):
-            behind = set(_behind(i, run, efforts[i])) - waiting
-            if behind & earning or not behind:
+            support = set(_supporting_lines(i, run, efforts[i])) - waiting
+            if support & earning or not support:
                 earning.add(i)
             waiting.remove(i)
     return {run[i].question.key for i in earning}
 
 
-def _guesses(run: Sequence[Marked]) -> int:
-    """How many wrong answers may have been made up. Those that known mistakes reproduce, before
-    anything else has gone wrong, were worked out."""
+def _count_guesses(run: Sequence[Marked]) -> int:
+    """Return how many of the wrong answers may have been guesses.
+
+    Those that known mistakes reproduce, before anything else has gone wrong, were worked out.
+    """
     wrong = (line.mark for line in run if line.mark.status is Status.WRONG and not line.is_old_slip)
     return len(list(dropwhile(lambda mark: mark.explanations, wrong)))
 
 
 def _effort(line: Marked, earlier: Sequence[Marked]) -> Effort:
+    """Return how much work a right answer shows, given the student's earlier answers.
+
+    A copy of an earlier answer, or a repeated slip, shows little.
+    """
     original = line.original
     question = original if original and line.mark.is_keys else line.question
     if question.effort is Effort.NONE and original and original.effort is Effort.NONE:
@@ -93,9 +109,12 @@ def _effort(line: Marked, earlier: Sequence[Marked]) -> Effort:
     return question.effort
 
 
-def _behind(index: int, run: Sequence[Marked], effort: Effort) -> list[int]:
-    """The lines of its own stage and, unless it is a verdict on that stage, of the one before.
-    A line about the whole run has all the others behind it."""
+def _supporting_lines(index: int, run: Sequence[Marked], effort: Effort) -> list[int]:
+    """Return the indices of the lines whose work supports the answer at `index`.
+
+    They are the lines of its own stage, such as one iteration, and of the stage before, unless the
+    answer is a yes or a no. A line about the whole run is supported by all the others.
+    """
     stages = [line.question.line.stage for line in run]
     own = stages[index]
     before = [stage for stage in stages[:index] if stage != own][-1:]

@@ -14,8 +14,9 @@ from kmtrace.framework.questions.quoting import QUOTED
 from kmtrace.tables.sources import decode
 from kmtrace.words import quoted
 
-MOST_MEGABYTES, MOST_LINES = 1, 10_000
-MOST_ANSWERS = 5  # that are told apart, to one question
+MOST_MEGABYTES = 1
+MOST_LINES = 10_000
+MOST_ANSWERS = 5  # different answers to one question that are kept
 
 _NOT_TEXT = {
     "a PDF": rb"%PDF",
@@ -40,17 +41,22 @@ _SPELLINGS = {
 
 
 class ForeignSheetError(InputError):
-    """It can be read, but is not a sheet of this exercise or this class."""
+    """A file can be read, but is not an answer sheet of this exercise or this class."""
 
 
 class FileLine(NamedTuple):
+    """One line of an answer sheet's file, with its number counted from 1."""
+
     number: int
     text: str
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """A sheet before it meets its exercise, which may depend on whose it is."""
+    """The lines of an answer sheet, with the student and the assignment that it names.
+
+    Its answers are not parsed yet, since its exercise may depend on whose it is.
+    """
 
     source: str  # as messages call it
     rows: list[FileLine]
@@ -60,12 +66,18 @@ class Sheet:
 
 @dataclass
 class Answers:
+    """The text of a sheet's answers, by part and question, and the lines that answer nothing."""
+
     parts: list[dict[str, str]]  # by their keys. Several for one key have line breaks between.
     strays: list[FileLine] = field(default_factory=list)
-    is_a_form: bool = False  # it has some of the exercise's keys, if only with blanks
+    has_known_keys: bool = False  # it has some of the exercise's keys, if only with blanks
 
 
 def open_sheet(content: bytes, source: str) -> Sheet:
+    """Decode an answer sheet, drop its comments, and read its lines `student` and `assignment`.
+
+    `source` is what messages call it. Raise InputError for a file that is not plain text.
+    """
     for kind, signature in _NOT_TEXT.items():
         if re.match(signature, content):
             raise InputError(f"{source} is {kind}. Hand in the answer sheet, as plain text.")
@@ -91,25 +103,31 @@ def open_sheet(content: bytes, source: str) -> Sheet:
 
 
 def read_answers(sheet: Sheet, exercise: Exercise) -> Answers:
-    """A line that is no answer, and does not go on from one, is a stray."""
-    forms = [Form(part) for part in exercise.parts]
+    """Match a sheet's lines to the exercise's questions, and return the text of each answer.
+
+    A line that is no answer, and does not go on from one, is a stray.
+    """
+    matchers = [KeyMatcher(part) for part in exercise.parts]
     has_headings = any(_HEADING.fullmatch(t) and t.startswith("[") for _, t in sheet.rows)
-    answers, part = Answers([{} for _ in forms]), 0
-    written: list[Written] = []
+    answers = Answers([{} for _ in matchers])
+    part = 0
+    written: list[WrittenAnswer] = []
     is_open = False  # the line above is an answer, or a part of one
     for row in sheet.rows:
         heading = _HEADING.fullmatch(row.text)
-        is_meant = heading and (heading[1] or (len(forms) > 1 and not has_headings))
+        is_meant = heading and (heading[1] or (len(matchers) > 1 and not has_headings))
         if not row.text:
             is_open = False
-        elif heading and is_meant and 1 <= int(heading[2]) <= len(forms):
+        elif heading and is_meant and 1 <= int(heading[2]) <= len(matchers):
             part, is_open = int(heading[2]) - 1, False
-        elif found := _find(row.text, forms, part):
+        elif found := _parse_answer_line(row.text, matchers, part):
             written.append(found)
             is_open = True
-        elif not (is_open := is_open and not heading and written[-1].goes_on_with(row.text)):
-            answers.strays.append(row)
-    answers.is_a_form = bool(written)
+        else:
+            is_open = is_open and not heading and written[-1].try_to_append(row.text)
+            if not is_open:
+                answers.strays.append(row)
+    answers.has_known_keys = bool(written)
     for found in written:
         if not is_blank(found.text):
             known, answer = answers.parts[found.part], found.label + found.text
@@ -119,8 +137,8 @@ def read_answers(sheet: Sheet, exercise: Exercise) -> Answers:
 
 
 @dataclass
-class Written:
-    """One answer, which may take several lines."""
+class WrittenAnswer:
+    """One answer as it is written on a sheet, where it may take several lines."""
 
     part: int
     key: str
@@ -128,48 +146,59 @@ class Written:
     text: str
     is_below: bool = False  # it starts on the line under its key
 
-    def goes_on_with(self, line: str) -> bool:
-        """Takes the next line in, if that is more of the answer."""
+    def try_to_append(self, line: str) -> bool:
+        """Append the sheet's next line if it continues this answer, and return whether it did."""
         if re.match(r"[=≈+]", line) or self.text.endswith(tuple("=≈+,;[(")):
             self.text += f" {line}"
         elif (self.is_below or not self.text) and not _PROSE.fullmatch(line):
-            self.text, self.is_below = f"{self.text}; {line}".removeprefix("; "), True
+            self.text = f"{self.text}; {line}".removeprefix("; ")
+            self.is_below = True
         else:
             return False
         return True
 
 
-class Form:
-    """The keys of one part, whatever the numbers of their iterations."""
+class KeyMatcher:
+    """Recognizes one part's question keys, such as 'iteration 2 labels', at the start of a line.
+
+    A key may have any number for its iteration, and any of the usual spellings.
+    """
 
     def __init__(self, part: Part) -> None:
         self._keys: dict[str, tuple[str, str]] = {}
         for line in all_lines(part):
             key = re.sub(r"(?<![a-z\d])\d+", "{}", line.key)
-            self._keys[_shape(line.key)[0]] = key, ""
+            self._keys[_key_pattern(line.key)[0]] = key, ""
             if line.alias:
-                self._keys[_shape(f"{line.stage} {line.alias}")[0]] = key, f"{line.alias} = "
+                self._keys[_key_pattern(f"{line.stage} {line.alias}")[0]] = key, f"{line.alias} = "
 
     def readings(self, text: str) -> Iterator[tuple[str, str, str]]:
-        """The key that a line starts with, the label that it gives its answer, and that answer."""
+        """Yield (key, label, answer) for each way to read a line as a known key and its answer.
+
+        The label is empty, unless the line uses an alias of the key, which then labels the answer.
+        """
         for sign in re.finditer("[=:]", text[:100]):
-            shape, numbers = _shape(text[: sign.start()])
-            if shape in self._keys:
-                key, label = self._keys[shape]
+            pattern, numbers = _key_pattern(text[: sign.start()])
+            if pattern in self._keys:
+                key, label = self._keys[pattern]
                 yield key.format(*numbers), label, text[sign.end() :].strip()
 
 
-def _find(text: str, forms: list[Form], part: int) -> Written | None:
-    """In the part that the line stands in, or else in the only one that has its key."""
-    found = {i: readings for i, form in enumerate(forms) if (readings := [*form.readings(text)])}
+def _parse_answer_line(text: str, matchers: list[KeyMatcher], part: int) -> WrittenAnswer | None:
+    """Parse a line as 'key = answer', or return None if it starts with no known key.
+
+    The key is looked for in the current `part`, or else in the only part that has it.
+    """
+    by_part = [list(matcher.readings(text)) for matcher in matchers]
+    found = {index: readings for index, readings in enumerate(by_part) if readings}
     if part not in found and len(found) != 1:
         return None
     part = part if part in found else next(iter(found))
-    return Written(part, *found[part][-1])  # of 'merge 1: height = 4', the longer key
+    return WrittenAnswer(part, *found[part][-1])  # of 'merge 1: height = 4', the longer key
 
 
-def _shape(key: str) -> tuple[str, list[int]]:
-    """A key in our own spelling with its numbers taken out, and those numbers."""
+def _key_pattern(key: str) -> tuple[str, list[int]]:
+    """Return a question's key in standard spelling with # for each number, and those numbers."""
     key = key.casefold()
     for pattern, spelling in _SPELLINGS.items():
         key = re.sub(pattern, spelling, key)

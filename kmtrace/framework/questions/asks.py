@@ -1,4 +1,4 @@
-"""The key `asks`: the steps of a part that are marked."""
+"""The key `asks` of an exercise, which lists the steps of a part that are marked."""
 
 import re
 from collections.abc import Sequence
@@ -11,13 +11,17 @@ from kmtrace.words import listing, quoted
 FINAL = "final"  # the stage of a question on how a run ends
 
 
-class Wish(NamedTuple):
-    """'centroids', 'iteration 1 centroids' or 'final centroids'."""
+class AskedStep(NamedTuple):
+    """One item of an exercise's `asks`, which names steps of a run that are to be marked.
+
+    Examples are 'centroids', 'iteration 1 centroids' and 'final centroids'.
+    """
 
     stage: str
     topic: str
 
     def covers(self, stage: str, topic: str) -> bool:
+        """Return whether this item asks for the sheet's line that has this stage and topic."""
         if self.stage == FINAL:
             return topic == self.topic and stage in (FINAL, "")
         return topic == self.topic and (stage == self.stage if self.stage else stage != FINAL)
@@ -27,19 +31,24 @@ class Wish(NamedTuple):
 
 
 class Asks(Kind):
+    """The parser of an exercise's key `asks`, given the topics that its method can ask about."""
+
     def __init__(self, topics: Sequence[str]) -> None:
         self._topics = {topic.removesuffix("s"): topic for topic in topics}
 
-    def read(self, value: object) -> tuple[Wish, ...]:
+    def read(self, value: object) -> tuple[AskedStep, ...]:
+        """Parse a list, or text with commas, into the steps that it names, without repeats."""
         texts = value if isinstance(value, list) else str(value).split(",")
-        return tuple(dict.fromkeys(self._wish(str(text)) for text in texts))
+        return tuple(dict.fromkeys(self._parse_step(str(text)) for text in texts))
 
-    def _wish(self, text: str) -> Wish:
+    def _parse_step(self, text: str) -> AskedStep:
+        """Parse one item such as 'iteration 1 centroids', refusing an unknown topic."""
         words = " ".join(text.lower().split())
-        stage = found[0] if (found := re.match(rf"(\w+ [0-9]+|{FINAL})\b", words)) else ""
+        found = re.match(rf"(\w+ [0-9]+|{FINAL})\b", words)
+        stage = found[0] if found else ""
         name = words.removeprefix(stage).strip() or stage.partition(" ")[0]  # "merge 1" is a merge
         name = name.removesuffix("s")
         if name not in self._topics:
             topics = listing((f'"{t}"' for t in self._topics.values()), last="or")
             raise InputError(f"{quoted(text)} is no step of this kind. Each must be {topics}.")
-        return Wish(stage, self._topics[name])
+        return AskedStep(stage, self._topics[name])

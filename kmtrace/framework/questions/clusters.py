@@ -1,8 +1,9 @@
-"""Answers that say who is in each cluster."""
+"""Reading and marking answers that say which points are in a set, or in each cluster."""
 
 import re
 from collections.abc import Callable, Collection, Sequence
 from itertools import chain, permutations
+from operator import getitem
 from typing import Any
 
 import numpy as np
@@ -32,17 +33,26 @@ def set_question(
     suspects: Callable[[frozenset[int]], Sequence[Suspect[Any]]] = lambda given: (),
     implied: Collection[int] = (),
 ) -> Question:
-    """Its answer is some points, in any order. Those that are `implied` need not be written."""
+    """Return a question whose right answer is the set of points in `rows`, in any order.
+
+    Points that are `implied` need not be written. `suspects` returns the known mistakes that would
+    give a wrong set.
+    """
 
     def judge(text: str) -> Mark:
+        """Parse an answer as a set of points, and mark it."""
         text = _ABOUT_A_SET.sub(
             lambda word: word[0] if word[0] in names.shown else " ", text
         ).strip()
         is_empty = is_none(text) or re.fullmatch(r"∅|[{(\[] ?[])}]", text)
         if is_everything(text) and text not in names.shown:
             named = list(range(len(names.shown)))
-        elif not (named := [] if is_empty else names.points(text)) and not is_empty:
-            raise InputError("Name the points, or write none.")
+        elif is_empty:
+            named = []
+        else:
+            named = names.points(text)
+            if not named:
+                raise InputError("Name the points, or write none.")
         given = frozenset([*named, *implied])
         return right(given) if given == set(rows) else wrong(given, hint, suspects(given))
 
@@ -50,7 +60,7 @@ def set_question(
 
 
 def read_labels(text: str, names: Names, allowed: Sequence[Collection[int]], k: int) -> Ints:
-    """From groups of names, or from one cluster id for each point.
+    """Parse a clustering, as groups of names or a cluster id for each point, into labels from 0.
 
     `allowed` holds each point's right clusters, which say what groups with no label stand for.
     """
@@ -67,7 +77,7 @@ def read_labels(text: str, names: Names, allowed: Sequence[Collection[int]], k: 
         used = set(labels.tolist())
     else:
         groups = names.groups(text)
-        for label, rows in _numbered(groups, allowed, k).items():
+        for label, rows in _number_groups(groups, allowed, k).items():
             labels[rows] = label
         used = {label for label, _ in groups if label is not None}
     if used in (set(range(1, k + 1)), set(range(-1, k - 1))):  # counted from 1, or from 0
@@ -77,10 +87,13 @@ def read_labels(text: str, names: Names, allowed: Sequence[Collection[int]], k: 
     return labels
 
 
-def _numbered(
+def _number_groups(
     groups: list[tuple[int | None, list[int]]], allowed: Sequence[Collection[int]], k: int
 ) -> dict[int, list[int]]:
-    """Groups without labels go by their order, unless more points are right in another."""
+    """Return each group's rows by its cluster id, choosing ids for groups that have no label.
+
+    Such groups go by their order, unless another order puts more points in an `allowed` cluster.
+    """
     given = [
         (i if label is None else label, rows) for i, (label, rows) in enumerate(groups) if rows
     ]
@@ -91,5 +104,9 @@ def _numbered(
         return dict(given)
     agreeing = [[sum(j in allowed[row] for row in rows) for j in range(k)] for rows in members]
     ways = chain([in_order], permutations(range(k), len(members)))
-    way = max(ways, key=lambda way: sum(map(list.__getitem__, agreeing, way)))
-    return dict(zip(way, members, strict=True))
+
+    def points_right(ids: Sequence[int]) -> int:
+        """Return how many points are in a right cluster if the groups get these ids."""
+        return sum(map(getitem, agreeing, ids))
+
+    return dict(zip(max(ways, key=points_right), members, strict=True))

@@ -17,7 +17,7 @@ _SEPARATORS = (
     r"(?<!\d)\s+|\s+(?!\d+/\d)",  # which keeps 3 1/2 whole
     r"\s+",
 )
-_IDLE = (
+_FILLER_WORDS = (
     r"about|approx\.?|approximately|roughly|around|ca\.|exactly|rounded|the|new|it|is|are|now|so"
     r"|still|stays|remains|moves|at|to|of|for|from|with|in|total|answer|same|unchanged|no change"
     r"|(?:mean|centroid|centre|center|distortion|sse|height|distance|weight|iteration)s?"
@@ -28,9 +28,9 @@ _UNIT = (
     r"|bit|pair)s?)"
     r"(?:²|\^2| squared)?"
 )
-_LEAD = re.compile(rf"(?:{_IDLE})(?:[\s,]+|(?=[(\[]))", re.IGNORECASE)
+_LEAD = re.compile(rf"(?:{_FILLER_WORDS})(?:[\s,]+|(?=[(\[]))", re.IGNORECASE)
 _TAIL = re.compile(
-    rf"(?:(?<=[\d)\]½¼¾])\s*(?:{_UNIT})|[\s,]+(?:{_IDLE})|\s*\((?:{_IDLE}|{_UNIT})\))$",
+    rf"(?:(?<=[\d)\]½¼¾])\s*(?:{_UNIT})|[\s,]+(?:{_FILLER_WORDS})|\s*\((?:{_FILLER_WORDS}|{_UNIT})\))$",
     re.IGNORECASE,
 )
 _HEDGE = re.compile(r"[<>≤≥≠!?]|\b(?:or|not|no|maybe|perhaps|either)\b", re.IGNORECASE)
@@ -54,7 +54,10 @@ _AS_TEXT = {
 
 
 class Entry(NamedTuple):
-    """Of 'd(A, C) = 25/7 ≈ 3.57 km': the value 3.57, a label, and the working 25/7."""
+    """The text of one number in an answer, with the labels and the working that came with it.
+
+    'd(A, C) = 25/7 ≈ 3.57 km' has the value 3.57, the label d(A, C), and the working 25/7.
+    """
 
     value: str
     labels: tuple[str, ...] = ()
@@ -62,14 +65,14 @@ class Entry(NamedTuple):
 
 
 def plain(text: str) -> str:
-    """Without the marks of LaTeX and Markdown, and with arrows as colons."""
+    """Return an answer without its LaTeX and Markdown markup, and with arrows as colons."""
     for pattern, replacement in _AS_TEXT.items():
         text = re.sub(pattern, replacement, text)
     return " ".join(text.split())
 
 
 def split(text: str, separator: str) -> list[str]:
-    """At each separator that is outside all brackets. Empty pieces are left out."""
+    """Split text at each match of the regex `separator` outside brackets, dropping empty pieces."""
     pieces, start = [], 0
     for found in re.finditer(separator, text):
         if _depth(text[: found.start()]) == 0:
@@ -79,7 +82,7 @@ def split(text: str, separator: str) -> list[str]:
 
 
 def unwrapped(text: str) -> str:
-    """Without any brackets that are round all of it."""
+    """Return the text without any brackets that enclose all of it."""
     while text[:1] in tuple("([{") and text[-1] in ")]}":
         if any(_depth(text[:end]) == 0 for end in range(1, len(text))):
             break
@@ -88,43 +91,48 @@ def unwrapped(text: str) -> str:
 
 
 def _depth(text: str) -> int:
+    """Return how many brackets are still open at the end of the text."""
     return sum(map(text.count, "([{")) - sum(map(text.count, ")]}"))
 
 
 def entries(text: str, wanted: int, place: Place) -> list[Entry]:
-    """A matrix gives its numbers row by row."""
-    if found := _listed(text, wanted, place):
+    """Split an answer into exactly `wanted` numbers with their labels, or raise InputError.
+
+    A matrix gives its numbers row by row.
+    """
+    if found := _split_entries(text, wanted, place):
         return found
     if wanted == 1:
         raise InputError(f"{quoted(text)} is not one number.")
     raise InputError(f"Give {count(wanted, 'number')}, with commas between them.")
 
 
-def _listed(text: str, wanted: int, place: Place) -> list[Entry] | None:
+def _split_entries(text: str, wanted: int, place: Place) -> list[Entry] | None:
+    """Try each separator to split text into `wanted` numbers. Return None if none works."""
     if wanted == 1:
-        entry = _entry(text, place)
-        return entry and [entry]
+        entry = _parse_entry(text, place)
+        return [entry] if entry else None
     text = unwrapped(_trimmed(text))
     if each := re.fullmatch(r"(.+) each|(?:both|all) (.+)", text):
-        entry = _entry(each[1] or each[2], place)
-        return entry and [entry] * wanted
+        entry = _parse_entry(each[1] or each[2], place)
+        return [entry] * wanted if entry else None
     for separator in _SEPARATORS:
         pieces = split(text, separator)
         if len(pieces) > 1 and wanted % len(pieces) == 0:
-            lists = [_listed(piece, wanted // len(pieces), place) for piece in pieces]
+            lists = [_split_entries(piece, wanted // len(pieces), place) for piece in pieces]
             if all(lists):
                 return [entry for found in lists for entry in found or ()]
     *before, last = split(text, r"[=≈:]|(?<=^\w\d)\s*(?=[(\[])") or [""]
     if not before or any(map(_HEDGE.search, before)):
         return None
-    found, earlier = _listed(last, wanted, place), _listed(before[-1], wanted, place)
+    found, earlier = _split_entries(last, wanted, place), _split_entries(before[-1], wanted, place)
     if found and earlier:
         return [e._replace(working=(w.value,)) for e, w in zip(found, earlier, strict=True)]
     return None if any(_holds_several(member) for member in before[1:]) else found
 
 
-def _entry(text: str, place: Place) -> Entry | None:
-    """None if it has no number, or may have several."""
+def _parse_entry(text: str, place: Place) -> Entry | None:
+    """Parse text as one number with its labels and working, or return None if it is not one."""
     *before, last = split(unwrapped(text), r"[=≈]") or [""]
     labels, working = list[str](), list[str]()
     for member in before:
@@ -132,7 +140,10 @@ def _entry(text: str, place: Place) -> Entry | None:
         labels += names
         if (labels or working or member[:1].isdigit()) and _holds_several(member):
             return None
-        (working if _ARITHMETIC.match(member) else labels).append(member)
+        if _ARITHMETIC.match(member):
+            working.append(member)
+        else:
+            labels.append(member)
     *names, last = split(last, ":") or [""]
     value, beside = _label_beside(_trimmed(last), place)
     labels += [*names, *beside]
@@ -148,11 +159,12 @@ def _entry(text: str, place: Place) -> Entry | None:
 
 
 def _holds_several(member: str) -> bool:
+    """Return whether one side of an equation is a list of several things."""
     return len(split(member, r";|,(?!\d)|\s(?:and|so)\s")) > 1
 
 
 def _label_beside(text: str, place: Place) -> tuple[str, list[str]]:
-    """'C 6', '6 to C' and '6 (C)' have the value 6, if C is a label that we know."""
+    """Split text into a value and any known label beside it, as in 'C 6', '6 to C' or '6 (C)'."""
     for gap in re.finditer(r"\s+", text):
         left, right = text[: gap.start()], text[gap.end() :]
         for value, label in ((right, left), (left, right)):
@@ -166,8 +178,8 @@ def _label_beside(text: str, place: Place) -> tuple[str, list[str]]:
 
 
 def _trimmed(text: str) -> str:
-    """Without units, a full stop, and words that say nothing of the value."""
+    """Return the text without units, a final full stop, and filler words such as 'about'."""
     text = re.sub(r"(?<!\.)\.$", "", text.strip(" ,;"))
-    while idle := _LEAD.match(text) or _TAIL.search(text):
-        text = (text[: idle.start()] + text[idle.end() :]).strip()
+    while filler := _LEAD.match(text) or _TAIL.search(text):
+        text = (text[: filler.start()] + text[filler.end() :]).strip()
     return text

@@ -1,4 +1,4 @@
-"""Answers that name points and clusters."""
+"""Parsing answers that name points and clusters, such as '{A, B} {C}'."""
 
 import re
 from collections import Counter
@@ -39,11 +39,15 @@ Token = tuple[str, int]  # "point" or "cluster" with its index, or a bracket
 
 
 class Names:
+    """Reads and writes the names of one problem's points and clusters in students' answers."""
+
     def __init__(self, task: Task) -> None:
-        self.first_id, size = task.notation.id(0), len(task.data.values)
+        self.first_id = task.notation.id(0)
+        size = len(task.data.values)
         self.id, self.cluster = task.notation.point, task.notation.cluster
         self.shown = [_tidy(name) for name in task.names]
-        headings = (task.data.holds != "points" and task.data.columns) or ()
+        is_matrix = task.data.holds != "points"
+        headings = task.data.columns if is_matrix and task.data.columns else ()
         ids = map(self.id, range(size))
         spellings = chain(enumerate(ids), enumerate(map(_tidy, headings)), enumerate(self.shown))
         # A name that is all punctuation can be written only in quotes.
@@ -51,7 +55,7 @@ class Names:
         placeholders = {placeholder(row): row for row in range(size)}
         self._rows = _short_names(self.shown) | bare | placeholders
         self._for_key = list(map(in_quotes, task.names)) if task.data.names else self.shown
-        self.values = _values(task)
+        self.values = _coordinate_names(task)
         self.bare_ids = (
             [] if task.data.names or task.data.width == 1 else [name[1:] for name in self.shown]
         )
@@ -67,20 +71,27 @@ class Names:
         )
 
     def written(self, row: int) -> str:
-        """Return a point's name for a key's answer. quoting.py drops any needless quotes."""
+        """Return a point's name as an answer key writes it. quoting.py drops needless quotes."""
         return self._for_key[row]
 
     def named_by(self, text: str) -> int | None:
-        """Return the point whose name is the whole text, if that is a word or is in quotes."""
+        """Return the row of the point whose name is the whole text, or None.
+
+        The name must be a word, or have been in quotes.
+        """
         is_a_name = text[0].isalpha() and text in self._rows
         return self._rows[text] if is_a_name else None
 
     def braced(self, groups: Iterable[Iterable[int]]) -> str:
+        """Return groups of rows as their points' names in braces: '{A, B} {C}'."""
         lists = (", ".join(map(self.written, rows)) for rows in groups)
         return " ".join(f"{{{names}}}" for names in lists)
 
     def tokens(self, text: str) -> Iterator[Token]:
-        """Each point, cluster and bracket, with its index."""
+        """Yield (kind, index) for each point, cluster, bracket and separator in an answer.
+
+        Filler words are skipped. Raise InputError at a word that names no point.
+        """
         uses: Counter[str] = Counter()
         text = text if "\\" not in text or "\\" in "".join(self.shown) else plain(text)
         text = re.sub(r"\([^()]*\)|\[[^][]*\]|−[\d./]+", self._as_value, text)
@@ -104,16 +115,21 @@ class Names:
                 raise InputError(f"No point is named {quoted(token[0])}. The points are {points}.")
 
     def _as_value(self, typed: re.Match[str]) -> str:
+        """Return matched coordinates in standard form if they are a point's, or else as typed."""
         value = "".join(typed[0].translate(str.maketrans("−[]", "-()")).split())
         value = re.sub(r"\.0+(?!\d)", "", value)
         return value if value in self.values else typed[0]
 
     def _as_cluster(self, typed: re.Match[str]) -> str:
-        """Some books have a point C1 in a cluster c1."""
+        """Rewrite a matched 'c1' as 'centroid1' where it labels a cluster and is not a point.
+
+        Some books have a point C1 in a cluster c1.
+        """
         is_label = typed[2] or (typed[0].upper() in self.shown and typed[0] not in self.shown)
         return f"centroid{typed[0][1:]}" if is_label else typed[0]
 
     def _row(self, name: str) -> int:
+        """Return the row of the point with this name, ignoring case if that is not ambiguous."""
         if name in self._rows:
             return self._rows[name]
         rows = {row for known, row in self._rows.items() if known.casefold() == name.casefold()}
@@ -122,17 +138,21 @@ class Names:
         return rows.pop()
 
     def points(self, text: str) -> list[int]:
+        """Return the rows of the points that the text names, in the order written."""
         return [index for kind, index in self.tokens(text) if kind == "point"]
 
     def row_of(self, label: str) -> int | None:
-        """The one point that a label names, if it does."""
+        """Return the row of the point that a label names, or None unless it names just one."""
         with suppress(InputError):
             if len(named := self.points(label)) == 1:
                 return named[0]
         return None
 
     def sides(self, text: str) -> list[list[int]]:
-        """The points, divided at the widest gap: 'A, B and C' has the sides {A, B} and {C}."""
+        """Return the rows that the text names, divided into groups at its strongest separator.
+
+        'A, B and C' has the sides {A, B} and {C}.
+        """
         first, *rest = split(plain(text), "[=:]") or [""]
         is_repeated = all(set(self.points(x)) == set(self.points(first)) for x in rest)
         text = first if is_repeated else text  # A + B = AB
@@ -140,12 +160,13 @@ class Names:
         for gap in _GAPS:
             with suppress(InputError):  # the gap may lie inside a name
                 sizes = [len(self.points(side)) for side in split(unwrapped(text), gap)]
-                if len(sizes := [size for size in sizes if size]) > 1 and sum(sizes) == len(points):
+                sizes = [size for size in sizes if size]
+                if len(sizes) > 1 and sum(sizes) == len(points):
                     return [points[a:b] for a, b in pairwise([0, *accumulate(sizes)])]
         return [points]
 
     def _with_breaks(self, text: str) -> str:
-        """In 'A B, C' and 'AB C', the wider gap divides the groups."""
+        """Return a bare list of points with ; between its groups: 'A B, C' becomes 'A B; C'."""
         tokens = list(self.tokens(text))
         if any(kind != "point" for kind, _ in tokens):
             return text
@@ -157,26 +178,30 @@ class Names:
         return text
 
     def groups(self, text: str, is_complete: bool = True) -> list[tuple[int | None, list[int]]]:
-        """'{A, B} {} {C}', 'A B; C', 'c0: A B c2: C' or 'A → c0, …': every point once."""
+        """Parse a clustering into (cluster id or None, rows) for each group that it lists.
+
+        It may be written '{A, B} {} {C}', 'A B; C', 'c0: A B c2: C' or 'A → c0, …'. No point may
+        come twice, and none may be missing if `is_complete`.
+        """
         tokens = list(self.tokens(self._with_breaks(text)))
         kinds = [kind for kind, _ in tokens if kind in ("point", "cluster")]
         if kinds[:1] + kinds[-1:] == ["point", "cluster"]:  # each label follows its points
-            groups = _by_label(tokens[::-1])
+            groups = _group_by_label(tokens[::-1])
         elif kinds[:1] == ["cluster"] and kinds.count("cluster") > 1:
-            groups = _by_label(tokens)
+            groups = _group_by_label(tokens)
         else:
-            groups = _by_brackets(tokens)
+            groups = _group_by_brackets(tokens)
         listed = [row for _, rows in groups for row in rows]
         uses = ((name, listed.count(row)) for row, name in enumerate(self.shown))
-        if odd := [name for name, times in uses if times > 1 or (is_complete and not times)]:
+        if miscounted := [name for name, times in uses if times > 1 or (is_complete and not times)]:
             raise InputError(
-                f"List every point exactly once. Look at {listing(map(set_off, odd))}."
+                f"List every point exactly once. Look at {listing(map(set_off, miscounted))}."
             )
         return groups
 
 
-def _by_label(tokens: list[Token]) -> list[tuple[int | None, list[int]]]:
-    """Each point goes with the last label before it."""
+def _group_by_label(tokens: list[Token]) -> list[tuple[int | None, list[int]]]:
+    """Return (cluster id, rows) pairs, putting each point with the last cluster named before it."""
     groups: dict[int | None, list[int]] = {}
     members: list[int] = []
     for kind, index in tokens:
@@ -187,10 +212,13 @@ def _by_label(tokens: list[Token]) -> list[tuple[int | None, list[int]]]:
     return list(groups.items())
 
 
-def _by_brackets(tokens: list[Token]) -> list[tuple[int | None, list[int]]]:
-    """A group ends at a semicolon or a bracket, but ((A, B), C) within a list is one group."""
+def _group_by_brackets(tokens: list[Token]) -> list[tuple[int | None, list[int]]]:
+    """Return (cluster id or None, rows) for each group that brackets or semicolons set apart.
+
+    Within a list, ((A, B), C) is one group.
+    """
     if tokens and tokens[0][0] in _OPENING and 0 not in _depths(tokens)[:-1]:
-        return _by_brackets(tokens[1:-1] if tokens[-1][0] in _CLOSING else tokens[1:])
+        return _group_by_brackets(tokens[1:-1] if tokens[-1][0] in _CLOSING else tokens[1:])
     groups: list[tuple[int | None, list[int]]] = []
     label, is_open = None, False
     for (kind, index), before in zip(tokens, [0, *_depths(tokens)], strict=False):
@@ -206,13 +234,23 @@ def _by_brackets(tokens: list[Token]) -> list[tuple[int | None, list[int]]]:
 
 
 def _depths(tokens: list[Token]) -> list[int]:
-    """How many brackets are open after each token."""
-    steps = ((kind in _OPENING) - (kind in _CLOSING) for kind, _ in tokens)
-    return list(accumulate(steps, lambda depth, step: max(0, depth + step), initial=0))[1:]
+    """Return how many brackets are open after each token."""
+    depths = []
+    depth = 0
+    for kind, _ in tokens:
+        if kind in _OPENING:
+            depth += 1
+        elif kind in _CLOSING and depth > 0:
+            depth -= 1
+        depths.append(depth)
+    return depths
 
 
-def _values(task: Task) -> list[str]:
-    """What points also answer to: (1,2), or on a line 2.5 if they have no names."""
+def _coordinate_names(task: Task) -> list[str]:
+    """Return each point's coordinates as a student may write them for its name: (1,2) or 2.5.
+
+    The list is empty for a matrix, and for points on a line that have names.
+    """
     if task.data.holds != "points" or (task.data.names is not None and task.data.width == 1):
         return []
     rows = (",".join(map(given, row)) for row in task.data.values)
@@ -220,18 +258,16 @@ def _values(task: Task) -> list[str]:
 
 
 def _short_names(names: list[str]) -> dict[str, int]:
-    """'Madison (MA)' answers to either half, if no other point does."""
-    halves = [
-        (half, row)
-        for row, name in enumerate(names)
-        if (whole := re.fullmatch(r"(.+) \((.+)\)", name))
-        for half in whole.groups()
-    ]
+    """Return rows by short name: 'Madison (MA)' answers to either half, if no other point does."""
+    halves: list[tuple[str, int]] = []
+    for row, name in enumerate(names):
+        if whole := re.fullmatch(r"(.+) \((.+)\)", name):
+            halves += [(half, row) for half in whole.groups()]
     uses = Counter(half for half, _ in halves)
     return {half: row for half, row in halves if uses[half] == 1}
 
 
 def _tidy(text: str) -> str:
-    """A subscript joins its letter: x_1, x_{1} and x₁ are all x1."""
+    """Return text with tidy spaces, and each subscript joined on: x_1, x_{1} and x₁ become x1."""
     text = re.sub(r"(?<=[^\W\d])_(?:\{(\d+)\}|(\d))", r"\1\2", tidy(text).translate(SUBSCRIPTS))
     return printable(text)

@@ -16,7 +16,7 @@ _NONE = re.compile(
 )
 _BLANK = re.compile(r"[-–—_?.…/ ]*|n/?a")
 
-_DOUBT = re.compile(r"\?|\b(or|maybe|perhaps|probably|if|unless|whether|sure|know|idea|yes/no)\b")
+_HEDGE = re.compile(r"\?|\b(or|maybe|perhaps|probably|if|unless|whether|sure|know|idea|yes/no)\b")
 _YES, _NO = r"yes|yeah|yep|y|true", r"no|nope|n|false|not yet"
 _NEGATION = re.compile(r"\b(no|not|none|nothing|never|neither|nobody|without|cannot)\b")
 _ENDS = re.compile(
@@ -29,49 +29,61 @@ _GOES_ON = re.compile(
 )
 
 
-def _plain(text: str) -> str:
+def _normalized(text: str) -> str:
+    """Return an answer in lower case, with n't spelt out, and no punctuation at its ends."""
     text = re.sub(r"n['’]t\b", " not", text.casefold())
     return " ".join(text.strip(" .!*`()").split())
 
 
 def is_same(text: str, stage: str = "") -> bool:
-    """It may name the stage before this one: 'same as iteration 2'."""
-    text = _plain(text)
+    """Return whether an answer says that nothing changed, as 'same' or 'as before' do.
+
+    It may name the stage before this one: 'same as iteration 2'.
+    """
+    text = _normalized(text)
     named = re.fullmatch(r"(.*) as (?:in )?(\w+) (\d{1,3})", text)
     is_previous = named and stage == f"{named[2]} {int(named[3]) + 1}"
     return bool(_SAME.fullmatch(named[1] if named and is_previous else text))
 
 
 def is_everything(text: str) -> bool:
+    """Return whether an answer says 'all the points', in one of the usual ways."""
     return bool(re.fullmatch(r"(all( of them| (the )?points)?|everything)\.?", text.lower()))
 
 
 def is_none(text: str) -> bool:
-    return bool(_NONE.fullmatch(_plain(text)))
+    """Return whether an answer says 'none', in one of the usual ways."""
+    return bool(_NONE.fullmatch(_normalized(text)))
 
 
 def is_blank(text: str) -> bool:
-    """Whether it only says that the line was left out."""
+    """Return whether an answer is empty, or only a filler such as '-', '?' or 'n/a'."""
     return bool(_BLANK.fullmatch(text.casefold()))
 
 
 def says_stop(text: str) -> bool:
-    """'yes', 'converged', 'No, labels changed'. All the clauses that take a side must agree."""
-    clauses = re.split(r"[,;:.!()–—→]| - |[-=]>|\b(?:so|because|since|as|and|but)\b", _plain(text))
-    sides = {side for clause in clauses if (side := _side(clause.strip())) is not None}
-    if len(sides) != 1 or _DOUBT.search(_plain(text)):
+    """Return whether an answer such as 'yes' or 'No, labels changed' says that the run stops.
+
+    Raise InputError if it hedges, if its clauses disagree, or if none of them takes a side.
+    """
+    clauses = re.split(
+        r"[,;:.!()–—→]| - |[-=]>|\b(?:so|because|since|as|and|but)\b", _normalized(text)
+    )
+    verdicts = (_clause_says_stop(clause.strip()) for clause in clauses)
+    sides = {verdict for verdict in verdicts if verdict is not None}
+    if len(sides) != 1 or _HEDGE.search(_normalized(text)):
         raise InputError("Answer yes or no.")
     return sides.pop()
 
 
-def _side(clause: str) -> bool | None:
-    """True if a clause speaks for stopping, False if against, and None if it does neither."""
+def _clause_says_stop(clause: str) -> bool | None:
+    """Return True if a clause says that the run stops, False if it goes on, or else None."""
     if word := re.fullmatch(rf"(?:i think |the answer is )?(?:(?P<yes>{_YES})|{_NO})", clause):
         return bool(word["yes"])
     # In 'no the labels changed' the first word is an answer; in 'no labels changed' it is not.
     if opening := re.match(r"(yes|no(?= (?:the|it|we|they|not|some|keep|continue|go)\b)) ", clause):
         is_yes = opening[1] == "yes"
-        if _side(clause[opening.end() :]) not in (None, is_yes):
+        if _clause_says_stop(clause[opening.end() :]) not in (None, is_yes):
             raise InputError("Answer yes or no.")
         return is_yes
     ends, goes_on = bool(_ENDS.search(clause)), bool(_GOES_ON.search(clause))
@@ -80,4 +92,4 @@ def _side(clause: str) -> bool | None:
         goes_on = False
     if ends == goes_on or negations > 1:
         return None
-    return ends != bool(negations)
+    return goes_on if negations else ends

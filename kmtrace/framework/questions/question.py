@@ -17,7 +17,10 @@ Reading = TypeVar("Reading")
 
 @dataclass(frozen=True)
 class Mark:
-    """Nothing in it gives the right answer away."""
+    """The verdict on one answer, with a hint and any known mistakes that explain it.
+
+    Nothing in it gives the right answer away.
+    """
 
     status: Status
     hint: str = ""
@@ -28,29 +31,32 @@ class Mark:
 
     @property
     def mistakes(self) -> list[Mistake]:
+        """The known mistakes that would give this answer."""
         return named(self.explanations)
 
     @property
     def departs(self) -> bool:
-        """Whether the answer is not the one that follows from those before it."""
+        """Whether the answer differs from what follows from the student's own earlier answers."""
         return self.is_keys or self.status is Status.WRONG
 
     def read_as(self, kind: type[Reading]) -> Reading | None:
-        """The answer, if it was understood as one of this kind."""
+        """Return the parsed answer if it is an instance of `kind`, and otherwise None."""
         return self.reading if isinstance(self.reading, kind) else None
 
 
 def right(reading: object) -> Mark:
+    """Return the mark for a right answer. `reading` is the answer as it was parsed."""
     return Mark(Status.RIGHT, reading=reading)
 
 
 def wrong(reading: object, hint: str, suspects: Sequence[Suspect[Any]] = ()) -> Mark:
+    """Return the mark for a wrong answer. `suspects` are the known mistakes that reproduce it."""
     return Mark(Status.WRONG, hint, [suspect.mistakes for suspect in suspects], reading)
 
 
 @dataclass(frozen=True)
 class Line:
-    """A line of a blank sheet. Stored sheets hold its key, so that must never change."""
+    """A line of a blank answer sheet. Stored sheets hold its key, so that must never change."""
 
     stage: str  # such as "iteration 2" or "merge 3"; empty if it is about the whole run
     name: str
@@ -62,15 +68,19 @@ class Line:
 
     @property
     def key(self) -> str:
+        """The text before the = on the sheet, such as 'iteration 2 labels'."""
         return f"{self.stage} {self.name}".strip()
 
     def is_beside(self, other: "Line") -> bool:
-        """Whether both ask one thing, as of two points, so that neither rests on the other."""
+        """Return whether both lines have one stage and topic, so that neither rests on the other.
+
+        An example is the labels of two points in the same iteration.
+        """
         return (self.stage, self.topic) == (other.stage, other.topic)
 
 
 class Effort(Enum):
-    """How much of the method a right answer shows. scoring.py says what each earns."""
+    """How much work a right answer shows. coursework/sheets/scoring.py says what each earns."""
 
     WORK = auto()
     LITTLE = auto()  # it is forced, or can be copied
@@ -80,9 +90,11 @@ class Effort(Enum):
 
 @dataclass(frozen=True)
 class Question:
+    """One question about a run: its line on the sheet, its right answer, and how to mark one."""
+
     line: Line
-    rule: str
-    step: int | None  # of the trace, that reveals it
+    rule: str  # the rule of the method that it tests, such as "stopping"
+    step: int | None  # the index of the trace's step that shows the answer
     answer: str  # earns full marks
     judge: Callable[[str], Mark] = field(repr=False)
     effort: Effort = Effort.WORK
@@ -93,9 +105,11 @@ class Question:
 
     @property
     def key(self) -> str:
+        """The text before the = on the sheet, such as 'iteration 2 labels'."""
         return self.line.key
 
     def mark(self, typed: str) -> Mark:
+        """Mark a typed answer. One that cannot be parsed is unreadable, and never wrong."""
         is_long = len(typed) > max(MOST_LETTERS, 2 * len(self.answer))
         if not typed.strip() or is_long or sum(map(typed.count, "([{")) > MOST_BRACKETS:
             return Mark(Status.UNREADABLE, f"Type an answer, such as {self.line.example}")

@@ -32,6 +32,8 @@ def placeholder(row: int) -> str:
 
 
 class Quoting:
+    """Lets questions read answers in which the names of points are in double quotes."""
+
     def __init__(self, names: Sequence[str]) -> None:
         self._rows = {in_quotes(name): row for row, name in enumerate(names)}
 
@@ -39,6 +41,7 @@ class Quoting:
         """Return the question, able to read quoted names, with few quotes in its own answer."""
 
         def judge(text: str) -> Mark:
+            """Mark an answer, after replacing each quoted name by its placeholder."""
             try:
                 return question.judge(re.sub(f"{QUOTED}|{_CURLY}", self._as_placeholder, text))
             except InputError as error:
@@ -48,10 +51,12 @@ class Quoting:
         return replace(quoting, answer=_with_few_quotes(quoting))
 
     def _as_placeholder(self, found: re.Match[str]) -> str:
+        """Return the placeholder for a matched quoted name, or the match if no point has it."""
         row = self._rows.get(found[0] if found[1] is None else f'"{found[1]}"')
         return found[0] if row is None else placeholder(row)
 
     def _with_names(self, message: str) -> str:
+        """Return an error message with each placeholder turned back into its quoted name."""
         for name, row in self._rows.items():
             message = message.replace(placeholder(row), name)
         return message
@@ -65,10 +70,13 @@ def _with_few_quotes(question: Question) -> str:
     meant = question.mark(question.answer)
 
     def written(bare: list[str]) -> str:
+        """Return the answer with the quotes taken off the names in `bare`."""
         return re.sub(QUOTED, lambda x: x[0][1:-1] if x[0] in bare else x[0], question.answer)
 
     def reads_the_same(bare: list[str]) -> bool:
-        mark = question.mark(text := written(bare))
+        """Return whether the answer means the same with the names in `bare` unquoted."""
+        text = written(bare)
+        mark = question.mark(text)
         is_same = mark.status is meant.status and np.array_equal(mark.reading, meant.reading)  # type: ignore[arg-type]
         return is_same and not is_blank(text)
 

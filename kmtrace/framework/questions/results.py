@@ -9,13 +9,20 @@ from kmtrace.framework.status import Status
 
 
 def ask_results(questions: Iterable[Question], ask: Ask, may_differ: bool = False) -> None:
-    """Where a tie may go either way, another result `may_differ` from ours and be right too."""
+    """Ask each of these questions on a run's final result.
+
+    Pass `may_differ` where a tie may go either way. An answer that differs from ours is then
+    undecided rather than wrong, unless a known mistake explains it.
+    """
     for question in questions:
         ask(_lenient(question) if may_differ else question)
 
 
 def count_question(prompt: str, step: int, iterations: int, is_extra: bool = False) -> Question:
+    """Return the question of how many iterations a run takes, whose answer is `iterations`."""
+
     def judge(text: str) -> Mark:
+        """Parse an answer as a whole number, and mark it against the count of iterations."""
         hint = "Look again at the rule for stopping, and count the iteration that meets it."
         return right(None) if read_whole(text) == iterations else wrong(None, hint)
 
@@ -24,7 +31,10 @@ def count_question(prompt: str, step: int, iterations: int, is_extra: bool = Fal
 
 
 def _lenient(question: Question) -> Question:
+    """Return the question, changed to mark an unexplained wrong answer as undecided."""
+
     def judge(text: str) -> Mark:
+        """Mark an answer as the question does, but undecided if wrong for no known reason."""
         mark = question.judge(text)
         if mark.status is Status.WRONG and not mark.explanations:
             return Mark(Status.UNDECIDED, "Ours differs, but you may have broken a tie otherwise.")

@@ -14,23 +14,32 @@ from kmtrace.errors import InputError
 from kmtrace.framework.questions.entries import Entry, Place, entries, plain
 from kmtrace.words import SUBSCRIPTS, quoted
 
-NOISE = 1e-12  # in our own doubles, relative to the number
+NOISE = 1e-12  # the rounding error of our own doubles, relative to the number
 TWO_PLACES = 0.005  # how far 0.10 or 1.00 may be off, even if its zeros are left out
-LOOSELY = 0.05  # how near working must come to its result, since it may use rounded values
+WORKING_TOLERANCE = (
+    0.05  # how near working must come to its result, since it may use rounded values
+)
 
 
 class Typed(NamedTuple):
+    """One number that a student typed, with how far its rounding may have moved it."""
+
     value: float
-    reach: float  # half of its last place, if it looks rounded; otherwise 0
+    tolerance: float  # half of its last place, if it looks rounded; otherwise 0
     is_precise: bool  # enough digits to count as rounded
-    blur: float = 0.0  # how far it could be off, if it was rounded too hard to be taken so
+    coarse_tolerance: float = 0.0  # how far it may be off, if it has too few digits to be accepted
 
     def is_near(self, value: float) -> bool:
-        return abs(value - self.value) <= LOOSELY * abs(value) + max(self.reach, self.blur)
+        """Return whether `value` is within 5% of this number, beyond what rounding explains."""
+        return abs(value - self.value) <= WORKING_TOLERANCE * abs(value) + max(
+            self.tolerance, self.coarse_tolerance
+        )
 
 
 @dataclass(frozen=True)
 class TypedNumbers:
+    """The numbers in one answer of a student, to be compared with the right ones."""
+
     typed: tuple[Typed, ...]
     any_order: bool = False
     conflict: str = ""  # why it cannot be called right, even if it fits
@@ -38,6 +47,7 @@ class TypedNumbers:
 
     @staticmethod
     def exactly(values: ArrayLike) -> "TypedNumbers":
+        """Return these values as an answer that is exact, with no allowance for rounding."""
         return TypedNumbers(tuple(Typed(value, 0.0, True) for value in flat(values).tolist()))
 
     @property
@@ -46,37 +56,48 @@ class TypedNumbers:
 
     @property
     def is_rounded(self) -> bool:
-        return any(number.reach and number.value % 1 for number in self.typed)
+        """Whether any of the numbers is a decimal that may have been rounded."""
+        return any(number.tolerance and number.value % 1 for number in self.typed)
 
     def is_close_to(self, values: ArrayLike) -> bool:
-        """Whether it is rounded, and no number is off by more than a hundredth of itself."""
-        room = np.abs(flat(values)) / 100 + [2 * number.reach for number in self.typed]
-        return self.is_rounded and bool((np.abs(self.values - flat(values)) <= room).all())
+        """Return whether the answer is rounded, and each number is within about 1% of `values`."""
+        allowed = np.abs(flat(values)) / 100 + [2 * number.tolerance for number in self.typed]
+        return self.is_rounded and bool((np.abs(self.values - flat(values)) <= allowed).all())
 
     def fit(
         self, *versions: ArrayLike, units: float = 1, vaguely: bool = False, blurred: bool = False
     ) -> bool:
-        """Whether each number is that of a version or, if rounded, lies among the versions."""
-        table, typed = np.array([flat(version) for version in versions]), list(self.typed)
+        """Return whether the typed numbers match the right ones, allowing for their rounding.
+
+        Each of `versions` is one acceptable list of values. A number must equal its value in one of
+        them or, if it is rounded, lie among them. `units` multiplies each number's tolerance.
+        `vaguely` lets a number with too few digits count as rounded, and `blurred` uses its coarse
+        tolerance.
+        """
+        table = np.array([flat(version) for version in versions])
+        typed = list(self.typed)
         if self.any_order:
             table, typed = np.sort(table), sorted(typed)
-        for (value, reach, is_precise, blur), column in zip(typed, table.T, strict=True):
-            reach = max(reach, blur) if blurred else reach
+        for (value, tolerance, is_precise, coarse_tolerance), column in zip(
+            typed, table.T, strict=True
+        ):
+            tolerance = max(tolerance, coarse_tolerance) if blurred else tolerance
             noise = NOISE * (abs(value) or 0.01)
-            room = noise + reach * units * (1 + 1e-9)
-            is_among = column.min() - room <= value <= column.max() + room
-            is_rounded = reach > 0 and (is_precise or vaguely)
+            allowed = noise + tolerance * units * (1 + 1e-9)
+            is_among = column.min() - allowed <= value <= column.max() + allowed
+            is_rounded = tolerance > 0 and (is_precise or vaguely)
             if not (np.abs(column - value).min() <= noise or (is_rounded and is_among)):
                 return False
         return True
 
 
 def flat(values: ArrayLike) -> Floats:
+    """Return the values as a one-dimensional array of floats."""
     return np.array(values, dtype=float).ravel()
 
 
 def by_number(label: str) -> int | None:
-    """The place of x or y, or of a label with a number or a last capital: c0, π₂, r_12, P(B)."""
+    """Return the position in a list that a label such as y, c0, π₂ or P(B) implies, or None."""
     if axis := re.search(r"^[xyz]\b(?![_\d])|(?<![a-z(|])[xyz]$", label, re.IGNORECASE):
         return "xyz".index(axis[0].lower())
     if capital := re.search(r"(?<![A-Z])([A-D])[)}]?$", label):
@@ -88,38 +109,43 @@ def by_number(label: str) -> int | None:
 def read_numbers(
     text: str, like: ArrayLike, is_probability: bool = False, place: Place = by_number
 ) -> TypedNumbers:
-    """As many as `like` has, put in the order of their labels.
+    """Parse an answer into as many numbers as `like` has, in the order of their labels.
 
     The size of `like` settles only whether 1,234 is near to one or to a thousand.
     """
     found = entries(plain(text), flat(like).size, place)
-    found, doubt = _in_order(found, place)
-    is_large, typed, conflict = bool(np.abs(flat(like)).max() >= 100), [], doubt
+    found, doubt = _sorted_by_label(found, place)
+    is_large = bool(np.abs(flat(like)).max() >= 100)
+    conflict = doubt
+    typed = []
     for entry in found:
-        written, is_sure = _without_remark(_as_mathematics(entry.value, is_large))
-        typed.append(number := _typed(written, is_probability))
+        written, is_sure = _without_remark(_standard_notation(entry.value, is_large))
+        number = _parse_number(written, is_probability)
+        typed.append(number)
         if not is_sure:
             doubt = f"Is {quoted(written)} a product? Put * in it, or give the number alone."
         for working in entry.working:
             with suppress(InputError):  # such as min(6, 8), which we do not check
-                if not number.is_near(_typed(_as_mathematics(working, is_large)).value):
+                if not number.is_near(_parse_number(_standard_notation(working, is_large)).value):
                     conflict = f"{quoted(working)} is not {quoted(written)}. Which is your answer?"
     return TypedNumbers(tuple(typed), conflict=conflict, doubt=doubt)
 
 
 def read_whole(text: str) -> int:
+    """Parse an answer that must be one whole number, or raise InputError."""
     answer = read_numbers(text, like=0)
     if answer.conflict or not answer.values[0].is_integer():
         raise InputError("Give a whole number.")
     return int(answer.values[0])
 
 
-def _in_order(found: list[Entry], place: Place) -> tuple[list[Entry], str]:
-    """The entries sorted by their labels, and any doubt that the order is the student's."""
+def _sorted_by_label(found: list[Entry], place: Place) -> tuple[list[Entry], str]:
+    """Return the entries in their labels' order, and a message if that order is uncertain."""
     labels = [entry.labels[0] if entry.labels else "" for entry in found]
     if not any(labels[1:]):  # a label for the whole list, or none
         return found, ""
-    places = [where for label in labels if label and (where := place(label)) is not None]
+    positions = (place(label) for label in labels if label)
+    places = [position for position in positions if position is not None]
     if not places and len(set(labels)) == 1:
         return found, ""
     if not places:
@@ -130,8 +156,11 @@ def _in_order(found: list[Entry], place: Place) -> tuple[list[Entry], str]:
     return [entry for _, entry in sorted(zip(places, found, strict=True))], ""
 
 
-def _as_mathematics(text: str, is_large: bool) -> str:
-    """With no mixed number, decimal comma or mark between thousands."""
+def _standard_notation(text: str, is_large: bool) -> str:
+    """Rewrite a number's mixed fraction, decimal comma or thousands marks for the parser.
+
+    `is_large` says that the right answer is large, so that 1,234 is over a thousand.
+    """
     if (is_large or "." in text) and re.fullmatch(r"[-−]?\d{1,3}([, ]\d{3})+(\.\d+)?", text):
         return re.sub("[, ]", "", text)
     mixed = re.fullmatch(r"([-−]?)(\d+)(?: (?:and )?(\d+)/(\d+)| ?([¼-¾⅐-⅞]))", text)
@@ -142,17 +171,25 @@ def _as_mathematics(text: str, is_large: bool) -> str:
 
 
 def _without_remark(text: str) -> tuple[str, bool]:
-    """'54 (52+2)' is 54, as the brackets only repeat it. Also, whether the reading is certain."""
+    """Return a number without brackets that only repeat it, and whether that reading is sure.
+
+    So '54 (52+2)' is 54. Other brackets after a number are kept, and the reading is then not sure,
+    since they may or may not mean a product.
+    """
     if not (both := re.fullmatch(r"([-−]?[\d./]*[\d.])( ?)\([=≈~]?(.*)\)", text)):
         return text, True
     with suppress(InputError):
-        first, second = _typed(both[1]), _typed(both[3])
-        if both[2] and abs(first.value - second.value) <= first.reach + second.reach + NOISE:
+        first, second = _parse_number(both[1]), _parse_number(both[3])
+        if (
+            both[2]
+            and abs(first.value - second.value) <= first.tolerance + second.tolerance + NOISE
+        ):
             return both[1], True
     return text, False
 
 
-def _typed(text: str, is_probability: bool = False) -> Typed:
+def _parse_number(text: str, is_probability: bool = False) -> Typed:
+    """Evaluate one typed number or expression, and judge from its digits how it was rounded."""
     from kmtrace.expressions.constants import read_constant  # its parser is slow to load
 
     if cut := re.fullmatch(r"([-−]?\d*\.(\d+))(?:\.\.\.?|…)", text):  # not rounded, but cut short
@@ -163,17 +200,28 @@ def _typed(text: str, is_probability: bool = False) -> Typed:
         raise InputError(f"{quoted(text)} is too large to work with.")
     may_lack_zeros = is_probability or abs(value) >= 0.1
     if places is not None:
-        has_digits, reach = (constant.significant_digits or 0) >= 2, 10.0 ** -max(places, -100) / 2
+        has_digits = (constant.significant_digits or 0) >= 2
+        tolerance = 10.0 ** -max(places, -100) / 2
         if not has_digits and places < 2 and may_lack_zeros:
             return Typed(
-                value, TWO_PLACES, True, blur=min(reach, 0.05) if is_probability else reach
+                value,
+                TWO_PLACES,
+                True,
+                coarse_tolerance=min(tolerance, 0.05) if is_probability else tolerance,
             )
-        return Typed(value, reach, has_digits or (places >= 2 and (is_probability or value != 0)))
+        return Typed(
+            value, tolerance, has_digits or (places >= 2 and (is_probability or value != 0))
+        )
     if decimals := re.findall(r"\.(\d{2,})", text):  # such as sqrt(16.53)
         return Typed(value, 10.0 ** -max(map(len, decimals)) / 2, True)
     if "/" in text and (rounded := re.findall(r"[1-9]\d+\.\d", text)):  # such as 21.3/29.9
         return Typed(value, abs(value) * sum(0.05 / float(x) for x in rounded), True)
     if not (whole := re.fullmatch(r"[-−]?(\d+)", text)):
         return Typed(value, 0, True)
-    reach = 0.5 if len(whole[1]) > 2 else TWO_PLACES if may_lack_zeros else 0
-    return Typed(value, reach, True, blur=0.05 if is_probability else 0.5)
+    if len(whole[1]) > 2:
+        tolerance = 0.5
+    elif may_lack_zeros:
+        tolerance = TWO_PLACES
+    else:
+        tolerance = 0
+    return Typed(value, tolerance, True, coarse_tolerance=0.05 if is_probability else 0.5)
