@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import dis
+import io
 import json
+import pickle
 import sys
 import time
 from types import CodeType, FrameType
@@ -25,13 +27,15 @@ class Watcher:
         self._deadline, self._most = time.process_time() + seconds, most_values
         self._names: dict[CodeType, dict[int, list[str]]] = {}
         self._latest: dict[tuple[CodeType, int, str], tuple[int, object]] = {}  # a count, a stamp
+        self._texts: dict[bytes, str] = {}  # the JSON of plain values, by their pickles
         self.values: dict[str, int] = {}  # each as JSON, with its index
         self.events: list[list[Any]] = []  # the time in lines, a site, and a value's index
         self.lines, self.is_whole = 0, True
 
     def __call__(self, frame: FrameType, event: str, argument: object) -> Any:
         """For sys.settrace."""
-        if not self._is_own(frame.f_code.co_filename):
+        code = frame.f_code  # once, since each use of f_code runs the audit hooks
+        if not self._is_own(code.co_filename):
             return None
         last = 0
 
@@ -42,17 +46,16 @@ class Watcher:
                 sys.settrace(None)
                 return None
             if last and event != "exception":
-                self._look(frame, last)
+                self._look(frame, code, last)
             if event == "line":
                 last, self.lines = frame.f_lineno, self.lines + 1
             elif event == "return":
-                self._note(frame.f_code, last, RETURNED, argument)
+                self._note(code, last, RETURNED, argument)
             return follow
 
         return follow
 
-    def _look(self, frame: FrameType, line: int) -> None:
-        code = frame.f_code
+    def _look(self, frame: FrameType, code: CodeType, line: int) -> None:
         if code not in self._names:
             self._names[code] = _names_by_line(code)
         names, variables = self._names[code].get(line, ()), frame.f_locals
@@ -72,14 +75,43 @@ class Watcher:
             return
         if (new_stamp := _stamp(value)) is not None and new_stamp == stamp:
             return
-        flat = self._flattener.flatten(value)
-        if not isinstance(flat, (list, dict)):
+        if (text := self._as_json(value)) is None:
             self._latest[code, line, name] = count + 1, new_stamp
-        elif (text := json.dumps(flat)) != stamp:
+        elif text != stamp:
             self._latest[code, line, name] = count + 1, new_stamp or text
             index = self.values.setdefault(text, len(self.values))
             function = getattr(code, "co_qualname", code.co_name)
             self.events.append([self.lines, code.co_filename, function, line, name, index])
+
+    def _as_json(self, value: object) -> str | None:
+        """Return a container as JSON, or None if it is no container or is too large.
+
+        A loop shows the same lists again and again, and pickling is far quicker than flattening.
+        """
+        key = _plain_pickle(value)
+        if key is not None and key in self._texts:
+            return self._texts[key]
+        flat = self._flattener.flatten(value)
+        text = json.dumps(flat) if isinstance(flat, (list, dict)) else None
+        if key is not None and text is not None:
+            self._texts[key] = text
+        return text
+
+
+class _PlainPickler(pickle.Pickler):
+    """Pickles only built-in numbers, strings and containers, so it runs no student's code."""
+
+    def reducer_override(self, value: object) -> Any:
+        raise pickle.PicklingError
+
+
+def _plain_pickle(value: object) -> bytes | None:
+    """Return the value's pickle, or None if it holds anything that is not built in."""
+    try:
+        _PlainPickler(content := io.BytesIO()).dump(value)
+    except (pickle.PicklingError, RecursionError):
+        return None
+    return content.getvalue()
 
 
 def _stamp(value: Any) -> object:

@@ -146,7 +146,9 @@ def _judged(run: Run, points: Floats, tracks: list[Track]) -> Judgement:
 
     def fits(suspect: Suspect[Formulas]) -> bool:
         rival = later_error if suspect.rules.needs_history else error
-        limit = min(rival / BETTER, CLOSE / 2) if rival > 100 * EXACT else -1
+        if rival <= 100 * EXACT:
+            return False
+        limit = min(rival / BETTER, CLOSE / 2)
         ridges = (0, 1e-3, 1e-2) if len(suspect.mistakes) == 1 else (0,)
         for shape, ridge, own in product(SHAPES[:3], ridges, tracks[:3]):
             found = _worst(suspect.rules, points, Convention(shape, ridge), own, limit)

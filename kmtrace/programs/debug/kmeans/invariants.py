@@ -16,6 +16,7 @@ from kmtrace.programs.debug.seen import KnownPoints, Path, Seen, renumbered, rou
 
 MOST_CLUSTERS = 8
 CLOSE_CALL = 0.011  # distances this near may have been rounded to a tie
+MOST_ROUNDING = 0.5  # to whole numbers
 
 Track = list[Floats]
 
@@ -85,8 +86,10 @@ class Sight:
 
     def holds(self, centroids: Floats, means: Floats) -> bool:
         """Whether each of the means is among them, in any order and perhaps rounded."""
-        gaps = np.abs(means[:, None] - centroids).max(axis=2)
-        return bool((gaps.min(axis=1) <= self._slack + rounding(centroids)).all())
+        gap = np.abs(means[:, None] - centroids).max(axis=2).min(axis=1).max(initial=0)
+        if self._slack < gap <= self._slack + MOST_ROUNDING:  # only here can rounding matter
+            return bool(gap <= self._slack + rounding(centroids))
+        return bool(gap <= self._slack)
 
     def follows(self, before: Floats, after: Floats) -> bool:
         means = self.step(before)[1]

@@ -147,4 +147,4 @@ def _is_height(
     forms = [height, height**2]
     forms += [height**0.5] if convention.metric == "squared Euclidean" else []
     forms += [height**2 / 2, height / 2**0.5, squares] if convention.linkage == "ward" else []
-    return bool(np.isclose(given, forms, rtol=1e-5, atol=slack + 1e-7).any())
+    return any(abs(given - form) <= slack + 1e-7 + 1e-5 * abs(form) for form in forms)
