@@ -6,8 +6,8 @@ overlap prove that two values differ: rounding cannot have caused it.
 
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import cache
-from math import prod
+from functools import cache, lru_cache, reduce
+from operator import add, mul
 from typing import Any
 
 from mpmath import libmp
@@ -43,6 +43,7 @@ from kmtrace.expressions.tree import (
 
 Point = Mapping[str, Expr]  # a value for each variable
 
+CACHE_SIZE = 20_000  # results of each slow operation
 BITS = 400
 
 
@@ -72,21 +73,40 @@ def _evaluate_node(e: Expr, inner: list[Interval], context: Any) -> Interval:
     """Return the value of the top node of e, given the values of its children in `inner`."""
     match e:
         case Number(value):
-            return context.mpf(value.numerator) / value.denominator
+            return _fraction(value.numerator, value.denominator, context)
         case Name():
             return _constant(e, context)
         case Negative():
             return -inner[0]
         case Sum():
-            return sum(inner)
+            return reduce(add, inner)
         case Product():
-            return prod(inner)
+            return reduce(mul, inner)
         case Quotient():
             return inner[0] * reciprocal(inner[1])
         case Power(_, exponent):
-            return power(inner[0], inner[1], rational(exponent))
+            return _power(inner[0], inner[1], rational(exponent), context)
         case Call(function):
-            return FUNCTIONS[function](inner[0])
+            return _call(function, inner[0], context)
+
+
+# A function, its derivative and an answer share most of their parts, and are all tried at the same
+# points. So the slow operations are cached, apart for each context, which sets the precision.
+
+
+@lru_cache(CACHE_SIZE)
+def _fraction(numerator: int, denominator: int, context: Any) -> Interval:
+    return context.mpf(numerator) / denominator
+
+
+@lru_cache(CACHE_SIZE)
+def _power(base: Interval, exponent: Interval, exact: Fraction | None, context: Any) -> Interval:
+    return power(base, exponent, exact)
+
+
+@lru_cache(CACHE_SIZE)
+def _call(function: str, argument: Interval, context: Any) -> Interval:
+    return FUNCTIONS[function](argument)
 
 
 def value_at(e: Expr, point: Point | None = None, bits: int = BITS) -> Interval | None:

@@ -7,6 +7,7 @@ parent exits. Between jobs it is kept, which saves importing SymPy again.
 
 import atexit
 import faulthandler
+import gc
 import os
 import pickle
 import signal
@@ -97,6 +98,7 @@ def serve() -> None:
 
     The end of its input ends the process.
     """
+    gc.set_threshold(100_000)  # importing SymPy makes many objects and no garbage
     replies = sys.stdout.buffer
     sys.stdout = sys.stderr  # so that a stray print cannot corrupt the replies
 
