@@ -69,11 +69,14 @@ def search(
     """
     rows: Rows = []
     nearest: Faults = {}
+    judged: dict[str, Faults] = {}  # small nudges often lead to the same candidate again
     cost, tries_without_gain = 0.0, PATIENCE
     for _ in range(tries):
         is_fresh = tries_without_gain >= PATIENCE
         candidate = fresh() if is_fresh else draw.nudged(rows, most)
-        found = faults(candidate)
+        if (key := str(candidate)) not in judged:
+            judged[key] = faults(candidate)
+        found = judged[key]
         total = sum(found.values())
         if total == 0:
             return candidate

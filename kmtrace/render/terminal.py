@@ -180,7 +180,7 @@ def _table_lines(table: Table, width: int) -> Iterator[Text]:
         for row in grid:
             line = Text(INDENT)
             for column in columns[:-1]:
-                line += row[column] + " " * (widths[column] - row[column].cell_len) + gap
+                line.append(row[column]).append(" " * (widths[column] - row[column].cell_len) + gap)
             last = row[columns[-1]]
             first, *more = wrapped(last.plain, width - len(lead)) or [last]
             line += first if more else last

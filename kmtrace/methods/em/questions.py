@@ -1,6 +1,7 @@
 """The questions of a sheet on EM, as far as they are the same for every family of components."""
 
 from abc import ABC, abstractmethod
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -97,13 +98,20 @@ class EmWalk(ABC, Generic[MixtureType, LinesType]):
         If the student's `own` parameters cannot be worked from, the `right` ones take their place.
         """
         mixture = for_each_version(lambda x: x if self.is_usable(x) else right, own)
+        tables: dict[tuple[type, int], Floats] = {}  # by the rules and the mixture's version
+
+        def row_by(rules: Any, version: MixtureType, i: int) -> Floats:
+            """Return one point's responsibilities, from a table that is worked out only once."""
+            if (key := (type(rules), id(version))) not in tables:
+                tables[key] = self.shares_by(rules, version)
+            return tables[key][:, i]
 
         def ask_row(i: int, effort: Effort) -> Versions[Floats]:
             return self.asker.numbers(
                 lines.responsibilities(i),
                 "responsibility",
                 index,
-                lambda rules, mixture: self.shares_by(rules, mixture)[:, i],
+                partial(row_by, i=i),
                 mixture,
                 effort=effort,
             )
