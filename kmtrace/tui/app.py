@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterable
 from functools import partial
 from typing import Any, ClassVar, TypeVar
 
+from textual import events
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
@@ -26,13 +27,14 @@ from kmtrace.words import printable
 
 Result = TypeVar("Result")
 
+LEAST_HEIGHT = 8  # lines, below which a terminal counts as short
+
 
 class KmtraceApp(App[None]):
     """The terminal application, which owns the stack of screens and the user's unsent typing."""
 
     TITLE = "kmtrace"
     # Textual's lists fail on PageDown unless they have room for a line, so they may overflow.
-    VERTICAL_BREAKPOINTS = [(0, "-short"), (8, "-tall")]  # noqa: RUF012
     CSS = """
     OptionList { min-width: 10; }
     .-short OptionList { min-height: 3; max-height: 7; }
@@ -53,6 +55,10 @@ class KmtraceApp(App[None]):
 
     def on_mount(self) -> None:
         self._begin(self)
+
+    def on_resize(self, event: events.Resize) -> None:
+        """Mark a short terminal. Textual's breakpoints would style each new screen twice."""
+        self.set_class(event.size.height < LEAST_HEIGHT, "-short")
 
     def go_home(self) -> None:
         """Open the home screen on top of the current one."""

@@ -5,7 +5,6 @@ import threading
 from collections.abc import Callable
 from typing import Any, ClassVar
 
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.screen import ModalScreen
@@ -30,7 +29,6 @@ class BusyScreen(ModalScreen[Any]):
     BusyScreen { align: center middle; background: transparent; }
     BusyScreen Vertical {
         width: 56; height: 5; padding: 0 1; border: round $border; background: $surface;
-        visibility: hidden;
     }
     BusyScreen Bar { width: 1fr; }
     """
@@ -40,21 +38,21 @@ class BusyScreen(ModalScreen[Any]):
         super().__init__()
         self._job = job
         self._message = "Working…"
+        self._news = Static(self._message, id="news", markup=False)
         self._outcome: tuple[object] | Exception | None = None
         self._is_over = threading.Event()
-
-    def compose(self) -> ComposeResult:
-        with Vertical():
-            yield Static(self._message, id="news", markup=False)
-            yield ProgressBar(show_percentage=False, show_eta=False)
-            yield Static("Esc cancels.")
 
     def on_mount(self) -> None:
         """Start the job's thread, and the timers that poll it and reveal the box."""
         # A daemon, so that quitting never waits for a job that is between two progress reports.
         threading.Thread(target=self._run_job, daemon=True).start()
         self._poll = self.set_interval(0.02, self._poll_job)
-        self.set_timer(BOX_DELAY, lambda: setattr(self.query_one(Vertical), "visible", True))
+        self.set_timer(BOX_DELAY, self._show_box)
+
+    def _show_box(self) -> None:
+        """Build the box only now, since most jobs end before it is due."""
+        bar = ProgressBar(show_percentage=False, show_eta=False)
+        self.mount(Vertical(self._news, bar, Static("Esc cancels.")))
 
     def on_unmount(self) -> None:
         """Tell the job to stop, in case the box was closed before the job ended."""
@@ -78,7 +76,8 @@ class BusyScreen(ModalScreen[Any]):
     def _poll_job(self) -> None:
         """Show the job's latest progress message, or close the box if the job has ended."""
         if self._outcome is None:
-            self.query_one("#news", Static).update(self._message)
+            if self._news.is_mounted and self._news.content != self._message:
+                self._news.update(self._message)
         elif self.is_active:
             self._poll.stop()
             self.dismiss(self._outcome)

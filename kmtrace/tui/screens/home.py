@@ -8,7 +8,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
-from textual.widgets import Footer, OptionList
+from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from kmtrace.coursework import Exercise, bundled_exercises, load_exercise
@@ -20,6 +20,7 @@ from kmtrace.tui.hosting import HostedScreen, banner
 from kmtrace.tui.screens import fresh, opening
 from kmtrace.tui.screens.form import Field, Filled, FormScreen
 from kmtrace.tui.screens.page import PageScreen
+from kmtrace.tui.widgets.footer import KeyFooter
 from kmtrace.tui.widgets.lines import Lines
 
 ACTIONS = {
@@ -64,7 +65,7 @@ class HomeScreen(HostedScreen):
         with Horizontal():
             yield OptionList(*exercises, None, *actions)
             yield Lines()
-        yield Footer(compact=True, show_command_palette=False)
+        yield KeyFooter()
 
     def on_mount(self) -> None:
         self.query_one(OptionList).border_title = "Exercises, and what each teaches"

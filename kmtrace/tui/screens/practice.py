@@ -7,11 +7,12 @@ from typing import ClassVar
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.widgets import Footer, Input, Static
+from textual.widgets import Input, Static
 
 from kmtrace.coursework.practice import Practice
 from kmtrace.framework.questions.question import Mark
 from kmtrace.tui.hosting import HostedScreen, banner
+from kmtrace.tui.widgets.footer import KeyFooter
 from kmtrace.tui.widgets.lines import Lines
 from kmtrace.tui.widgets.practice_lines import page_lines, side_by_side_lines
 from kmtrace.words import printable
@@ -52,7 +53,7 @@ class PracticeScreen(HostedScreen):
         yield Static(id="feedback", markup=False)
         yield Static(id="prompt", markup=False)
         yield Input(compact=True, select_on_focus=False)
-        yield Footer(compact=True, show_command_palette=False)
+        yield KeyFooter()
 
     def on_mount(self) -> None:
         self.query_one(Lines).can_focus = False

@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.geometry import clamp
 from textual.reactive import var
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from kmtrace.coursework import Exercise, work
 from kmtrace.coursework.statement import introduction, statement
@@ -23,6 +23,7 @@ from kmtrace.tui.hosting import HostedScreen, banner
 from kmtrace.tui.screens.form import Draft, Field, Filled, FormScreen, field_for
 from kmtrace.tui.screens.page import PageScreen
 from kmtrace.tui.widgets.contents import Contents
+from kmtrace.tui.widgets.footer import KeyFooter
 from kmtrace.tui.widgets.panels import PANELS, Panels
 from kmtrace.tui.widgets.table_view import TableView
 from kmtrace.tui.widgets.timeline import Timeline
@@ -118,7 +119,7 @@ class ReplayScreen(HostedScreen):
         yield Timeline(len(self.story), self._events, is_counted=not self.story.runs)
         yield Static(id="sentence")
         yield Panels(self._offered_panels)
-        yield Footer(compact=True, show_command_palette=False)
+        yield KeyFooter()
 
     def on_mount(self) -> None:
         self._player = self.set_interval(SECONDS_A_STEP, self._advance_play, pause=True)
