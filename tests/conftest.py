@@ -45,10 +45,14 @@ def pytest_collection_modifyitems(config, items):
     items[:] = [item for item in items if item not in left]
 
 
+def pytest_configure():
+    """Collect garbage seldom. Imports and Textual's widgets make many objects that stay alive."""
+    gc.set_threshold(300_000)
+
+
 def pytest_collection_finish():
-    """The collector need not search the libraries and the tests themselves, again and again."""
+    """Spare the collector from searching the libraries and the tests again and again."""
     gc.freeze()
-    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -66,7 +70,7 @@ def course():
     return folder
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def cli():
     """Runs a command, checks its exit status, and returns its output and messages."""
 

@@ -16,8 +16,7 @@ IDS = ["007", "7b", "010", "x.y@z"]
 
 
 @pytest.fixture
-def keys(assign):
-    assign()
+def keys(assigned):
     return {id: Path("week", "keys", f"{id}.answers").read_text("utf-8") for id in IDS}
 
 

@@ -8,13 +8,13 @@ import pytest
 
 import kmtrace
 
-PRINTERS = [
-    "solve hw1-cities",
-    "view hw1-cities",
+PRINTERS = [  # with one step each, since a page draws a picture for every step
+    "solve hw1-cities --steps 1",
+    "view hw1-cities --steps 1",
     "exercises",
-    "kmeans orphan -k 2",
-    "hierarchy cities",
-    "gmm '[1 2 8 9]' -k 2 --max-iter 1",
+    "kmeans orphan -k 2 --steps 1",
+    "hierarchy cities --steps 1",
+    "gmm '[1 2 8 9]' -k 2 --max-iter 1 --steps 1",
     "elbow orphan -k 3",
     "math dice 'sum = 3'",
     "diagnose '[0 2]' '[0]' 1e-4 --output1 '[1]'",
@@ -25,7 +25,7 @@ WRITERS = [
     ("hierarchy cities --save", ".kmtrace"),
     ("hierarchy cities --plot", ".svg"),
     ("check hw1-cities --template -o", ".answers"),
-    ("generate kmeans -o", ".toml"),
+    ("generate kmeans --iterations 2 --seed 1 -o", ".toml"),
 ]
 each_writer = pytest.mark.parametrize(("command", "ending"), WRITERS)
 
@@ -116,4 +116,4 @@ def test_only_the_result_goes_to_standard_output(cli, refusal):
 def test_nothing_is_written_if_one_of_the_files_cannot_be(refusal):
     assert "Cannot write" in refusal("hierarchy cities --save a.kmtrace --plot a.svg -o no/a.txt")
     Path("kmeans-02.answers").touch(0o444)
-    assert "write-protected" in refusal("generate kmeans --count 2 -o .")
+    assert "write-protected" in refusal("generate kmeans --iterations 2 --count 2 -o .")

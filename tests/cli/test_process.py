@@ -14,7 +14,7 @@ import pytest
 import kmtrace
 
 KMTRACE = [sys.executable, "-m", "kmtrace"]
-LONG_OUTPUT = ["kmeans", "words", "-k", "8", "--steps", "all"]
+LONG_OUTPUT = ["kmeans", "words", "-k", "8", "--format", "json"]  # more than a pipe holds
 
 
 def test_run_loads_no_heavy_library():

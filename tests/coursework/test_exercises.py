@@ -161,9 +161,9 @@ VALUES = [
 ]
 
 
-@settings(max_examples=sweep(600))
+@pytest.mark.parametrize("kind", ["kmeans", "hierarchy", "gmm", "elbow"])
+@settings(max_examples=sweep(150))
 @given(
-    st.sampled_from(["kmeans", "hierarchy", "gmm", "elbow"]),
     st.dictionaries(
         st.sampled_from([*KEYS, "part", "version"]), st.sampled_from(VALUES), max_size=3
     ),

@@ -15,9 +15,10 @@ from kmtrace.coursework.generating import MAKERS, generate, order_for
 from kmtrace.coursework.sheets.report import Report
 from kmtrace.coursework.sheets.sheet import open_sheet
 from kmtrace.coursework.sheets.template import answer_key
+from kmtrace.framework.random_search import search
 from kmtrace.methods.hierarchy.linkages import LINKAGES
 
-SEEDS = range(sweep(100))
+SEEDS = range(sweep(100, short=7))  # one for each linkage
 
 
 def made(order, seed):
@@ -106,11 +107,12 @@ def test_gmm():
 
 
 def test_math():
-    problems = [made(order_for("math"), seed)[0]["part"] for seed in SEEDS]
+    seeds = range(sweep(100, short=2))
+    problems = [made(order_for("math"), seed)[0]["part"] for seed in seeds]
     assert all(
         [part["kind"] for part in parts] == ["derivative", "dice", "limit"] for parts in problems
     )
-    assert len(set(map(str, problems))) == len(SEEDS)
+    assert len(set(map(str, problems))) == len(seeds)
 
 
 @pytest.mark.parametrize("kind", MAKERS)
@@ -150,5 +152,9 @@ def test_variants_and_their_keys(cli, tmp_path):
         (("math", "--count", 2), "name a folder"),
     ],
 )
-def test_an_impossible_order_ends_with_the_reason(cli, arguments, reason):
+def test_an_impossible_order_ends_with_the_reason(cli, monkeypatch, arguments, reason):
+    def give_up_soon(draw, fresh, most, faults, tries=None):
+        return search(draw, fresh, most, faults, tries=150)
+
+    monkeypatch.setattr("kmtrace.methods.kmeans.sheet.generate.search", give_up_soon)
     assert reason in cli("generate", *arguments, status=2).stderr

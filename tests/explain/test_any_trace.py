@@ -2,6 +2,7 @@
 
 import random
 import re
+from itertools import product
 
 import pytest
 from sweeps import sweep
@@ -14,10 +15,15 @@ from kmtrace.methods.registry import story_of
 from kmtrace.render.terminal import document_lines
 
 
-def odd_trace(kind, draw):
+def odd_trace(kind, seed):
     """Few values make equal points, constant columns, ties and collapses."""
-    unit, origin = draw.choice([(1, 0), (0.1, 0), (1e-60, 0), (1e60, 0), (1, 1e9), (1 / 3, 0)])
-    d = draw.choice([1, 2, 3, 10])
+    draw = random.Random(seed)
+
+    def in_turn(choices):
+        return choices[seed % len(choices)]
+
+    unit, origin = in_turn([(1, 0), (0.1, 0), (1e-60, 0), (1e60, 0), (1, 1e9), (1 / 3, 0)])
+    d, standardize = in_turn([1, 2, 3, 10]), in_turn([False, True, False, False, True])
     points = [
         [origin + unit * draw.randint(0, 2) for _ in range(d)] for _ in range(draw.randint(2, 6))
     ]
@@ -27,21 +33,18 @@ def odd_trace(kind, draw):
             points,
             k=k,
             init="first",
-            standardize=draw.random() < 0.3,
-            threshold=draw.choice([None, 0, 0.1]),
+            standardize=standardize,
+            threshold=in_turn([None, 0, 0.1]),
         )
     if kind == "hierarchy":
-        return kmtrace.trace_hierarchy(
-            points, draw.choice(list(LINKAGES)), standardize=draw.random() < 0.3
-        )
-    start = draw.choice(
-        [
-            {"k": k},
-            {"means": points[:k], "variances": unit**2},
-            {"responsibilities": [[1, 0]] * len(points)},
-        ]
-    )
-    covariance, floor = draw.choice(["full", "diag", "spherical"]), draw.choice([0, unit**2 / 10])
+        return kmtrace.trace_hierarchy(points, in_turn(list(LINKAGES)), standardize=standardize)
+    starts = [
+        {"k": k},
+        {"means": points[:k], "variances": unit**2},
+        {"responsibilities": [[1, 0]] * len(points)},
+    ]
+    start, covariance = in_turn(list(product(starts, ["full", "diag", "spherical"])))
+    floor = in_turn([0, unit**2 / 10])
     return kmtrace.trace_gmm(
         points, **start, covariance=covariance, variance_floor=floor, max_iter=2
     )
@@ -49,9 +52,8 @@ def odd_trace(kind, draw):
 
 @pytest.mark.parametrize("kind", ["kmeans", "hierarchy", "gmm"])
 def test_no_step_fails_or_shows_a_nan(kind):
-    for seed in range(sweep(60)):
-        draw = random.Random(seed)
-        story = story_of(odd_trace(kind, draw), Notation(seed % 2 == 0, seed % 3 > 0))
+    for seed in range(sweep(60, short=9)):  # nine reach each start with each covariance
+        story = story_of(odd_trace(kind, seed), Notation(seed % 2 == 0, seed % 3 > 0))
         sections = list(story.document(range(len(story))))
         for index in range(len(story)):
             table = story.table(index)

@@ -90,9 +90,10 @@ def test_one_die_needs_no_subject_but_two_do(event, faces):
     assert [probability(cure) * 36 for cure in cures] == [5, 18, 11, 9]
 
 
-@settings(max_examples=sweep(60))
-@given(st.tuples(*[st.sampled_from(list(EVENTS))] * 3), st.sampled_from(list(DICE)))
-def test_joined_events_against_a_listing(events, dice):
+@pytest.mark.parametrize("dice", DICE)
+@settings(max_examples=sweep(20))
+@given(st.tuples(*[st.sampled_from(list(EVENTS))] * 3))
+def test_joined_events_against_a_listing(dice, events):
     first, second, condition = map(EVENTS.get, events)
     expected = listed(dice, lambda roll: first(roll) or not second(roll), condition)
     typed = "P(({}) or not ({}) | {})".format(*events)

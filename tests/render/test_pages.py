@@ -142,7 +142,8 @@ def test_names_stay_text_in_latex(compiled):
     text = compiled(map(with_name, NAMES))
     for name in NAMES[:-4]:
         assert text.replace(" ", "").count(printable(name).replace(" ", "")) >= 8, name
-    assert "東京" in text or "[U+6771][U+4EAC]" in text
+    # They are drawn if the machine has a font for them, and pdftotext spaces drawn letters out.
+    assert "東京" in text.replace(" ", "") or "[U+6771][U+4EAC]" in text
     assert "[U+10FFFD]" in text
     assert "[U+0645][U+0635][U+0631]" in text
 

@@ -30,13 +30,20 @@ async def run_what_is_ready():
 
 
 async def settle(app):
-    """Handle every message, and at once do the redrawing that Textual leaves to its timers."""
+    """Handle every message, and at once do the layout that Textual leaves to its timers."""
+    await asyncio.sleep(0)  # so that a test which keeps waiting lets the timers run
     await run_what_is_ready()
     while True:
         app._check_resize()
         app.screen._on_timer_update()
         if not await run_what_is_ready():
             return
+
+
+def skip_frame(screen):
+    """Stand in for painting a frame that nobody reads. `User.wait` paints the one that stays."""
+    screen._dirty_widgets.clear()
+    screen._compositor._dirty_regions.clear()
 
 
 class User:
@@ -47,8 +54,10 @@ class User:
         """Wait until no work is under way and the screen is drawn."""
         await settle(self.app)
         while isinstance(self.app.screen, BusyScreen):
-            await asyncio.sleep(0.005)
+            await asyncio.sleep(0.01)
             await settle(self.app)
+        self.app.screen._compositor.render_strips()
+        await settle(self.app)  # a panel learns its height as it is painted
 
     async def press(self, *keys):
         for key in keys:
@@ -105,6 +114,7 @@ async def opened(begin, size=SMALL):
     with (
         patch("textual.app.wait_for_idle", lambda _: settle(app)),
         patch("textual.pilot.wait_for_idle", lambda _: settle(app)),
+        patch("textual.screen.Screen._compositor_refresh", skip_frame),
     ):
         async with app.run_test(size=size) as pilot:
             user = User(pilot)

@@ -7,10 +7,12 @@ Each bug is switched on by the name that kmtrace should give it; "none" is the r
 
 import math
 import sys
+from operator import mul, sub
 
 
 def square(p, c):
-    return sum((a - b) * (a - b) for a, b in zip(p, c, strict=True))
+    gaps = list(map(sub, p, c))
+    return sum(map(mul, gaps, gaps))
 
 
 def distance(p, c, bugs):

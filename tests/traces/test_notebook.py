@@ -24,8 +24,12 @@ def seen(html):
 
 
 def rows(shown):
-    """The text of each row of each table."""
-    found = re.findall("<tr>(.*?)</tr>", shown._repr_html_())
+    return rows_in(shown._repr_html_())
+
+
+def rows_in(html):
+    """Return the text of each cell of each row of each table."""
+    found = re.findall("<tr>(.*?)</tr>", html)
     return [list(map(seen, re.split("</t[dh]>", row)[:-1])) for row in found]
 
 
@@ -110,12 +114,14 @@ def test_a_large_run_is_shown_in_brief():
     points = np.random.default_rng(0).normal(size=(3000, 20))
     trace = kmtrace.trace_kmeans(points, k=30, init="first", max_iter=2)
     mixture = kmtrace.trace_gmm(points, k=2, max_iter=1)
-    for shown in (trace, trace[1], mixture, mixture[-1], kmtrace.trace_hierarchy(points[:300])[0]):
-        assert len(rows(shown)) < 70
-        assert max(map(len, rows(shown))) <= 9
-        assert len(seen(shown._repr_html_())) < 15_000
-    assert "3,000 rows in all" in trace[1]._repr_html_()
-    assert rows(trace[1])[-1][0] == "p2999"
+    shown = trace, trace[1], mixture, mixture[-1], kmtrace.trace_hierarchy(points[:300])[0]
+    pages = [each._repr_html_() for each in shown]
+    for html in pages:
+        assert len(rows_in(html)) < 70
+        assert max(map(len, rows_in(html))) <= 9
+        assert len(seen(html)) < 15_000
+    assert "3,000 rows in all" in pages[1]
+    assert rows_in(pages[1])[-1][0] == "p2999"
 
 
 def test_the_renderers_load_only_when_a_notebook_asks():

@@ -5,6 +5,7 @@ import random
 import numpy as np
 import pytest
 from paths import STORED
+from sweeps import sweep
 
 import kmtrace
 from kmtrace import InputError
@@ -128,7 +129,7 @@ def test_an_interrupted_save_leaves_the_old_file(tmp_path, monkeypatch):
 def test_any_damage_is_noticed_or_harmless(write):
     content, draw = (STORED_V1 / "kmeans.kmtrace").read_bytes(), random.Random(0)
     original, refused = kmtrace.load(STORED_V1 / "kmeans.kmtrace"), 0
-    for _ in range(600):
+    for _ in range(cases := sweep(600, short=120)):
         at, new = draw.randrange(len(content)), bytes([draw.choice(b'019"{[,x \xff')])
         damaged = draw.choice([content[:at], content[:at] + new + content[at + 1 :]])
         try:
@@ -136,7 +137,7 @@ def test_any_damage_is_noticed_or_harmless(write):
         except InputError as error:
             assert any(word in str(error) for word in ("damaged", "not a saved trace", "newer"))
             refused += 1
-    assert refused > 550
+    assert refused > cases * 11 / 12
 
 
 @pytest.mark.parametrize(

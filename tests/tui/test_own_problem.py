@@ -127,7 +127,7 @@ async def test_a_saved_trace_is_practised(tmp_path):
 @in_asyncio
 async def test_a_commands_run_is_practised(cli, monkeypatch, command, answer):
     begins = []
-    monkeypatch.setattr(replay, "_run", begins.append)
+    monkeypatch.setattr(replay, "_run_app", begins.append)
     cli(*command, "--tui")
     async with opened(*begins) as user:
         await user.press("t")

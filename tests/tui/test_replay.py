@@ -28,8 +28,9 @@ async def test_each_exercise_from_start_to_end_and_back(name):
             ):
                 await user.pilot.press(key)
                 section = work(part).story.step(index)
-                assert f"{section.title} {section.summary}" in user.words
-                assert "fault in kmtrace" not in user.screen
+                words = user.words
+                assert f"{section.title} {section.summary}" in words
+                assert "fault in kmtrace" not in words
             await user.press("right_square_bracket")
 
 

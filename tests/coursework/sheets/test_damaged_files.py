@@ -4,6 +4,7 @@ import random
 
 import pytest
 from click.testing import CliRunner
+from sweeps import sweep
 
 from kmtrace import InputError
 from kmtrace.cli.main import main
@@ -43,14 +44,14 @@ def test_a_damaged_sheet(name):
 @pytest.mark.parametrize("name", ["bad-start", "single-or-complete", "collapse"])
 def test_a_damaged_exercise(name):
     text, draw, refused = bundled_exercises()[name].read_text("utf-8"), random.Random(0), 0
-    for _ in range(200):
+    for _ in range(cases := sweep(200, short=60)):
         try:
             exercise = parse_exercise(damaged(text[text.index("kind =") :], draw), "mine")
             assert all(list(work(part).document()) for part in exercise.parts)
         except InputError as error:
             assert str(error).startswith("mine")
             refused += 1
-    assert 100 < refused < 200
+    assert cases / 2 < refused < cases
 
 
 def test_a_damaged_output(write):

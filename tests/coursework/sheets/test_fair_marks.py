@@ -23,10 +23,15 @@ pytestmark = pytest.mark.parametrize("kind", STUDENTS)
 
 
 @cache
-def variants(kind):
-    orders = [order_for(kind, **wishes) for wishes in ORDERS[kind]]
-    texts = [generate(orders[seed % len(orders)], str(seed)) for seed in range(sweep(100))]
-    return [(tomllib.loads(text), parse_exercise(text, "test").parts[0]) for text in texts]
+def variant(kind, seed):
+    wishes = ORDERS[kind][seed % len(ORDERS[kind])]
+    text = generate(order_for(kind, **wishes), str(seed))
+    return tomllib.loads(text), parse_exercise(text, "test").parts[0]
+
+
+def variants(kind, rounds=1):
+    """Return the keys and the part of each variant. A short sweep has `rounds` of each order."""
+    return [variant(kind, seed) for seed in range(sweep(100, short=rounds * len(ORDERS[kind])))]
 
 
 def steps_to_spoil(sheet, draw):
@@ -125,7 +130,9 @@ def test_each_way_to_guess_averages_under_a_tenth(kind):
 
 def test_a_neighbours_sheet_earns_little(kind):
     """The neighbour has the same order, and another seed."""
-    pairs = zip(variants(kind), variants(kind)[len(ORDERS[kind]) :], strict=False)
+    # Trees on so few points often share a merge by chance, so their average needs more pairs.
+    made = variants(kind, rounds=10 if kind == "hierarchy" else 2)
+    pairs = zip(made, made[len(ORDERS[kind]) :], strict=False)
     average = float(mean(score(part, sheet_of(keys)).share for (_, part), (keys, _) in pairs))
     print(kind, f"{average:.1%}")
     assert average < 0.15

@@ -5,6 +5,7 @@ from statistics import mean
 
 import pytest
 from paths import ROOT, STORED
+from sweeps import sweep
 
 from kmtrace.coursework import load_exercise, parse_exercise
 from kmtrace.coursework.generating import generate, order_for
@@ -218,7 +219,8 @@ def test_a_stored_sheet_earns_full_marks(cli):
 
 @cache
 def variants(kind):
-    return [parse_exercise(generate(order_for(kind), str(seed)), "test") for seed in range(12)]
+    seeds = range(sweep(12, short=4))
+    return [parse_exercise(generate(order_for(kind), str(seed)), "test") for seed in seeds]
 
 
 def key_of(exercise):

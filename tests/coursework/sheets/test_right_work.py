@@ -5,6 +5,7 @@ from itertools import combinations, count
 from math import dist, exp, pi, sqrt
 from statistics import mean
 
+import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from sweeps import sweep
@@ -77,9 +78,10 @@ def test_k_means_with_any_choice_in_a_tie(points, start, random, places):
     assert_full_marks(sheet, kind="kmeans", points=points, centroids=start)
 
 
-@settings(max_examples=sweep(50))
-@given(POINTS, st.sampled_from(["single", "complete", "average"]), CHOICES, PLACES)
-def test_linkages_with_any_choice_in_a_tie(points, linkage, random, places):
+@pytest.mark.parametrize("linkage", ["single", "complete", "average"])
+@settings(max_examples=sweep(20))
+@given(POINTS, CHOICES, PLACES)
+def test_linkages_with_any_choice_in_a_tie(linkage, points, random, places):
     def apart(pair):
         combine = {"single": min, "complete": max, "average": mean}[linkage]
         return round(combine(dist(points[i], points[j]) for i in pair[0] for j in pair[1]), 11)
@@ -96,14 +98,14 @@ def test_linkages_with_any_choice_in_a_tie(points, linkage, random, places):
     assert_full_marks(sheet, kind="hierarchy", points=points, linkage=linkage)
 
 
-@settings(max_examples=sweep(40))
+@pytest.mark.parametrize("carries", [False, True])
+@settings(max_examples=sweep(20))
 @given(
     st.lists(st.integers(0, 20), min_size=4, max_size=5, unique=True),
     CHOICES,
     PLACES,
-    st.booleans(),
 )
-def test_em_whether_or_not_rounded_values_are_carried_on(xs, random, places, carries):
+def test_em_whether_or_not_rounded_values_are_carried_on(carries, xs, random, places):
     sheet, first = {}, [random.randint(1, 9) for _ in xs]
     start = shares = [[tenths / 10, (10 - tenths) / 10] for tenths in first]
 

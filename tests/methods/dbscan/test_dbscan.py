@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 from sklearn.cluster import DBSCAN
+from sweeps import sweep
 
 from kmtrace import InputError, trace_dbscan
 
@@ -31,7 +32,7 @@ def reference(points, square, min_points):
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan", "cosine", "precomputed"])
 def test_it_agrees_with_scikit_learn(metric):
     draw = np.random.default_rng(0)
-    for _ in range(60):
+    for _ in range(sweep(60, short=12)):
         shape = draw.integers(1, 90), draw.integers(2, 4)
         is_grid = metric in ("manhattan", "precomputed")  # whose ties doubles decide rightly
         points = draw.integers(0, 12, shape) if is_grid else draw.normal(size=shape)

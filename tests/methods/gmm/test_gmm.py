@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from sklearn.mixture import GaussianMixture
+from sweeps import sweep
 
 from kmtrace import InputError, trace_gmm
 
@@ -122,7 +123,7 @@ def test_it_agrees_with_scikit_learn_from_the_same_start(kind, seed):
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_likelihood_never_falls_and_nothing_is_nan(kind, floor):
     endings = set()
-    for seed in range(60):
+    for seed in range(sweep(60, short=15)):
         draw = np.random.default_rng(seed)
         n, k = draw.integers(3, 15), draw.integers(1, 4)
         points = draw.integers(0, 9, size=(n, draw.integers(1, 4))) / 10

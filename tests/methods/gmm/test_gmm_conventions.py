@@ -5,6 +5,7 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 from scipy.stats import multivariate_normal
+from sweeps import sweep
 
 from kmtrace import InputError, trace_gmm
 from kmtrace.methods.em.algorithm import expectation_maximization
@@ -67,7 +68,7 @@ def assert_close(found, expected):
 @every_kind
 @every_choice
 def test_every_round_equals_the_reference(fixed, kind):
-    for seed in range(6):
+    for seed in range(sweep(6)):
         points, start = problem(seed, kind)
         trace = trace_gmm(points, **start, covariance=kind, fixed=fixed, max_iter=4)
         assert trace.end.iteration == 4 or trace.end.stopped == "converged", seed
@@ -77,7 +78,7 @@ def test_every_round_equals_the_reference(fixed, kind):
 @every_kind
 @every_choice
 def test_the_likelihood_never_falls_and_nothing_fixed_moves(fixed, kind):
-    for seed in range(4):
+    for seed in range(sweep(4)):
         points, start = problem(seed, kind)
         found = rounds(trace_gmm(points, **start, covariance=kind, fixed=fixed, max_iter=30))
         assert all(new[-1] > old[-1] - 1e-9 for old, new in pairwise(found)), seed
@@ -88,7 +89,7 @@ def test_the_likelihood_never_falls_and_nothing_fixed_moves(fixed, kind):
 @every_kind
 @every_choice
 def test_the_plain_rules_give_the_same_rounds(fixed, kind):
-    for seed in range(4):
+    for seed in range(sweep(4)):
         points, start = problem(seed, kind)
         trace = trace_gmm(points, **start, covariance=kind, fixed=fixed, max_iter=4)
         rules = Rules(trace.start.points.values, trace.start.settings)

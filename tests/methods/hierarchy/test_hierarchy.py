@@ -11,6 +11,7 @@ from scipy.cluster import hierarchy as scipy
 from scipy.spatial.distance import pdist, squareform
 from sklearn.datasets import load_iris
 from sklearn.metrics import pairwise_distances
+from sweeps import sweep
 
 from kmtrace import InputError, trace_hierarchy
 from kmtrace.engine import blocks
@@ -88,7 +89,7 @@ def test_wikipedias_ribosomal_rna(linkage, heights, first_rows):
 @pytest.mark.parametrize(("linkage", "metric"), COMBINATIONS)
 def test_without_ties_it_agrees_with_scipy(monkeypatch, linkage, metric):
     monkeypatch.setattr(blocks, "BLOCK", 1000)
-    for seed in range(8):
+    for seed in range(sweep(8, short=2)):
         draw = np.random.default_rng(seed)
         points = draw.normal(size=(draw.integers(2, 120), draw.integers(2, 9)))
         points = points.round(7) if seed % 2 else points + 1000 * (metric != "cosine")
@@ -104,7 +105,7 @@ def test_without_ties_it_agrees_with_scipy(monkeypatch, linkage, metric):
 def test_with_ties_it_agrees_with_fractions(monkeypatch, linkage, metric, few_points):
     monkeypatch.setattr(closest, "FEW_POINTS", few_points)
     ties = 0
-    for seed in range(30):
+    for seed in range(cases := sweep(30, short=12)):
         draw = random.Random(seed)
         unit, d = Fraction(draw.choice(["1", "0.1", "0.07"])), draw.randint(1, 3)
         origin = draw.choice([0, 10**6]) * (metric != "cosine")
@@ -119,7 +120,7 @@ def test_with_ties_it_agrees_with_fractions(monkeypatch, linkage, metric, few_po
             heights, rel=0 if few_points else 1e-12, abs=0 if few_points else 1e-15
         )
         ties += sum(len(tied) > 1 for tied in pairs)
-    assert ties > 20
+    assert ties > 2 / 3 * cases
 
 
 def test_the_cut_agrees_with_scipy():

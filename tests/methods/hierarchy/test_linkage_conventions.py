@@ -10,7 +10,7 @@ import pytest
 from reference_linkage import between, reference_linkage, z_scores
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist, squareform
-from sweeps import IS_FULL
+from sweeps import IS_FULL, sweep
 
 from kmtrace import InputError, trace_hierarchy
 from kmtrace.explain.document import Formula
@@ -76,7 +76,9 @@ def reference_merges(table, linkage, metric, kind):
 
 @pytest.mark.parametrize("linkage", BY_PAIRS)
 @pytest.mark.parametrize("kind", ["similarities", "hamming", "jaccard"])
-@pytest.mark.parametrize(("n", "cases"), [(None, 40), (43, 2)], ids=["small", "large"])
+@pytest.mark.parametrize(
+    ("n", "cases"), [(None, sweep(40, short=10)), (43, sweep(2, short=1))], ids=["small", "large"]
+)
 def test_every_merge_equals_the_reference(n, cases, kind, linkage):
     for seed in range(cases):
         arguments, table, metric = problem(kind, seed, n)
@@ -87,7 +89,7 @@ def test_every_merge_equals_the_reference(n, cases, kind, linkage):
 @pytest.mark.parametrize("linkage", BY_PAIRS)
 @pytest.mark.parametrize("kind", ["similarities", "hamming", "jaccard"])
 def test_each_step_has_the_table_of_the_definition(kind, linkage):
-    for seed in range(10):
+    for seed in range(sweep(10)):
         arguments, table, _ = problem(kind, seed)
         trace = trace_hierarchy(linkage=linkage, **arguments)
         for step, clusters in enumerate(weighted_clusters(trace, linkage)):
@@ -154,7 +156,7 @@ def labels_after(pairs, n):
 @pytest.mark.parametrize(("linkage", "kind"), MEANINGFUL)
 def test_a_cut_keeps_the_merges_up_to_and_including_its_height(linkage, kind):
     sign = -1 if kind == "similarities" else 1
-    for seed, n in enumerate([None] * 6 + [42] * IS_FULL):
+    for seed, n in enumerate([None] * sweep(6) + [42] * IS_FULL):
         arguments, table, metric = problem(kind, seed, n)
         expected = reference_linkage(table, linkage, metric)
         heights = {height for height, _ in expected}
@@ -217,7 +219,7 @@ def test_what_has_no_meaning_is_refused(arguments, message):
 
 @pytest.mark.parametrize(("linkage", "kind"), MEANINGFUL)
 def test_the_plain_rules_make_the_same_merges(linkage, kind):
-    for seed, n in [*enumerate([None] * 10), (0, 41)]:
+    for seed, n in [*enumerate([None] * sweep(10)), (0, 41)]:
         standardize = seed % 3 == 1 and kind in ("euclidean", "manhattan")
         arguments = problem(kind, seed, n)[0]
         trace = trace_hierarchy(linkage=linkage, standardize=standardize, **arguments)
@@ -236,7 +238,7 @@ def shown_centre(section):
 @pytest.mark.parametrize("standardize", [False, True], ids=["plain", "z-scores"])
 @pytest.mark.parametrize("linkage", BY_CENTRES)
 def test_the_story_shows_the_true_centres(linkage, standardize):
-    for seed in range(15):
+    for seed in range(sweep(15)):
         arguments, points, _ = problem("euclidean", seed)
         trace = trace_hierarchy(linkage=linkage, standardize=standardize, **arguments)
         story, points = story_of(trace), z_scores(points) if standardize else points

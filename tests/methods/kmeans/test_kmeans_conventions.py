@@ -8,6 +8,7 @@ from itertools import product
 import numpy as np
 import pytest
 from reference_conventions import Reference, RefusedError, greatest
+from sweeps import sweep
 
 import kmtrace
 from kmtrace import InputError, trace_kmeans
@@ -99,7 +100,7 @@ def checked(points, start, **rules):
 @either_scale
 @every_convention
 def test_every_step_equals_the_reference(rules, standardize):
-    problems = map(crowded_problem, range(30))
+    problems = map(crowded_problem, range(sweep(30, short=12)))
     runs = [checked(*problem, **rules, standardize=standardize) for problem in problems]
     assignments = [step for run in runs for step in run or () if step.kind == "assign"]
     assert any(step.ties for step in assignments)
@@ -120,7 +121,7 @@ def test_tables_of_over_2000_numbers_decide_alike(rules):
 @pytest.mark.parametrize("metric", METRICS)
 @pytest.mark.parametrize("init", ["farthest", "kmeans++"])
 def test_rows_are_picked_by_their_distance_to_those_before(init, metric, standardize):
-    for seed in range(40):
+    for seed in range(sweep(40, short=12)):
         points, _ = crowded_problem(seed)
         reference = Reference(points, metric, standardize=standardize)
         given = [[], [len(points) - 1], [1, 0]][seed % 3]
@@ -171,7 +172,7 @@ def test_cosine_refuses_what_has_no_direction(points, centroids):
 
 @every_convention
 def test_the_plain_rules_take_the_same_steps(rules):
-    for trace in traces(rules, 12):
+    for trace in traces(rules, sweep(12, short=6)):
         start = trace.start
         plain = KMeansTrace.record(kmeans(start, Rules(start.points, start.conventions)))
         assert list(events(plain)) == list(events(trace, near=lambda x: x)), start.to_dict()

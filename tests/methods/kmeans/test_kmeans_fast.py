@@ -37,9 +37,10 @@ def nearest(table, totals, counts, power):
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
 @pytest.mark.parametrize("name", TABLES)
 def test_every_assignment_and_update_is_exact(name, metric):
-    for seed in range(sweep(10) - 2):
+    for seed in range(sweep(8, short=1)):
         numbers, places = TABLES[name](np.random.default_rng(seed))
-        table, unit, k = numbers.astype(int).astype(object), 10**places, 3 + 4 * (seed % 3 + 1)
+        table, unit = numbers.astype(int).astype(object), 10**places
+        k = [7, 11, 15][(seed + list(TABLES).index(name)) % 3]
         rows = np.sort(np.unique(numbers, axis=0, return_index=True)[1])[:k]
         totals, counts = list(table[rows]), [1] * k
         trace = trace_kmeans(

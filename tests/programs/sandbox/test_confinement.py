@@ -120,7 +120,7 @@ def test_java_is_built_and_run_confined(cli, tmp_path):
     assert "readString" in str(bo["failure"]["errors"])
 
 
-@pytest.mark.parametrize("command", [["grade", "--", *PYTHON], ["debug"]])
+@pytest.mark.parametrize("command", [["grade", "--", *PYTHON, "-c", "pass"], ["debug"]])
 def test_each_refuses_where_nothing_can_confine(cli, tmp_path, monkeypatch, command):
     (tmp_path / "ada").mkdir()
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent))
