@@ -10,7 +10,7 @@ import pytest
 from reference_linkage import between, reference_linkage, z_scores
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist, squareform
-from sweeps import IS_FULL, sweep
+from sweeps import sweep
 
 from kmtrace import InputError, trace_hierarchy
 from kmtrace.explain.document import Formula
@@ -156,11 +156,14 @@ def labels_after(pairs, n):
 @pytest.mark.parametrize(("linkage", "kind"), MEANINGFUL)
 def test_a_cut_keeps_the_merges_up_to_and_including_its_height(linkage, kind):
     sign = -1 if kind == "similarities" else 1
-    for seed, n in enumerate([None] * sweep(6) + [42] * IS_FULL):
+    for seed, n in [*enumerate([None] * sweep(6)), (6, 42)]:
         arguments, table, metric = problem(kind, seed, n)
         expected = reference_linkage(table, linkage, metric)
         heights = {height for height, _ in expected}
-        for cut in heights | {height - 1e-9 for height in heights if height}:
+        cuts = sorted(heights | {height - 1e-9 for height in heights if height})
+        if n:  # a large table has many cuts, so a short sweep draws two of them
+            cuts = random.Random(linkage + kind).sample(cuts, sweep(len(cuts), min(2, len(cuts))))
+        for cut in cuts:
             passed = [*(height > cut for height, _ in expected), True].index(True)
             labels = labels_after([pairs[0] for _, pairs in expected[:passed]], len(table))
             trace = trace_hierarchy(linkage=linkage, cut_height=sign * cut, **arguments)
