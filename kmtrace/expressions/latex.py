@@ -1,8 +1,9 @@
-"""An expression in LaTeX that needs only amsmath."""
+"""Typesetting an expression, in LaTeX that needs only amsmath."""
 
 import re
 from itertools import pairwise
 
+from kmtrace.explain.boxes import Box, atom, fenced, in_braces, row, sign_box, stack
 from kmtrace.expressions.text import (
     digits_of,
     ends_in_call,
@@ -28,55 +29,66 @@ from kmtrace.expressions.tree import (
 _GREEK_NAMES = "alpha beta gamma delta epsilon theta lambda mu pi rho sigma tau phi omega"
 GREEK = dict(zip("αβγδεθλμπρστφω", _GREEK_NAMES.split(), strict=True))
 FENCES = {
-    "abs": (r"\left|", r"\right|"),
-    "floor": (r"\left\lfloor ", r"\right\rfloor "),
-    "ceil": (r"\left\lceil ", r"\right\rceil "),
+    "abs": ("|", "|"),
+    "floor": (r"\lfloor ", r"\rfloor "),
+    "ceil": (r"\lceil ", r"\rceil "),
 }
 BUILT_IN = "ln|sin|cos|tan|cot|sec|csc|sinh|cosh|tanh|coth|arcsin|arccos|arctan"
 
 
 def latex(e: Expr) -> str:
+    return typeset(e).latex
+
+
+def typeset(e: Expr) -> Box:
+    """Return an expression as boxes of LaTeX, which a page can break into lines."""
     match e:
         case Number(value):
-            return digits_of(value)
+            return atom(digits_of(value))
         case Name(name):
             return _name(name)
         case Negative(part):
-            return "-" + _within(part, Sum, Negative)
+            return row(atom("-"), _bracketed_if(part, Sum, Negative))
         case Sum((first, *others)):
-            return _within(first, Sum) + "".join(map(_next_term, others))
+            return row(_bracketed_if(first, Sum), *map(_next_term, others))
         case Product(factors):
             return _product(factors)
         case Quotient(top, bottom):
-            return rf"\frac{{{latex(top)}}}{{{latex(bottom)}}}"
+            return stack(typeset(top), typeset(bottom))
         case Power():
             return _power(e)
     assert isinstance(e, Call)
     return _call(e)
 
 
-def _name(name: str) -> str:
+def _name(name: str) -> Box:
+    """Typeset a variable or a constant, which may be Greek and may have a subscript."""
     letter, _, index = name.replace("′", "'").partition("_")
     command = "infty" if letter == "∞" else GREEK.get(letter)
-    return (f"\\{command}" if command else letter) + (f"_{{{index.strip('{}')}}}" if index else "")
+    box, index = atom(f"\\{command}" if command else letter, letter), index.strip("{}")
+    return row(box, in_braces("_", atom(index))) if index else box
 
 
-def _within(e: Expr, *kinds: type) -> str:
-    return _bracketed(e) if isinstance(e, kinds) else latex(e)
+def _bracketed_if(e: Expr, *kinds: type) -> Box:
+    """Typeset an expression, in brackets if it is of one of these kinds."""
+    return _bracketed(e) if isinstance(e, kinds) else typeset(e)
 
 
-def _bracketed(e: Expr) -> str:
-    return rf"\left({latex(e)}\right)"
+def _bracketed(e: Expr) -> Box:
+    """Typeset an expression in round brackets."""
+    return fenced("(", typeset(e), ")")
 
 
-def _next_term(term: Expr) -> str:
+def _next_term(term: Expr) -> Box:
+    """Typeset a later term of a sum, with the plus or the minus before it."""
     if isinstance(term, Negative):
-        return " - " + _within(term.part, Sum, Negative)
-    return " + " + _within(term, Sum)
+        return row(sign_box(" - ", "−"), _bracketed_if(term.part, Sum, Negative))
+    return row(sign_box(" + ", "+"), _bracketed_if(term, Sum))
 
 
-def _product(factors: tuple[Expr, ...]) -> str:
-    line = _within(factors[0], Sum, Negative, Product)
+def _product(factors: tuple[Expr, ...]) -> Box:
+    """Typeset factors side by side, with a dot only where they could be misread without one."""
+    parts = [_bracketed_if(factors[0], Sum, Negative, Product)]
     for before, factor in pairwise(factors):
         needs_dot = (
             text(factor)[0].isdigit()
@@ -86,30 +98,37 @@ def _product(factors: tuple[Expr, ...]) -> str:
             or (isinstance(_base(factor), Name) and _base(factor) == _base(before))
             or (ends_in_call(before) and not ends_in_call(factor))
         )
-        line += (r" \cdot " if needs_dot else " ") + _within(factor, Sum, Negative, Product)
-    return line
+        parts.append(sign_box(r" \cdot ", "·") if needs_dot else atom(" "))
+        parts.append(_bracketed_if(factor, Sum, Negative, Product))
+    return row(*parts)
 
 
 def _base(e: Expr) -> Expr:
+    """Return the base of a power, or any other expression as it is."""
     return e.base if isinstance(e, Power) else e
 
 
-def _power(e: Power) -> str:
+def _power(e: Power) -> Box:
+    """Typeset a power, as a root if that is what it is."""
     if index := root_index(e):
-        return rf"\sqrt{'' if index == 2 else f'[{index}]'}{{{latex(e.base)}}}"
-    raised = f"^{{{latex(e.exponent)}}}"
+        command = r"\sqrt" if index == 2 else rf"\sqrt[{index}]"
+        return in_braces(command, typeset(e.base), more_width=2)
+    raised = in_braces("^", typeset(e.exponent))
     if has_power_on_name(e) and isinstance(e.base, Call):
         return _call(e.base, raised)
     is_bare = isinstance(e.base, Name | Number) or is_fenced(e.base) or is_sigmoid(e.base)
-    return (latex(e.base) if is_bare else _bracketed(e.base)) + raised
+    return row(typeset(e.base) if is_bare else _bracketed(e.base), raised)
 
 
-def _call(e: Call, raised: str = "") -> str:
+def _call(e: Call, *raised: Box) -> Box:
+    """Typeset a function with its argument. A `raised` power goes on its name, as in sin² x."""
     if e.function in FENCES:
-        return latex(e.argument).join(FENCES[e.function])
+        opening, closing = FENCES[e.function]
+        return fenced(opening, typeset(e.argument), closing)
     if is_sigmoid(e):
-        return r"\sigma" + _bracketed(e.argument)
+        return row(atom(r"\sigma", "σ"), _bracketed(e.argument))
     is_built_in = re.fullmatch(BUILT_IN, e.function)
-    name = f"\\{e.function}" if is_built_in else rf"\operatorname{{{e.function}}}"
-    is_bare = is_plain(e.argument) or is_fenced(e.argument)
-    return name + raised + (f" {latex(e.argument)}" if is_bare else _bracketed(e.argument))
+    name = atom(f"\\{e.function}" if is_built_in else rf"\operatorname{{{e.function}}}", e.function)
+    if is_plain(e.argument) or is_fenced(e.argument):
+        return row(name, *raised, atom(" "), typeset(e.argument))
+    return row(name, *raised, _bracketed(e.argument))

@@ -28,12 +28,14 @@ from kmtrace.explain.formulas import (
 )
 from kmtrace.explain.numbers import surd
 from kmtrace.explain.story import Notation
+from kmtrace.expressions.parsing.reader import read_answer
+from kmtrace.math import writing
 from kmtrace.methods.hierarchy.linkages import LINKAGES
 from kmtrace.methods.registry import story_of
-from kmtrace.render.page.breaking import LINE, pieces, width
+from kmtrace.render.page.breaking import LINE, pieces
 from kmtrace.render.page.mathml import mathml
 from kmtrace.render.page.notation import Typesetter
-from kmtrace.render.page.tables import cell_latex
+from kmtrace.render.page.tables import typeset_cell
 
 NUMBER = r"\d+(?:\.\d+)?"
 
@@ -68,8 +70,8 @@ def typeset():
         cells = [c for b in blocks if isinstance(b, Table) for row in b.rows[:2] for c in row]
         blocks += [b for cell in cells if cell.working for b in cell.working()]
         terms = [b.term for b in blocks if isinstance(b, Formula) and b.term.parts]
-        found |= {term.text: Typesetter(str).latex(term) for term in terms}
-        found |= {cell.text: latex for cell in cells if (latex := cell_latex(cell))}
+        found |= {term.text: Typesetter(str).box(term) for term in terms}
+        found |= {cell.text: box for cell in cells if (box := typeset_cell(cell))}
     return found
 
 
@@ -175,36 +177,37 @@ def values(text):
 
 
 def test_the_stories_use_all_of_the_notation():
-    everything = " ".join(typeset().values())
+    everything = " ".join(box.latex for box in typeset().values())
     for command in ["frac", "sqrt", "surd", "sum", "begin", "ldots", "cdot", "left|", "exp", "max"]:
         assert "\\" + command in everything
 
 
 def test_every_formula_keeps_its_meaning_when_typeset_and_broken():
-    for text, latex in typeset().items():
-        again = linear(" ".join(pieces(latex, 30)))
+    for text, box in typeset().items():
+        again = linear(" ".join(piece.latex for piece in pieces(box, 30)))
         assert values(again) == pytest.approx(values(plain(text)), rel=1e-9, abs=0), text
 
 
 def test_every_number_is_kept_digit_for_digit_and_in_order():
-    for text, latex in typeset().items():
+    for text, box in typeset().items():
         expected = re.findall(NUMBER, re.sub(r"(?<=\d)e[-+]?0*(?=\d)", " 10 ", plain(text)))
-        assert re.findall(NUMBER, latex) == expected
-        shown = " ".join(re.sub("<.*?>", " ", mathml(piece)) for piece in pieces(latex))
+        assert re.findall(NUMBER, box.latex) == expected
+        shown = " ".join(re.sub("<.*?>", " ", mathml(piece.latex)) for piece in pieces(box))
         assert re.findall(NUMBER, unescape(shown)) == expected
 
 
 def test_every_formula_breaks_into_pieces_that_fit_a_line():
-    assert max(map(width, typeset().values())) > 3 * LINE
-    assert [p for latex in typeset().values() for p in pieces(latex) if width(p) > LINE + 4] == []
+    assert max(box.width for box in typeset().values()) > 3 * LINE
+    assert [p for box in typeset().values() for p in pieces(box) if p.width > LINE + 4] == []
 
 
-@pytest.mark.parametrize("template", ["y = {}", "2 - {} + 3", r"\ln {}", "2 / {} z", r"1,\ -{}"])
+@pytest.mark.parametrize("template", ["y = {}", "2 − {} + 3", "z{}", "2 / {} z", "1, −{}"])
 def test_a_fraction_too_wide_for_a_line_is_broken_with_its_meaning(template):
-    terms = " - ".join(rf"{i} \left(x + {i}\right)" for i in range(1, 15))
-    latex = template.format(rf"\frac{{{terms}}}{{x + 1}}")
-    assert max(map(width, pieces(latex))) <= LINE < width(latex)
-    assert values(linear(" ".join(pieces(latex)))) == pytest.approx(values(linear(latex)))
+    terms = " - ".join(f"{i}(x + {i})" for i in range(1, 15))
+    box = writing.line(template, read_answer(f"({terms})/(x + 1)")).box
+    assert max(piece.width for piece in pieces(box)) <= LINE < box.width
+    broken = " ".join(piece.latex for piece in pieces(box))
+    assert values(linear(broken)) == pytest.approx(values(linear(box.latex)))
 
 
 @pytest.mark.parametrize(
@@ -240,4 +243,4 @@ BY_HAND = {
 @pytest.mark.parametrize("text", BY_HAND)
 def test_by_hand(text):
     term, latex = BY_HAND[text]
-    assert (term.text, Typesetter(str).latex(term)) == (text, latex)
+    assert (term.text, Typesetter(str).box(term).latex) == (text, latex)

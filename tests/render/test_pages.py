@@ -30,7 +30,7 @@ from kmtrace.methods.registry import story_of
 from kmtrace.render.page.html import html_page
 from kmtrace.render.page.latex import latex_page
 from kmtrace.render.page.markdown import markdown_page
-from kmtrace.render.page.tables import cell_latex
+from kmtrace.render.page.tables import typeset_cell
 from kmtrace.words import printable
 
 PAGES = {"md": markdown_page, "tex": latex_page, "html": html_page}
@@ -187,7 +187,7 @@ def test_a_wide_table_goes_on_below_with_its_first_column(kind):
 
 @pytest.mark.parametrize("text", ["2020/21", "1e5", "1-2", "1,000", "√x", "a = b"])
 def test_a_cell_that_may_be_a_name_is_not_typeset(text):
-    assert cell_latex(Cell(text)) is None
+    assert typeset_cell(Cell(text)) is None
 
 
 def test_an_exercise_is_headed_by_its_title_and_its_steps_rank_below_its_questions():

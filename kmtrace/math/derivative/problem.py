@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from kmtrace.explain.boxes import atom, fenced, row, stack
 from kmtrace.explain.formulas import Written
 from kmtrace.expressions.parsing import read_answer, read_function, read_variable
 from kmtrace.expressions.parsing.calls import check_sigma
@@ -53,7 +54,6 @@ class Derivative(Problem):
     def d(self, e: Expr) -> Written:
         """d/dx [e]."""
         inside, x = written(e), written(Name(self.x))
-        return Written(
-            f"d/d{x.text} [{inside.text}]",
-            latex=rf"\frac{{d}}{{d{x.latex}}}\left[{inside.latex}\right]",
-        )
+        operator = stack(atom("d"), row(atom("d"), x.box))
+        box = row(operator, fenced("[", inside.box, "]"))
+        return Written.of(f"d/d{x.text} [{inside.text}]", box)

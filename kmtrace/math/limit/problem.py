@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from kmtrace.errors import InputError
+from kmtrace.explain.boxes import atom, fenced, row
 from kmtrace.explain.formulas import Written
 from kmtrace.expressions.parsing import read_expression, read_variable
 from kmtrace.expressions.parsing.calls import check_sigma
@@ -59,11 +60,10 @@ class Approach:
     def lim(self, e: Expr) -> Written:
         body = written(e)
         if isinstance(e, Sum | Negative):
-            body = Written(f"({body.text})", latex=rf"\left({body.latex}\right)")
+            body = Written.of(f"({body.text})", fenced("(", body.box, ")"))
         arrow = self.arrow.text.replace(" → ", "→")
-        return Written(
-            f"lim[{arrow}] {body.text}", latex=rf"\lim_{{{self.arrow.latex}}} {body.latex}"
-        )
+        operator = atom(rf"\lim_{{{self.arrow.latex}}} ", f"lim{arrow}")
+        return Written.of(f"lim[{arrow}] {body.text}", row(operator, body.box))
 
 
 @dataclass(frozen=True)

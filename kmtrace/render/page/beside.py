@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import ceil
 
 from kmtrace.explain.document import Block, Formula, Groups, Paragraph, Section, Table
-from kmtrace.render.page.breaking import pieces, width
+from kmtrace.render.page.breaking import pieces
 from kmtrace.render.page.notation import Typesetter
 from kmtrace.render.page.tables import GAP, panels
 from kmtrace.render.page.wording import members
@@ -32,10 +32,10 @@ def _lines(block: Block) -> float:
         case Groups():
             return sum(ceil(len(g.label + members(g)) / NARROW) for g in block.groups) + 0.5
         case Formula():
-            latex = Typesetter(str).latex(block.term)
-            widths = [width(piece) for piece in pieces(latex, NARROW)]
+            box = Typesetter(str).box(block.term)
+            widths = [piece.width for piece in pieces(box, NARROW)]
             if max(widths) <= 1.1 * NARROW:
-                return ceil(sum(widths) / NARROW) * (2.2 if r"\frac" in latex else 1.4)
+                return ceil(sum(widths) / NARROW) * (2.2 if box.is_tall else 1.4)
         case Table() if len(block.rows) < LINES:
             first, *others = panels(block)
             if not others and sum(column.room + GAP for column in first.columns) <= NARROW + 10:

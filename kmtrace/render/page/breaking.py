@@ -1,120 +1,129 @@
-"""Where a long formula in LaTeX may break. Widths are estimates, counted in digits."""
+"""Breaking a long formula into pieces that each fit a line, at the best places that it offers."""
 
-import re
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
-LINE = 72
+from kmtrace.explain.boxes import Box, Fenced, Row, Sign, Stack, atom, fenced, row, sign_box
 
-_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
-_RELATIONS = {"=", "<", ">", r"\approx", r"\le", r"\leq", r"\ge", r"\geq", r"\neq", r"\to"}
-# Where to break, best first: before which signs, and within how many plain brackets.
+LINE = 72  # the width of a line, counted in digits
+
+_RELATIONS, _PLUS_OR_MINUS = "=<>≈≤≥≠→", "+−"
+# Where to break, best first: at which signs, and inside at most how many brackets.
 _PLACES = [
-    ({","}, 0),
+    (",", 0),
     (_RELATIONS, 0),
-    ({"+", "-"}, 0),
-    ({"/"}, 0),
-    *(({"+", "-"}, depth) for depth in range(1, 4)),
-    ({r"\times", r"\cdot", r"\mid", "/"}, 3),
-    *(({","}, depth) for depth in range(1, 4)),
+    (_PLUS_OR_MINUS, 0),
+    ("/", 0),
+    *((_PLUS_OR_MINUS, depth) for depth in range(1, 4)),
+    ("×·|/", 3),
+    *((",", depth) for depth in range(1, 4)),
 ]
-_NO_WIDTH = re.compile(r"\\(left|right|[Bb]ig[lr]|text|mathrm|operatorname|,)(?![a-z])|[_^ ]")
-_WITH_ROOM = re.compile(r"[=<>+-]|\\(approx|times|[lg]eq|sum|sqrt)")
 
 
-def width(latex: str) -> int:
-    text = re.sub(r"\\(ln|exp|log|min|max|det|lim|sin|cos|tan)(?![a-z])", r"\1", latex)
-    text = _WITH_ROOM.sub("00", _NO_WIDTH.sub("", re.sub(r"&#\d+;", "0", text)))
-    text = re.sub(r"\\begin\{\w+\}(.*?)\\end\{\w+\}", _widest_row, text)
-    text = re.sub(r"\\[A-Za-z]+|\\.", "0", re.sub(r"\\[dt]?frac", "÷", text))
-    while (flat := re.sub(r"÷\{([^{}]*)\}\{([^{}]*)\}", _wider_half, text)) != text or (
-        flat := re.sub(r"(?<![÷}])\{([^{}]*)\}", r"\1", text)
-    ) != text:
-        text = flat
-    return len(text.replace("{", "").replace("}", ""))
+class _Token(NamedTuple):
+    """One of the boxes in a line, and how many brackets it is inside."""
+
+    box: Box
+    depth: int
 
 
-def _widest_row(matrix: re.Match[str]) -> str:
-    return max(matrix[1].replace("&", "00").split(r"\\"), key=len)
+def pieces(formula: Box, room: int = LINE) -> list[Box]:
+    """Cut a formula into pieces no wider than `room`, where it can be. Each is sound LaTeX."""
+    rows = (row(*(token.box for token in piece)) for piece in _cut(list(_tokens(formula)), room))
+    return [Box(_trimmed(x.latex), x.width, x.is_tall) for x in rows if x.latex.strip()]
 
 
-def _wider_half(fraction: re.Match[str]) -> str:
-    return max(fraction.groups(), key=len)
-
-
-def pieces(latex: str, room: int = LINE) -> list[str]:
-    """The formula in pieces that are each sound LaTeX. One that fits is left whole."""
-    if width(latex) <= room:
-        return [latex]
-    for signs, depth in _PLACES:
-        if cuts := list(_cuts(latex, signs, depth)):
-            parts = [_trimmed(latex[a:b]) for a, b in pairwise([0, *cuts, len(latex)])]
-            return [piece for part in parts if part for piece in pieces(part, room)]
-    for opened in (_with_a_slash(latex, room), _with_fixed_brackets(latex)):
-        if opened != latex:
-            return pieces(opened, room)
-    return [latex]
-
-
-def lines(latex: str) -> list[str]:
-    """As many pieces on each line as fit, for a reader that cannot fill lines itself."""
-    filled: list[str] = []
-    for piece in pieces(latex):
-        if filled and width(filled[-1] + piece) <= LINE:
-            filled[-1] += " " + piece
+def lines(formula: Box) -> list[str]:
+    """Return a formula's lines of LaTeX, for a format that cannot fill lines with pieces itself."""
+    filled: list[Box] = []
+    for piece in pieces(formula):
+        if filled and filled[-1].width + piece.width <= LINE:
+            filled[-1] = row(filled[-1], atom(" "), piece)
         else:
             filled.append(piece)
-    return filled
+    return [line.latex for line in filled]
 
 
 def continued(piece: str) -> str:
-    """A later piece, whose leading sign must be spaced as if something stood before it."""
+    """Prefix a later piece, so that its leading sign is spaced as if something stood before it."""
     return "{}" + piece
 
 
+def _tokens(box: Box, depth: int = 0) -> Iterator[_Token]:
+    """Yield the boxes that stand side by side in this one, between which a line could break."""
+    if isinstance(box, Row):
+        for part in box.parts:
+            yield from _tokens(part, depth)
+    elif isinstance(box, Fenced) and not box.stretches:
+        yield _Token(Box(box.opening, 1), depth)
+        yield from _tokens(box.inside, depth + 1)
+        yield _Token(Box(box.closing, 1), depth)
+    else:
+        yield _Token(box, depth)
+
+
+def _cut(tokens: list[_Token], room: int) -> list[list[_Token]]:
+    """Cut a line at its best kind of sign, and cut again any piece that is still too wide."""
+    if sum(token.box.width for token in tokens) <= room:
+        return [tokens]
+    for symbols, deepest in _PLACES:
+        if cuts := list(_places_to_cut(tokens, symbols, deepest)):
+            parts = (tokens[start:end] for start, end in pairwise([0, *cuts, len(tokens)]))
+            return [piece for part in parts for piece in _cut(part, room)]
+    for opened in (_with_a_slash(tokens, room), _with_fixed_brackets(tokens)):
+        if opened != tokens:
+            return _cut(opened, room)
+    return [tokens]
+
+
+def _places_to_cut(tokens: list[_Token], symbols: str, deepest: int) -> Iterator[int]:
+    """Yield the index before each of these signs, or after each comma, that follows a value."""
+    follows_a_value = False
+    for index, (box, depth) in enumerate(tokens):
+        if isinstance(box, Sign) and box.symbol in symbols and depth <= deepest and follows_a_value:
+            cut = index + 1 if box.symbol == "," else index
+            if cut < len(tokens):
+                yield cut
+        if box.width:  # and so not just space
+            follows_a_value = not isinstance(box, Sign)
+
+
+def _with_a_slash(tokens: list[_Token], room: int) -> list[_Token]:
+    """Rewrite the first fraction that is too wide as (above) / (below), which can be broken."""
+    for index, (box, depth) in enumerate(tokens):
+        if isinstance(box, Stack) and box.width > room:
+            above, below = (_large("(", half, ")") for half in (box.above, box.below))
+            flat: Box = row(above, sign_box(" / ", "/"), below)
+            if not _stands_alone(tokens, index):
+                flat = _large("[", flat, "]")
+            return [*tokens[:index], *_tokens(flat, depth), *tokens[index + 1 :]]
+    return tokens
+
+
+def _stands_alone(tokens: list[_Token], index: int) -> bool:
+    """Whether nothing follows a token, and at most a relation, a plus or a minus comes before."""
+    signs = _RELATIONS + _PLUS_OR_MINUS
+    before = (token.box for token in tokens[:index] if token.box.width)
+    is_last = not any(token.box.width for token in tokens[index + 1 :])
+    return is_last and all(isinstance(box, Sign) and box.symbol in signs for box in before)
+
+
+def _with_fixed_brackets(tokens: list[_Token]) -> list[_Token]:
+    """Give brackets that stretch a fixed size, so that a line can break between them."""
+    opened: list[_Token] = []
+    for box, depth in tokens:
+        fixed = _large(box.opening, box.inside, box.closing) if isinstance(box, Fenced) else box
+        opened += _tokens(fixed, depth)
+    return opened
+
+
+def _large(opening: str, inside: Box, closing: str) -> Box:
+    """Return a box between large brackets of a fixed size."""
+    return fenced(rf"\Bigl{opening}", inside, rf"\Bigr{closing}", stretches=False)
+
+
 def _trimmed(latex: str) -> str:
-    return re.sub(r"^ +|(?<!\\) +$", "", latex)  # a space after a backslash is a command
-
-
-def _outer_tokens(latex: str) -> Iterator[re.Match[str]]:
-    """Those outside every group, with the first and last token of each outermost group."""
-    depth = 0
-    for token in _TOKEN.finditer(latex):
-        depth -= token[0] in ("}", r"\right", r"\end")
-        if depth == 0:
-            yield token
-        depth += token[0] in ("{", r"\left", r"\begin")
-
-
-def _cuts(latex: str, signs: set[str], deepest: int) -> Iterator[int]:
-    depth, before = 0, "("
-    for token in _outer_tokens(latex):
-        depth += (token[0] in "([") - (token[0] in ")]" and before != r"\right")
-        follows_a_value = before not in {*_RELATIONS, *"([,+-^_", r"\times", r"\cdot", r"\mid"}
-        cut = token.end() if token[0] == "," else token.start()
-        if token[0] in signs and depth <= deepest and follows_a_value and cut < len(latex):
-            yield cut
-        before = before if token[0] in (" ", r"\ ", r"\,") else token[0]
-
-
-def _with_a_slash(latex: str, room: int) -> str:
-    """A fraction that is too wide, as (above) / (below), in brackets unless it stands alone."""
-    tokens = list(_outer_tokens(latex))
-    for frac, *braces in zip(*(tokens[i:] for i in range(5)), strict=False):
-        start, end = frac.start(), braces[-1].end()
-        is_fraction = frac[0] + "".join(brace[0] for brace in braces) == r"\frac{}{}"
-        if is_fraction and width(latex[start:end]) > room:
-            above, below = (latex[a.end() : b.start()] for a, b in (braces[:2], braces[2:]))
-            flat = rf"\Bigl({above}\Bigr) / \Bigl({below}\Bigr)"
-            if latex[end:] or latex[:start].strip() not in {"", "+", "-", *_RELATIONS}:
-                flat = rf"\Bigl[{flat}\Bigr]"
-            return latex[:start] + flat + latex[end:]
-    return latex
-
-
-def _with_fixed_brackets(latex: str) -> str:
-    r"""Nothing can break between \left and \right, so the outermost get a fixed size."""
-    fixed = {r"\left": r"\Bigl", r"\right": r"\Bigr"}
-    for token in reversed(list(_outer_tokens(latex))):
-        latex = latex[: token.start()] + fixed.get(token[0], token[0]) + latex[token.end() :]
-    return latex
+    """Remove the spaces at both ends, except one after a backslash, which is a command."""
+    trimmed = latex.strip(" ")
+    return f"{trimmed} " if trimmed.endswith("\\") else trimmed

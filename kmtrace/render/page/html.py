@@ -6,6 +6,7 @@ from dataclasses import replace
 from html import escape
 from typing import NamedTuple
 
+from kmtrace.explain.boxes import Box
 from kmtrace.explain.document import (
     Block,
     Cell,
@@ -19,18 +20,18 @@ from kmtrace.explain.document import (
 )
 from kmtrace.explain.pictures import Dendrogram, Picture, Plot
 from kmtrace.render.page.beside import NARROW, divided
-from kmtrace.render.page.breaking import LINE, continued, pieces, width
+from kmtrace.render.page.breaking import LINE, continued, pieces
 from kmtrace.render.page.mathml import mathml, name_in_latex
 from kmtrace.render.page.notation import Typesetter
 from kmtrace.render.page.spans import spans
 from kmtrace.render.page.tables import (
     Column,
-    cell_latex,
     has_changes,
     in_spaces,
     ink,
     mark_words,
     panels,
+    typeset_cell,
 )
 from kmtrace.render.page.wording import CHANGES_KEY, members, with_levels, with_minus
 from kmtrace.render.palette import colour
@@ -158,8 +159,8 @@ def _block(block: Block, medium: Medium, room: int = LINE) -> str:
         case Code():
             return "<pre>" + "\n".join(escape(printable(line)) for line in block.lines) + "</pre>"
         case Formula():
-            latex = Typesetter(name_in_latex).latex(block.term)
-            return f'<div class="formula">{_mathematics(latex, room, medium)}</div>'
+            box = Typesetter(name_in_latex).box(block.term)
+            return f'<div class="formula">{_mathematics(box, room, medium)}</div>'
         case Groups():
             items = [
                 f"<li><b>{_coloured(_text(g.label), g.cluster)}</b>: {_text(members(g))}</li>"
@@ -172,12 +173,15 @@ def _block(block: Block, medium: Medium, room: int = LINE) -> str:
             return _picture(block, medium)
 
 
-def _mathematics(latex: str, room: int, medium: Medium) -> str:
-    """A browser breaks a line only between two <math> elements. What cannot break shrinks."""
-    first, *rest = pieces(latex, room)
+def _mathematics(formula: Box, room: int, medium: Medium) -> str:
+    """Return a formula as HTML, in pieces between which a browser may break the line.
+
+    A piece that is too wide and cannot be broken is set in smaller type.
+    """
     elements = []
-    for piece in (first, *map(continued, rest)):
-        element, size = medium.typeset(piece), room / max(1, width(piece))
+    for index, piece in enumerate(pieces(formula, room)):
+        element = medium.typeset(continued(piece.latex) if index else piece.latex)
+        size = room / max(1, piece.width)
         elements.append(
             element if size >= 1 else f'<span style="font-size: {size:.0%}">{element}</span>'
         )
@@ -210,8 +214,8 @@ def _row(tag: str, row: Iterable[Cell], columns: list[Column], medium: Medium) -
 
 
 def _cell(cell: Cell, column: Column, medium: Medium) -> str:
-    latex, marks = cell_latex(cell), mark_words(cell)
-    html = _mathematics(latex, column.room, medium) if latex else _text(cell.text)
+    formula, marks = typeset_cell(cell), mark_words(cell)
+    html = _mathematics(formula, column.room, medium) if formula else _text(cell.text)
     if Highlight.CHANGED in cell.mark:  # a <u> stays underlined where a notebook drops our styles
         html = f'<u class="changed">{html}</u>'
     if Highlight.WRONG in cell.mark:

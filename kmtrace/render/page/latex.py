@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from kmtrace.explain.boxes import Box
 from kmtrace.explain.document import (
     Block,
     Cell,
@@ -24,11 +25,11 @@ from kmtrace.render.page.notation import Typesetter
 from kmtrace.render.page.tables import (
     Column,
     Panel,
-    cell_latex,
     has_changes,
     ink,
     mark_words,
     panels,
+    typeset_cell,
 )
 from kmtrace.render.page.wording import CHANGES_KEY, members, with_levels
 from kmtrace.render.palette import COLOURS
@@ -114,7 +115,7 @@ def _block(block: Block, room: int = LINE) -> str:
                 for indent, line in zip(indents, block.lines, strict=True)
             )
         case Formula():
-            return rf"\hanging{{{_mathematics(Typesetter(escape).latex(block.term), room)}}}"
+            return rf"\hanging{{{_mathematics(Typesetter(escape).box(block.term), room)}}}"
         case Groups():
             lines = [
                 rf"\hanging{{\textbf{{{_coloured(escape(g.label), g.cluster)}}}: "
@@ -139,8 +140,8 @@ def _picture(picture: Picture, is_small: bool = False) -> str:
     return picture_latex(picture, escape, is_small)
 
 
-def _mathematics(latex: str, room: int) -> str:
-    first, *rest = pieces(latex, room)
+def _mathematics(formula: Box, room: int) -> str:
+    first, *rest = (piece.latex for piece in pieces(formula, room))
     return "%\n  ".join(rf"\m{{{piece}}}" for piece in (first, *map(continued, rest)))
 
 
@@ -175,7 +176,7 @@ def _row(row: Row, columns: list[Column]) -> str:
 
 
 def _cell(cell: Cell, column: Column) -> str:
-    formula = cell_latex(cell)
+    formula = typeset_cell(cell)
     latex = _mathematics(formula, column.room) if formula else escape(cell.text)
     if Highlight.CHANGED in cell.mark:
         latex = rf"\underline{{{latex}}}"

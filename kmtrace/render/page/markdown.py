@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from kmtrace.explain.boxes import Box
 from kmtrace.explain.document import (
     Block,
     Cell,
@@ -36,7 +37,7 @@ def markdown_page(sections: Iterable[Section], title: str = "") -> str:
     parts = []
     for level, section in with_levels(sections, title):
         parts += [f"{'#' * level} {_escape(section.title)}", _paragraph(section.summary)]
-        for is_typeset, group in groupby(section.blocks, lambda block: bool(_latex(block))):
+        for is_typeset, group in groupby(section.blocks, lambda block: bool(_typeset(block))):
             blocks = list(group)
             parts += [_mathematics(blocks)] if is_typeset else map(_block, blocks)
     return "\n\n".join(filter(None, parts)) + "\n"
@@ -50,21 +51,22 @@ def _paragraph(text: str) -> str:
     return re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", _escape(text))  # or it would start a list
 
 
-def _latex(block: Block) -> str | None:
+def _typeset(block: Block) -> Box | None:
+    """Typeset a formula, or return None for another block or for names that are unsafe in LaTeX."""
     if not isinstance(block, Formula):
         return None
     names = (part.text for part in block.term.walk() if isinstance(part, UserText))
-    latex = Typesetter(str).latex(block.term) if all(map(_PLAIN_NAME.fullmatch, names)) else None
-    return latex and latex.replace(r"\operatorname", r"\mathrm")  # which GitHub refuses
+    return Typesetter(str).box(block.term) if all(map(_PLAIN_NAME.fullmatch, names)) else None
 
 
 def _mathematics(formulas: Iterable[Block]) -> str:
-    """Formulas that follow one another share a left edge."""
+    """Return formulas that follow one another as one math block, with a shared left edge."""
     rows = []
-    for formula in formulas:
-        first, *rest = lines(_latex(formula) or "")
+    for box in filter(None, map(_typeset, formulas)):
+        first, *rest = lines(box)
         rows += [f"& {first}", *(rf"& \qquad {continued(line)}" for line in rest)]
-    return "```math\n\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}\n```"
+    body = " \\\\\n".join(rows).replace(r"\operatorname", r"\mathrm")  # which GitHub refuses
+    return "```math\n\\begin{aligned}\n" + body + "\n\\end{aligned}\n```"
 
 
 def _block(block: Block) -> str:

@@ -1,9 +1,9 @@
-"""A formula in LaTeX."""
+"""Typesetting a formula: from its value to LaTeX, in boxes that a page can break into lines."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from kmtrace.explain.boxes import Box, atom, fenced, in_braces, row, sign_box, stack
 from kmtrace.explain.formulas import (
     Binding,
     Brackets,
@@ -16,57 +16,70 @@ from kmtrace.explain.formulas import (
     UserText,
     Written,
 )
-from kmtrace.render.page.breaking import LINE, width
+from kmtrace.render.page.breaking import LINE
 
 
 @dataclass(frozen=True)
 class Typesetter:
-    escape: Callable[[str], str]  # for a user's names
+    """Turns formulas into LaTeX, with a user's names escaped as one format needs."""
+
+    escape: Callable[[str], str]
     stacks: bool = True  # its fractions, which a table's cell has no room for
 
-    def latex(self, term: Term) -> str:
+    def box(self, term: Term) -> Box:
+        """Typeset a formula. The box that is returned has its LaTeX and its width."""
         match term:
             case Written():
-                return term.latex
+                return term.box
             case UserText():
-                return rf"\text{{{self.escape(term.text)}}}"
+                return atom(rf"\text{{{self.escape(term.text)}}}", term.text)
             case Close():
-                return "".join(map(self._as_one, term.parts))
+                return row(*map(self._as_factor, term.parts))
             case Brackets():
-                is_stacked_ratio = self.stacks and _inside(term).binding == Binding.RATIO
-                return self.latex(_inside(term)) if is_stacked_ratio else self._as_one(term)
+                inside = _without_brackets(term)
+                is_stacked_ratio = self.stacks and inside.binding == Binding.RATIO
+                return self.box(inside) if is_stacked_ratio else self._as_factor(term)
             case Over():
-                return self._fraction(*term.parts)
+                return self._fraction(term.parts[0], term.parts[1].text, term.parts[2])
             case Root():
-                bare = self.latex(_inside(term.parts[0]))
-                fits = width(bare) <= LINE
-                return rf"\sqrt{{{bare}}}" if fits else rf"\surd {self._as_one(term.parts[0])}"
+                return self._square_root(term.parts[0])
             case Matrix():
-                flat = Typesetter(self.escape, stacks=False)
-                rows = (" & ".join(map(flat.latex, row.parts)) for row in term.parts)
-                return r"\left[\begin{matrix}" + r" \\ ".join(rows) + r"\end{matrix}\right]"
-        return "".join(map(self.latex, term.parts))
+                return self._matrix(term)
+        return row(*map(self.box, term.parts))
 
-    def _as_one(self, term: Term) -> str:
-        """With any brackets that it needs beside another term, or under a power."""
+    def _as_factor(self, term: Term) -> Box:
+        """Typeset a term with any brackets that it needs beside another term, or under a power."""
         if isinstance(term, PowerOfTen):
-            return f"({term.latex})"
+            return fenced("(", term.box, ")", stretches=False)
         if not isinstance(term, Brackets):
-            return self.latex(term)
-        opening, closing, inside = term.pair[0], term.pair[1], self.latex(term.parts[0])
-        if opening == "|" or re.search(r"\\(frac|sum|begin)", inside):
-            return rf"\left{opening}{inside}\right{closing}"
-        return opening + inside + closing
+            return self.box(term)
+        opening, inside, closing = term.pair[0], self.box(term.parts[0]), term.pair[1]
+        return fenced(opening, inside, closing, stretches=opening == "|" or inside.is_tall)
 
-    def _fraction(self, above: Term, slash: Term, below: Term) -> str:
-        """Stacked, unless it is so long that it must be able to break."""
-        top, bottom = self.latex(_inside(above)), self.latex(_inside(below))
-        if self.stacks and max(width(top), width(bottom)) <= LINE:
-            return rf"\frac{{{top}}}{{{bottom}}}"
-        return self.latex(above) + slash.text + self._as_one(below)
+    def _fraction(self, above: Term, slash: str, below: Term) -> Box:
+        """Typeset a fraction: stacked, unless it is too long for one line."""
+        stacked = stack(self.box(_without_brackets(above)), self.box(_without_brackets(below)))
+        if self.stacks and stacked.width <= LINE:
+            return stacked
+        return row(self.box(above), sign_box(slash, "/"), self._as_factor(below))
+
+    def _square_root(self, square: Term) -> Box:
+        """Typeset a square root: under a bar, unless it is so long that it must be able to break."""
+        bare = self.box(_without_brackets(square))
+        if bare.width <= LINE:
+            return in_braces(r"\sqrt", bare, more_width=2)
+        return row(atom(r"\surd ", "√"), self._as_factor(square))
+
+    def _matrix(self, matrix: Matrix) -> Box:
+        """Typeset a matrix, whose entries have their fractions written with a slash."""
+        flat = Typesetter(self.escape, stacks=False)
+        rows = [[flat.box(entry) for entry in line.parts] for line in matrix.parts]
+        body = r" \\ ".join(" & ".join(entry.latex for entry in line) for line in rows)
+        width = max(sum(entry.width + 2 for entry in line) for line in rows)
+        return Box(rf"\left[\begin{{matrix}}{body}\end{{matrix}}\right]", width, is_tall=True)
 
 
-def _inside(term: Term) -> Term:
-    """Without its brackets, where a bar can do their job."""
+def _without_brackets(term: Term) -> Term:
+    """Return a term without its round brackets, where a bar above or below it does their job."""
     is_plain = isinstance(term, Brackets) and term.pair == "()" and not term.is_list
     return term.parts[0].parts[0] if is_plain else term

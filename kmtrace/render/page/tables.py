@@ -6,10 +6,10 @@ from operator import sub
 
 from rich.cells import cell_len
 
+from kmtrace.explain.boxes import Box
 from kmtrace.explain.document import Cell, Highlight, Row, Table
 from kmtrace.explain.formulas import Matrix, Root, sign
 from kmtrace.render.aligning import tails
-from kmtrace.render.page.breaking import width
 from kmtrace.render.page.notation import Typesetter
 from kmtrace.words import printable
 
@@ -98,11 +98,11 @@ def in_spaces(text: str) -> str:
     return "".join("\N{PUNCTUATION SPACE}" if x in ". " else "\N{FIGURE SPACE}" for x in text)
 
 
-def cell_latex(cell: Cell) -> str | None:
-    """For a cell such as '√13 ≈ 3.6056'. A plain number or point is left as text."""
+def typeset_cell(cell: Cell) -> Box | None:
+    """Typeset a cell such as '√13 ≈ 3.6056'. Return None for a plain number or point."""
     parts = cell.term.walk() if cell.term else ()
     if cell.term and any(isinstance(p, Root | Matrix) or p in _RELATIONS for p in parts):
-        return Typesetter(str, stacks=False).latex(cell.term)
+        return Typesetter(str, stacks=False).box(cell.term)
     return None
 
 
@@ -121,7 +121,7 @@ def _need(heading: Cell, body: list[Cell]) -> int:
 
 def _width(cell: Cell) -> int:
     text = printable(cell.text)
-    latex = cell_latex(cell)
+    box = typeset_cell(cell)
     broad = sum(letter.isupper() + (letter in "mw+-−→%@&#█") for letter in text)
-    plain = width(latex) if latex else cell_len(text) + (broad + 1) // 2
+    plain = box.width if box else cell_len(text) + (broad + 1) // 2
     return plain + len(mark_words(cell)) + 2 * (Highlight.CHOSEN in cell.mark)
