@@ -34,7 +34,7 @@ def listing(items: Iterable[object], most: int = 8, last: str = "and") -> str:
     return f" {last} ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))
 
 
-def set_off(name: str) -> str:
+def quote_if_comma(name: str) -> str:
     """Return a name for use in a list: in double quotes if it has a comma of its own."""
     return f'"{name}"' if "," in name else name
 

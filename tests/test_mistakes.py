@@ -396,7 +396,7 @@ def parameters_of(test):
             values[ast.unparse(node.targets[0])] = node.value
         elif isinstance(node, ast.FunctionDef):
             functions[node.name] = node
-    assert "pytestmark" not in values or ast.unparse(values["pytestmark"]) == "sampled"
+    assert "pytestmark" not in values
     assert any(isinstance(statement, ast.Assert) for statement in functions[name].body)
     (decorator,) = functions[name].decorator_list
     assert ast.unparse(decorator.func) == "pytest.mark.parametrize"

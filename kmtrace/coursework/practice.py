@@ -16,7 +16,7 @@ from kmtrace.explain.story import Story
 from kmtrace.framework.catalogue import explanations_text
 from kmtrace.framework.questions.question import Mark, Question
 from kmtrace.framework.status import Status
-from kmtrace.words import count, listing, set_off
+from kmtrace.words import count, listing, quote_if_comma
 
 TRIES = 2
 
@@ -105,7 +105,9 @@ class Practice:
         turn = self.turns[self.done]
         names = cycle(work(self.exercise.parts[turn.part]).story.names or ["name"])
         return re.sub(
-            r"\ba name\b|\bname\b", lambda _: set_off(next(names)), turn.question.line.example
+            r"\ba name\b|\bname\b",
+            lambda _: quote_if_comma(next(names)),
+            turn.question.line.example,
         )
 
     def situation(self) -> tuple[list[Block], Section]:

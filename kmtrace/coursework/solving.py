@@ -5,12 +5,12 @@ from weakref import WeakKeyDictionary
 
 from kmtrace.coursework.exercise import Part, blaming
 from kmtrace.explain.story import Story
-from kmtrace.framework.method import Progress, Worked, quietly
+from kmtrace.framework.method import Progress, Worked, ignore_progress
 
 _cache: "WeakKeyDictionary[Part, Worked[Story]]" = WeakKeyDictionary()
 
 
-def work(part: Part, progress: Progress = quietly) -> Worked[Story]:
+def work(part: Part, progress: Progress = ignore_progress) -> Worked[Story]:
     """Run a part's method on its data, and return the worked solution. The result is cached."""
     if part.worked:
         return part.worked

@@ -11,13 +11,13 @@ BLOCK = 2**17  # numbers in a temporary array, few enough to stay in the cache
 FEW_ROWS = 40  # up to here a dictionary is quicker than a sort
 
 
-def blocks(rows: int, width: int, roomy: bool = False) -> list[slice]:
+def blocks(rows: int, width: int, large: bool = False) -> list[slice]:
     """Return slices that split `rows` rows of `width` numbers into blocks that fit the CPU cache.
 
-    `roomy` makes the blocks 16 times larger. That suits a matrix product, where waking the threads
+    `large` makes the blocks 16 times larger. That suits a matrix product, where waking the threads
     costs more than missing the cache.
     """
-    step = max(1, BLOCK * (16 if roomy else 1) // width)
+    step = max(1, BLOCK * (16 if large else 1) // width)
     return [slice(first, min(first + step, rows)) for first in range(0, rows, step)]
 
 

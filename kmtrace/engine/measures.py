@@ -81,7 +81,7 @@ class Measure(ABC):
         """
         size = len(self.points)
         table = np.empty((size, size))
-        for rows in blocks(size, size, roomy=True):
+        for rows in blocks(size, size, large=True):
             strip = self.between(self.coordinates[rows], self.coordinates[rows.start :], squared)
             corner = np.triu(strip[:, : len(strip)], 1)
             strip[:, : len(strip)] = corner + corner.T

@@ -86,9 +86,9 @@ class Points(Record):
 
     def point(self, row: int) -> tuple[Fraction, ...]:
         """Return one point's `values` as fractions."""
-        return self.scored(self.exact([row]))
+        return self.in_working_units(self.exact([row]))
 
-    def scored(self, row: Exact) -> tuple[Fraction, ...]:
+    def in_working_units(self, row: Exact) -> tuple[Fraction, ...]:
         """Convert one exact row from the user's units to z-scores, if the points are z-scores.
 
         Otherwise return its numbers as they are.

@@ -28,9 +28,11 @@ class Scaling:
         ranges, sizes = high - low, np.maximum(high, -low)
         nearly_constant = np.flatnonzero((ranges > 0) & (ranges <= LAST_BITS * sizes)).tolist()
         # The columns that are treated as constant. Whole numbers that differ are meant to.
-        self.levelled = [j for j in nearly_constant if (raw[:, j] % 1).any()]
-        self.numbers = raw.copy() if self.levelled else raw  # n × d: what the z-scores stand for
-        for j in self.levelled:
+        self.constant_columns = [j for j in nearly_constant if (raw[:, j] % 1).any()]
+        self.numbers = (
+            raw.copy() if self.constant_columns else raw
+        )  # n × d: what the z-scores stand for
+        for j in self.constant_columns:
             self.numbers[:, j] = raw[0, j]
             ranges[j] = 0
         self._narrow = np.flatnonzero((ranges > 0) & (ranges < NARROW * sizes)).tolist()
@@ -44,7 +46,7 @@ class Scaling:
     def z_scores(self, table: Floats) -> Floats:
         """Return the z-scores, in doubles, of any rows that are in the data's own units."""
         scores = (self._shifted(table) - self._mean) / self._deviation
-        for j in self.levelled:
+        for j in self.constant_columns:
             scores[np.abs(scores[:, j]) <= LAST_BITS * abs(self._mean[j]), j] = 0
         return scores
 

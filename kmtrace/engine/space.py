@@ -52,13 +52,13 @@ class Space(Record):
     def between(self, these: Ints, those: Ints) -> Floats:
         """Return the table of distances from these rows to those, in doubles.
 
-        Each may be off by as much as `blur` says.
+        Each may be off by as much as `error_bound` says.
         """
         table = self.measure.block(these, those)
         unit = self.measure.unit
         return table if unit == 1 else np.divide(table, unit.denominator, out=table)
 
-    def blur(self, distance: Any) -> Any:
+    def error_bound(self, distance: Any) -> Any:
         """Return a bound on the rounding error in a distance, or an array of them, in doubles."""
         return 1e-9 * distance + 3 * self.measure.noise
 

@@ -5,7 +5,7 @@ import numpy as np
 from kmtrace.engine.frozen import Ints
 from kmtrace.explain.document import Block, Paragraph, Section, Table, cells
 from kmtrace.explain.story import Story
-from kmtrace.words import count, listing, set_off
+from kmtrace.words import count, listing, quote_if_comma
 
 
 def comparison(before: Story, after: Story) -> Section:
@@ -18,7 +18,7 @@ def comparison(before: Story, after: Story) -> Section:
             sorted(np.bincount(labels[labels >= 0]).tolist(), reverse=True), most=6
         )
     rows = [cells(key, str(old_facts[key]), str(new_facts[key])) for key in old_facts]
-    moved = [set_off(after.names[row]) for row in _moved_rows(old, new)]
+    moved = [quote_if_comma(after.names[row]) for row in _moved_rows(old, new)]
     summary = "Both end in the same clusters."
     if moved:
         summary = f"The clusters differ in {count(len(moved), 'point')}: {listing(moved)}."

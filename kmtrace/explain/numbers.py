@@ -63,7 +63,7 @@ def result_places(value: Number) -> int:
     return max(PLACES, 10 - whole_digits)
 
 
-def places_among(points: Floats) -> int:
+def centre_decimal_places(points: Floats) -> int:
     """Return how many decimal places are needed to write a centre of these points.
 
     Points that lie close together, far from 0, need more than the usual four.
@@ -188,11 +188,11 @@ def distance(value: Number, fractions: bool = True, digits: int = PLACES) -> End
 
     A square root is stored to 80 digits, and is recognised from them.
     """
-    square = square_behind(value)
+    square = square_of_root(value)
     return brief(value, fractions, digits) if square is None else root(square, fractions, digits)
 
 
-def square_behind(value: Number) -> Fraction | None:
+def square_of_root(value: Number) -> Fraction | None:
     """Return the simple fraction of which a value is the 80-digit square root, or else None.
 
     For example, it returns 13 for the digits of √13.
@@ -230,7 +230,7 @@ def sum_equals(values: Sequence[Number], fractions: bool = True) -> Ending:
 
 def distances_added(values: Sequence[Number], fractions: bool = True) -> Ending:
     """Write distances as an unevaluated sum: '= 2 + √13', or '≈ …' if a term was rounded."""
-    squares = [square_behind(value) if fractions else None for value in values]
+    squares = [square_of_root(value) if fractions else None for value in values]
     pairs = list(zip(values, squares, strict=True))
     terms = [
         square_root(exactly(s)) if s and is_short(s) else exactly(x, fractions) for x, s in pairs

@@ -175,7 +175,7 @@ class Dendrogram:
 Picture = Plot | Dendrogram
 
 
-def course_of(name: str, values: dict[int, float], step: int) -> Plot | None:
+def plot_by_step(name: str, values: dict[int, float], step: int) -> Plot | None:
     """Return a line plot of a quantity against the step, up to `step`, or None if it has none.
 
     `values` maps steps to values. Later ones are left out, so that they are not given away.

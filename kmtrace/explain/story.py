@@ -34,7 +34,7 @@ from kmtrace.explain.formulas import Term, numeral, vector
 from kmtrace.explain.pictures import Picture, Plot
 from kmtrace.explain.projection import Projection
 from kmtrace.explain.scenes import page_pictures
-from kmtrace.words import find_name, listing, set_off
+from kmtrace.words import find_name, listing, quote_if_comma
 
 MOST_CELLS = 500_000  # in the steps that are printed: thousands of pages, and some 15 seconds
 MOST_MEMBERS = 60  # of a cluster, that are listed
@@ -117,7 +117,7 @@ class Notation:
         )
 
 
-class Whereabouts(NamedTuple):
+class PointLocation(NamedTuple):
     """Where one point stands after a step: in words, in the table and in the picture."""
 
     sentence: str
@@ -174,7 +174,7 @@ class Story(ABC):
         """Return the kind of event, such as "tie" or "orphan", for each step that has one."""
         return {}
 
-    def locate(self, index: int, row: int) -> Whereabouts | None:
+    def locate(self, index: int, row: int) -> PointLocation | None:
         """Return where the point in this row stands after a step, if the story has points."""
         return None
 
@@ -352,7 +352,7 @@ def listed_names(points: Points, names: Sequence[str]) -> Sequence[str]:
     """
     is_plain_line = points.names is None and points.dimensions == 1 and points.raw is None
     if not is_plain_line or len(points) > MOST_VALUES:
-        return Lazy(len(names), lambda row: set_off(names[row]))
+        return Lazy(len(names), lambda row: quote_if_comma(names[row]))
     return Lazy(len(points), lambda row: numbers.given(points.values[row, 0]))
 
 
@@ -363,10 +363,10 @@ def scaling_note(points: Points) -> str:
     """
     if points.scaling is None:
         return ""
-    if not points.scaling.levelled:
+    if not points.scaling.constant_columns:
         return ", as z-scores"
-    levelled = listing(points.headings[j] for j in points.scaling.levelled)
-    return f", as z-scores (which are 0 in {levelled}, where the numbers differ only by rounding)"
+    constant = listing(points.headings[j] for j in points.scaling.constant_columns)
+    return f", as z-scores (which are 0 in {constant}, where the numbers differ only by rounding)"
 
 
 def coordinates(points: Points, row: int) -> Iterator[Term]:

@@ -41,7 +41,7 @@ def another_metric(
     )
 
 
-class InSpace(Traced[TraceType, StoryType]):
+class DistanceMethod(Traced[TraceType, StoryType]):
     """The base class of a method that needs only the distances between the points.
 
     Its table holds either points or a distance matrix, and its first snapshot keeps that as

@@ -48,7 +48,7 @@ class Suspect(Generic[Rules]):
     rules: type[Rules]
 
 
-def together(suspects: Sequence[Suspect[Rules]]) -> Suspect[Rules]:
+def combine_suspects(suspects: Sequence[Suspect[Rules]]) -> Suspect[Rules]:
     """Combine several suspects into one whose rules class makes all their mistakes.
 
     Where two of them override the same function, the later one's is called first.
@@ -117,7 +117,7 @@ class Catalogue(Generic[Rules]):
     def pairs(self) -> list[Suspect[Rules]]:
         """A suspect for each way to make two different mistakes together."""
         return [
-            together([one, other])
+            combine_suspects([one, other])
             for one, other in combinations(self.singles, 2)
             if one.mistakes != other.mistakes
         ]
@@ -139,12 +139,12 @@ class Catalogue(Generic[Rules]):
         return list(found.values())
 
 
-def named(explanations: Iterable[Explanation]) -> list[Mistake]:
+def distinct_mistakes(explanations: Iterable[Explanation]) -> list[Mistake]:
     """Return each mistake that occurs in the explanations, once and in order."""
     return list(dict.fromkeys(mistake for found in explanations for mistake in found))
 
 
-def in_short(explanations: Iterable[Explanation]) -> str:
+def explanations_summary(explanations: Iterable[Explanation]) -> str:
     """Return the explanations' ids on one line, as in 'a + b or c'."""
     return " or ".join(" + ".join(mistake.id for mistake in found) for found in explanations)
 
@@ -152,7 +152,7 @@ def in_short(explanations: Iterable[Explanation]) -> str:
 def explanations_json(explanations: list[Explanation]) -> Json:
     """Return the mistakes in full, and each explanation as a list of ids, for a JSON report."""
     return {
-        "mistakes": [mistake.to_dict() for mistake in named(explanations)],
+        "mistakes": [mistake.to_dict() for mistake in distinct_mistakes(explanations)],
         "explanations": [[mistake.id for mistake in found] for found in explanations],
     }
 
@@ -169,7 +169,7 @@ def explanations_text(explanations: list[Explanation], work: str) -> list[Paragr
         lead = f"Making the mistake {names[0]} reproduces {work}."
     else:
         lead = f"Several mistakes fit. Any one of these reproduces {work}: {'; '.join(names)}."
-    mistakes = named(explanations)
+    mistakes = distinct_mistakes(explanations)
     details = [f"{mistake.message} Hint: {mistake.hint}" for mistake in mistakes]
     if len(mistakes) > 1:
         details = [f"{mistake.id}: {text}" for mistake, text in zip(mistakes, details, strict=True)]

@@ -30,7 +30,7 @@ class Progress(Protocol):
     def __call__(self, text: str, done: int = 0, total: int | None = None) -> object: ...
 
 
-def quietly(text: str, done: int = 0, total: int | None = None) -> None:
+def ignore_progress(text: str, done: int = 0, total: int | None = None) -> None:
     """Ignore a report of progress. This is the Progress callback to use when nobody watches."""
 
 

@@ -9,7 +9,7 @@ from kmtrace.explain.document import Block, Formula, Paragraph, Table, cells
 from kmtrace.explain.formulas import Term, line, vector
 from kmtrace.framework.options import Option, Role, Statement, Switch, Whole
 from kmtrace.framework.task import Task
-from kmtrace.words import count, listing, set_off
+from kmtrace.words import count, listing, quote_if_comma
 
 MOST_ROWS, MOST_COLUMNS = 30, 12
 _METRIC_MEANINGS = {
@@ -38,7 +38,7 @@ def given_table(
     """Return a table of the numbers as typed or, if it is too large, a sentence on its size."""
     if len(values) > MOST_ROWS or values.shape[1] > MOST_COLUMNS:
         size = f"{count(len(values), 'row')} of {count(values.shape[1], 'number')}"
-        return Paragraph(f"{caption}: {size}, for {listing(map(set_off, names), most=4)}.")
+        return Paragraph(f"{caption}: {size}, for {listing(map(quote_if_comma, names), most=4)}.")
     rows = [cells(name, *map(numbers.given, row)) for name, row in zip(names, values, strict=True)]
     return Table(caption, cells("", *headings), rows)
 

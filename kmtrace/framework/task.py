@@ -19,9 +19,9 @@ from kmtrace.explain.story import Notation
 from kmtrace.framework.options import Kind, Option, Role, constant
 from kmtrace.framework.rows import labels_of_groups, named_in
 from kmtrace.tables import Dataset, Need, ReadOptions, read_list, read_table
-from kmtrace.tables.beside import lined_up, read_beside
+from kmtrace.tables.beside import match_columns, read_beside
 from kmtrace.tables.lists import as_labels, read_labels
-from kmtrace.words import listing, quoted, set_off
+from kmtrace.words import listing, quote_if_comma, quoted
 
 if TYPE_CHECKING:
     from kmtrace.framework.method import Method
@@ -58,7 +58,7 @@ class Task:
     def listing(self, rows: Sequence[int]) -> str:
         """Return the names of these rows as a phrase, such as 'A, B and C'."""
         names = self.names
-        return listing((set_off(names[row]) for row in rows), most=30)
+        return listing((quote_if_comma(names[row]) for row in rows), most=30)
 
 
 AnyTask = TypeVar("AnyTask", bound=Task)
@@ -115,7 +115,7 @@ class SecondTable(AboutRows):
 
     def fitted(self, table: Dataset, task: Task) -> Dataset:
         """Return the option's table with its columns matched to the data's, if it has centres."""
-        return lined_up(table, task.data) if self.is_centres else table
+        return match_columns(table, task.data) if self.is_centres else table
 
     def as_given(self, value: Any) -> Any:
         """Reshape an array to the table that a user would type: a column, or matrices stacked."""

@@ -53,7 +53,7 @@ def solve(problem: Problem, seconds: float = SECONDS) -> Solution:
     return solution
 
 
-def checked_length(problem: Problem, solution: Solution | None) -> Solution | None:
+def check_answer_length(problem: Problem, solution: Solution | None) -> Solution | None:
     """Return the solution unchanged, or raise InputError if its answer is too long to parse.
 
     An answer that a student could not type in could not be marked.

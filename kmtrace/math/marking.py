@@ -29,7 +29,7 @@ ROUNDING = Slip(
 CUT_OFF = replace(ROUNDING, message="The decimal is cut off, not rounded.")
 
 
-def compared(
+def compare_answer(
     expected: Expr,
     answer: str,
     noun: str,
@@ -57,7 +57,7 @@ def compared(
     elif (point := _where_wrong(expected, given, points)) is not None:
         verdict = replace(verdict, evidence=evidence(expected, given, point, noun))
         yield verdict
-        named = [slip for slip, result in slips if gives(result, answer, points)]
+        named = [slip for slip, result in slips if matches_answer(result, answer, points)]
         if constant and is_numeric and not named:
             named = _rounding_slips(constant, expected)
         yield replace(verdict, slips=tuple({slip.id: slip for slip in named}.values()))
@@ -86,7 +86,7 @@ def _where_wrong(expected: Expr, given: Expr, points: list[Point]) -> Point | No
     return {} if is_different else None
 
 
-def gives(result: Expr, answer: str, points: list[Point]) -> bool:
+def matches_answer(result: Expr, answer: str, points: list[Point]) -> bool:
     """Return whether the student's typed answer matches `result`, the outcome of some mistake."""
     given = read_answer(answer)
     if variables(result, given):

@@ -22,7 +22,7 @@ from kmtrace.methods.hierarchy.sheet.mistakes import LINKAGE
 from kmtrace.methods.kmeans.conventions import USUAL
 from kmtrace.methods.kmeans.sheet.mistakes import KMEANS
 from kmtrace.methods.pam.sheet.mistakes import PAM
-from kmtrace.methods.score.sheet.mistakes import INSIDE, OUTSIDE
+from kmtrace.methods.score.sheet.mistakes import EXTERNAL_MISTAKES, INTERNAL_MISTAKES
 from kmtrace.programs.debug.crashes import SIZED_BY_DIMENSION
 from kmtrace.programs.debug.em import examining as em_code
 from kmtrace.programs.debug.kmeans import mistakes as kmeans_code
@@ -57,7 +57,7 @@ def all_mistakes() -> list[KnownMistake]:
         *_merge_lists("coins", check=COINS.mistakes),
         *_merge_lists("dbscan", check=DBSCAN.mistakes),
         *_merge_lists("pam", check=PAM.mistakes),
-        *_merge_lists("score", check=INSIDE.mistakes + OUTSIDE.mistakes),
+        *_merge_lists("score", check=INTERNAL_MISTAKES.mistakes + EXTERNAL_MISTAKES.mistakes),
         *_merge_lists("derivative", check=derivative.SLIPS, math=derivative.SLIPS),
         *_merge_lists("limit", check=limit.SLIPS, math=limit.SLIPS),
         *_merge_lists("dice", check=dice.SLIPS, math=dice.SLIPS),

@@ -9,7 +9,7 @@ from kmtrace.explain.document import Cell
 _NUMBER = re.compile(r"(?:[^=≈]* [=≈] )?-?\d[\d,]*((?:\.\d+)?(?:e[-+]?\d+)?%?)|-|…|none|")
 
 
-def tails(column: Sequence[Cell]) -> list[str] | None:
+def fractional_parts(column: Sequence[Cell]) -> list[str] | None:
     """Return what follows the whole part of each cell's number, such as ".25" for 3.25.
 
     Return None if it is not a column of numbers.
@@ -20,12 +20,12 @@ def tails(column: Sequence[Cell]) -> list[str] | None:
     return [tail or "" for tail in found]
 
 
-def heads(column: Sequence[Cell]) -> list[int] | None:
+def left_paddings(column: Sequence[Cell]) -> list[int] | None:
     """Return the spaces to put before each cell to align decimal points in a monospaced font.
 
     Return None if it is not a column of numbers.
     """
-    if (after := tails(column)) is None:
+    if (after := fractional_parts(column)) is None:
         return None
     lengths = [len(cell.text) - len(tail) for cell, tail in zip(column, after, strict=True)]
     longest = max(lengths)

@@ -19,7 +19,7 @@ from kmtrace.explain.document import (
     Table,
 )
 from kmtrace.explain.pictures import Dendrogram, Plot
-from kmtrace.render.aligning import heads
+from kmtrace.render.aligning import left_paddings
 from kmtrace.render.palette import colour, ink
 from kmtrace.render.text_plot import plot_lines
 from kmtrace.render.text_tree import tree_lines
@@ -147,7 +147,7 @@ def cell_text(cell: Cell) -> Text:
 def column_texts(heading: Cell, *body: Cell) -> list[Text]:
     """Return a column's heading and cells as styled texts, aligned on the decimal point."""
     texts = list(map(cell_text, body))
-    for text, spaces in zip(texts, heads(body) or (), strict=False):
+    for text, spaces in zip(texts, left_paddings(body) or (), strict=False):
         text.pad_left(spaces)
     return [cell_text(heading), *texts]
 

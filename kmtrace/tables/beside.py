@@ -18,7 +18,7 @@ def read_with_centres(
     points = read_table(
         data, reading, Need(widths=range(start.width, start.width + 1), trusting=trusting)
     )
-    return points, lined_up(start, points)
+    return points, match_columns(start, points)
 
 
 def read_beside(argument: str, reading: ReadOptions) -> Dataset:
@@ -37,7 +37,7 @@ def read_beside(argument: str, reading: ReadOptions) -> Dataset:
     return read_table(argument, reading, _AS_IT_IS)
 
 
-def lined_up(start: Dataset, points: Dataset) -> Dataset:
+def match_columns(start: Dataset, points: Dataset) -> Dataset:
     """Return the starting centres with their columns in the points' order, if the widths match."""
     start = _match_headings(start, points)
     if start.width != points.width:

@@ -5,7 +5,7 @@ import pytest
 from kmtrace.errors import InputError
 from kmtrace.expressions.parsing import read_answer
 from kmtrace.math import Limit, Status, mark, solve
-from kmtrace.math.limit.trend import bears_out
+from kmtrace.math.limit.trend import values_tend_to
 
 NONE = "does not exist"
 
@@ -89,7 +89,7 @@ def test_what_cannot_be_shown_is_undecided(function, at):
 def test_the_numeric_check_tells_a_true_limit_from_a_false_one(function, at, claim, is_true):
     problem = Limit(function, at)
     value = read_answer(claim, infinite=True)
-    assert bears_out(problem.function, problem.approach, value) is is_true
+    assert values_tend_to(problem.function, problem.approach, value) is is_true
 
 
 @pytest.mark.parametrize(

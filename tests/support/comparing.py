@@ -4,13 +4,13 @@ import pytest
 
 from kmtrace.engine import blocks, measures
 from kmtrace.engine import points as points_module
-from kmtrace.methods.hierarchy.fast import closest, referee
+from kmtrace.methods.hierarchy.fast import closest, exact_distances
 
 
 def as_if_large(monkeypatch):
     """Send a small table down the paths of a large one."""
     monkeypatch.setattr(closest, "FEW_POINTS", 0)
-    monkeypatch.setattr(referee, "FELLOWS", 2)
+    monkeypatch.setattr(exact_distances, "BATCH_ROWS", 2)
     monkeypatch.setattr(measures, "FEW_TERMS", 0)
     monkeypatch.setattr(blocks, "FEW_ROWS", 1)
     monkeypatch.setattr(blocks, "BLOCK", 16)

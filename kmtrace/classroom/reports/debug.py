@@ -7,7 +7,7 @@ from kmtrace.classroom.reports.marks_file import csv_text
 from kmtrace.classroom.reports.statistics import Difficulties, statistics_json, statistics_sections
 from kmtrace.engine.trace import Json
 from kmtrace.explain.document import Section, Table, cells
-from kmtrace.framework.catalogue import in_short
+from kmtrace.framework.catalogue import explanations_summary
 from kmtrace.framework.status import Status
 from kmtrace.programs.debug.report import location, verdict_json
 from kmtrace.programs.debug.verdict import Verdict
@@ -27,7 +27,7 @@ def _why(verdict: Verdict) -> str:
 def _mistakes(verdict: Verdict) -> str:
     """Return the ids of the known mistakes that explain a wrong program, or else ''."""
     if verdict.fault and verdict.outcome is Status.WRONG:
-        return in_short(verdict.fault.explanations)
+        return explanations_summary(verdict.fault.explanations)
     return ""
 
 

@@ -8,7 +8,7 @@ from kmtrace.classroom.reports.marks_file import csv_text
 from kmtrace.classroom.reports.statistics import Difficulties, statistics_json, statistics_sections
 from kmtrace.engine.trace import Json
 from kmtrace.explain.document import Section, Table, cells
-from kmtrace.framework.catalogue import explanations_json, in_short
+from kmtrace.framework.catalogue import explanations_json, explanations_summary
 from kmtrace.programs.hw1.battery import battery
 from kmtrace.programs.hw1.grader import Grade
 from kmtrace.programs.hw1.reports import (
@@ -58,7 +58,7 @@ def class_document(grades: dict[str, Grade]) -> Iterator[Section]:
     rows = []
     for name, grade in grades.items():
         passed = "no mark" if grade.unscored else f"{grade.score}/{len(grade.outcomes)}"
-        mistakes = "" if grade.unscored else in_short(grade.explanations)
+        mistakes = "" if grade.unscored else explanations_summary(grade.explanations)
         rows.append(cells(name, passed, mistakes or _first_fault(grade)))
     right = sum(grade.is_right for grade in grades.values())
     summary = f"{right} of {count(len(grades), 'submission')} passed every test."
@@ -87,7 +87,7 @@ def marks_csv(grades: dict[str, Grade]) -> str:
     ]
     for name, grade in grades.items():
         score = "" if grade.score is None else grade.score
-        marks = [score, len(tests), in_short(grade.explanations), _first_fault(grade)]
+        marks = [score, len(tests), explanations_summary(grade.explanations), _first_fault(grade)]
         rows.append([name, *marks, *(o.status for o in grade.outcomes)])
     return csv_text(rows)
 

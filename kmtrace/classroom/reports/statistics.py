@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from kmtrace.engine.trace import Json
 from kmtrace.explain.document import Section, Table, cells
-from kmtrace.framework.catalogue import Explanation, in_short
+from kmtrace.framework.catalogue import Explanation, explanations_summary
 
 MOST_ROWS = 8
 
@@ -27,7 +27,9 @@ class Difficulties:
         if len(explanations) == 1:
             self.mistakes |= {mistake.id: mistake.message for mistake in explanations[0]}
         elif explanations:
-            self.mistakes[in_short(explanations)] = "Any one of these gives the same values."
+            self.mistakes[explanations_summary(explanations)] = (
+                "Any one of these gives the same values."
+            )
 
 
 def statistics_json(students: Sequence[Difficulties]) -> Json:

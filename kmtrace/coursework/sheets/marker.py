@@ -71,7 +71,7 @@ class Marked:
     typed: str
     mark: Mark
     original: Question | None  # the question that the answer key has on this line
-    is_old_slip: bool = False  # it is wrong just as an earlier line was, to the same question
+    repeats_slip: bool = False  # it is wrong just as an earlier line was, to the same question
 
 
 def mark_sheet(part: Part, answers: Mapping[str, str]) -> list[Marked]:
@@ -124,7 +124,9 @@ def _allow_for_slips(
     """
     slips = [line for line in earlier if line.mark.departs]
     if slips and original and _mark_all_answers(original, typed).status is Status.RIGHT:
-        return Mark(Status.RIGHT, reading=mark.reading, is_keys=True)  # the slip was in copying
+        return Mark(
+            Status.RIGHT, reading=mark.reading, matches_answer_key=True
+        )  # the slip was in copying
     sources = [x.mark for x in slips if not x.question.line.is_beside(question.line)]
     numbers = filter(None, (slip.read_as(TypedNumbers) for slip in sources))
     if mark.is_close and any(given.is_rounded for given in numbers):

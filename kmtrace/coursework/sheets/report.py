@@ -114,7 +114,7 @@ class Report:
         scored = self.scores[index]
         for line in scored.lines:
             mark = line.mark
-            if mark.status is Status.RIGHT or line.is_old_slip or not (line.typed or self._reveal):
+            if mark.status is Status.RIGHT or line.repeats_slip or not (line.typed or self._reveal):
                 continue
             said = mark.hint.splitlines()[:1]  # the rest points into the answer, shown above
             if mark.explanations:

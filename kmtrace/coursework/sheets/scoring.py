@@ -64,7 +64,7 @@ def _earning_keys(run: Sequence[Marked]) -> set[str]:
     a line that supports it to have earned a mark, and the part to hold as much work as guessing.
     """
     right = [
-        i for i, line in enumerate(run) if line.is_old_slip or line.mark.status is Status.RIGHT
+        i for i, line in enumerate(run) if line.repeats_slip or line.mark.status is Status.RIGHT
     ]
     efforts = {i: _effort(run[i], run[:i]) for i in right}
     earning = {i for i in right if efforts[i] is Effort.WORK}
@@ -83,7 +83,9 @@ def _count_guesses(run: Sequence[Marked]) -> int:
 
     Those that known mistakes reproduce, before anything else has gone wrong, were worked out.
     """
-    wrong = (line.mark for line in run if line.mark.status is Status.WRONG and not line.is_old_slip)
+    wrong = (
+        line.mark for line in run if line.mark.status is Status.WRONG and not line.repeats_slip
+    )
     return len(list(dropwhile(lambda mark: mark.explanations, wrong)))
 
 
@@ -93,7 +95,7 @@ def _effort(line: Marked, earlier: Sequence[Marked]) -> Effort:
     A copy of an earlier answer, or a repeated slip, shows little.
     """
     original = line.original
-    question = original if original and line.mark.is_keys else line.question
+    question = original if original and line.mark.matches_answer_key else line.question
     if question.effort is Effort.NONE and original and original.effort is Effort.NONE:
         return Effort.LITTLE  # the exercise made it so, and not the student
     topics = {other.question.line.topic for other in earlier if other.typed}
@@ -102,7 +104,7 @@ def _effort(line: Marked, earlier: Sequence[Marked]) -> Effort:
         question.line.stage in ("", FINAL) and original and original.answer != question.answer
     )
     is_slight = (
-        is_copy or is_own_end or line.is_old_slip or is_same(line.typed, question.line.stage)
+        is_copy or is_own_end or line.repeats_slip or is_same(line.typed, question.line.stage)
     )
     if question.effort is Effort.WORK and is_slight:
         return Effort.LITTLE

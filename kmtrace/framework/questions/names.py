@@ -12,7 +12,7 @@ from kmtrace.framework.questions.entries import plain, split, unwrapped
 from kmtrace.framework.questions.quoting import in_quotes, placeholder
 from kmtrace.framework.task import Task
 from kmtrace.tables.cells import tidy
-from kmtrace.words import SUBSCRIPTS, listing, printable, quoted, set_off
+from kmtrace.words import SUBSCRIPTS, listing, printable, quote_if_comma, quoted
 
 _OPENING, _CLOSING = tuple("{(["), tuple("})]")
 _BREAKS = "{}()[];|/"
@@ -111,7 +111,7 @@ class Names:
             elif token["break"]:
                 yield token["break"], 0
             elif token["other"]:
-                points = listing(map(set_off, self.shown))
+                points = listing(map(quote_if_comma, self.shown))
                 raise InputError(f"No point is named {quoted(token[0])}. The points are {points}.")
 
     def _as_value(self, typed: re.Match[str]) -> str:
@@ -194,9 +194,8 @@ class Names:
         listed = [row for _, rows in groups for row in rows]
         uses = ((name, listed.count(row)) for row, name in enumerate(self.shown))
         if miscounted := [name for name, times in uses if times > 1 or (is_complete and not times)]:
-            raise InputError(
-                f"List every point exactly once. Look at {listing(map(set_off, miscounted))}."
-            )
+            names = listing(map(quote_if_comma, miscounted))
+            raise InputError(f"List every point exactly once. Look at {names}.")
         return groups
 
 

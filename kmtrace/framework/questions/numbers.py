@@ -45,7 +45,7 @@ def number_question(
         answer = read_numbers(text, versions[0], is_probability, place)
         answer = replace(answer, any_order=any_order)
         fits = answer.fit(*versions)
-        why_unsure = answer.conflict if fits else answer.doubt
+        why_unsure = answer.conflict if fits else answer.ambiguity
         if why_unsure:
             raise InputError(why_unsure)
         if fits:
@@ -54,9 +54,9 @@ def number_question(
 
     def mark_of_miss(answer: TypedNumbers) -> Mark:
         """Mark an answer that is not right, with the hint that best says why."""
-        if answer.fit(*versions, vaguely=True):
+        if answer.fit(*versions, allow_few_digits=True):
             return wrong(answer, "Give at least two significant digits, or the exact value.")
-        is_blurred = answer.fit(*versions, vaguely=True, blurred=True)
+        is_blurred = answer.fit(*versions, allow_few_digits=True, use_coarse_tolerance=True)
         # So many slips give a responsibility of 0 or 1 that it shows none of them.
         if not (is_blurred and is_probability) and (found := suspects(answer.fit)):
             return wrong(answer, hint, found)

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import Any, TypeVar
 
 from kmtrace.errors import InputError
-from kmtrace.framework.catalogue import Explanation, Mistake, Suspect, named
+from kmtrace.framework.catalogue import Explanation, Mistake, Suspect, distinct_mistakes
 from kmtrace.framework.questions.phrases import is_same
 from kmtrace.framework.status import Status
 
@@ -26,18 +26,20 @@ class Mark:
     hint: str = ""
     explanations: Sequence[Explanation] = ()  # each reproduces the answer
     reading: object = field(default=None, repr=False)  # the answer as it was understood
-    is_keys: bool = False  # right by the key, though not by the student's own earlier answers
+    matches_answer_key: bool = (
+        False  # right by the key, though not by the student's own earlier answers
+    )
     is_close: bool = False  # not right, but within a hundredth of it
 
     @property
     def mistakes(self) -> list[Mistake]:
         """The known mistakes that would give this answer."""
-        return named(self.explanations)
+        return distinct_mistakes(self.explanations)
 
     @property
     def departs(self) -> bool:
         """Whether the answer differs from what follows from the student's own earlier answers."""
-        return self.is_keys or self.status is Status.WRONG
+        return self.matches_answer_key or self.status is Status.WRONG
 
     def read_as(self, kind: type[Reading]) -> Reading | None:
         """Return the parsed answer if it is an instance of `kind`, and otherwise None."""

@@ -21,7 +21,7 @@ WORKING_TOLERANCE = (
 )
 
 
-class Typed(NamedTuple):
+class TypedNumber(NamedTuple):
     """One number that a student typed, with how far its rounding may have moved it."""
 
     value: float
@@ -40,15 +40,15 @@ class Typed(NamedTuple):
 class TypedNumbers:
     """The numbers in one answer of a student, to be compared with the right ones."""
 
-    typed: tuple[Typed, ...]
+    typed: tuple[TypedNumber, ...]
     any_order: bool = False
     conflict: str = ""  # why it cannot be called right, even if it fits
-    doubt: str = ""  # why it cannot be called wrong, even if it does not
+    ambiguity: str = ""  # why it cannot be called wrong, even if it does not
 
     @staticmethod
     def exactly(values: ArrayLike) -> "TypedNumbers":
         """Return these values as an answer that is exact, with no allowance for rounding."""
-        return TypedNumbers(tuple(Typed(value, 0.0, True) for value in flat(values).tolist()))
+        return TypedNumbers(tuple(TypedNumber(value, 0.0, True) for value in flat(values).tolist()))
 
     @property
     def values(self) -> Floats:
@@ -65,14 +65,18 @@ class TypedNumbers:
         return self.is_rounded and bool((np.abs(self.values - flat(values)) <= allowed).all())
 
     def fit(
-        self, *versions: ArrayLike, units: float = 1, vaguely: bool = False, blurred: bool = False
+        self,
+        *versions: ArrayLike,
+        units: float = 1,
+        allow_few_digits: bool = False,
+        use_coarse_tolerance: bool = False,
     ) -> bool:
         """Return whether the typed numbers match the right ones, allowing for their rounding.
 
         Each of `versions` is one acceptable list of values. A number must equal its value in one of
         them or, if it is rounded, lie among them. `units` multiplies each number's tolerance.
-        `vaguely` lets a number with too few digits count as rounded, and `blurred` uses its coarse
-        tolerance.
+        `allow_few_digits` lets a number with too few digits count as rounded, and
+        `use_coarse_tolerance` holds each number to its coarse tolerance.
         """
         table = np.array([flat(version) for version in versions])
         typed = list(self.typed)
@@ -81,11 +85,11 @@ class TypedNumbers:
         for (value, tolerance, is_precise, coarse_tolerance), column in zip(
             typed, table.T, strict=True
         ):
-            tolerance = max(tolerance, coarse_tolerance) if blurred else tolerance
+            tolerance = max(tolerance, coarse_tolerance) if use_coarse_tolerance else tolerance
             noise = NOISE * (abs(value) or 0.01)
             allowed = noise + tolerance * units * (1 + 1e-9)
             is_among = column.min() - allowed <= value <= column.max() + allowed
-            is_rounded = tolerance > 0 and (is_precise or vaguely)
+            is_rounded = tolerance > 0 and (is_precise or allow_few_digits)
             if not (np.abs(column - value).min() <= noise or (is_rounded and is_among)):
                 return False
         return True
@@ -114,21 +118,21 @@ def read_numbers(
     The size of `like` settles only whether 1,234 is near to one or to a thousand.
     """
     found = entries(plain(text), flat(like).size, place)
-    found, doubt = _sorted_by_label(found, place)
+    found, ambiguity = _sorted_by_label(found, place)
     is_large = bool(np.abs(flat(like)).max() >= 100)
-    conflict = doubt
+    conflict = ambiguity
     typed = []
     for entry in found:
         written, is_sure = _without_remark(_standard_notation(entry.value, is_large))
         number = _parse_number(written, is_probability)
         typed.append(number)
         if not is_sure:
-            doubt = f"Is {quoted(written)} a product? Put * in it, or give the number alone."
+            ambiguity = f"Is {quoted(written)} a product? Put * in it, or give the number alone."
         for working in entry.working:
             with suppress(InputError):  # such as min(6, 8), which we do not check
                 if not number.is_near(_parse_number(_standard_notation(working, is_large)).value):
                     conflict = f"{quoted(working)} is not {quoted(written)}. Which is your answer?"
-    return TypedNumbers(tuple(typed), conflict=conflict, doubt=doubt)
+    return TypedNumbers(tuple(typed), conflict=conflict, ambiguity=ambiguity)
 
 
 def read_whole(text: str) -> int:
@@ -188,12 +192,12 @@ def _without_remark(text: str) -> tuple[str, bool]:
     return text, False
 
 
-def _parse_number(text: str, is_probability: bool = False) -> Typed:
+def _parse_number(text: str, is_probability: bool = False) -> TypedNumber:
     """Evaluate one typed number or expression, and judge from its digits how it was rounded."""
     from kmtrace.expressions.constants import read_constant  # its parser is slow to load
 
     if cut := re.fullmatch(r"([-−]?\d*\.(\d+))(?:\.\.\.?|…)", text):  # not rounded, but cut short
-        return Typed(float(read_constant(cut[1])), 10.0 ** -len(cut[2]), len(cut[2]) > 1)
+        return TypedNumber(float(read_constant(cut[1])), 10.0 ** -len(cut[2]), len(cut[2]) > 1)
     constant = read_constant(text)
     value, places = float(constant), constant.places
     if not abs(value) < 1e100:
@@ -203,25 +207,25 @@ def _parse_number(text: str, is_probability: bool = False) -> Typed:
         has_digits = (constant.significant_digits or 0) >= 2
         tolerance = 10.0 ** -max(places, -100) / 2
         if not has_digits and places < 2 and may_lack_zeros:
-            return Typed(
+            return TypedNumber(
                 value,
                 TWO_PLACES,
                 True,
                 coarse_tolerance=min(tolerance, 0.05) if is_probability else tolerance,
             )
-        return Typed(
+        return TypedNumber(
             value, tolerance, has_digits or (places >= 2 and (is_probability or value != 0))
         )
     if decimals := re.findall(r"\.(\d{2,})", text):  # such as sqrt(16.53)
-        return Typed(value, 10.0 ** -max(map(len, decimals)) / 2, True)
+        return TypedNumber(value, 10.0 ** -max(map(len, decimals)) / 2, True)
     if "/" in text and (rounded := re.findall(r"[1-9]\d+\.\d", text)):  # such as 21.3/29.9
-        return Typed(value, abs(value) * sum(0.05 / float(x) for x in rounded), True)
+        return TypedNumber(value, abs(value) * sum(0.05 / float(x) for x in rounded), True)
     if not (whole := re.fullmatch(r"[-−]?(\d+)", text)):
-        return Typed(value, 0, True)
+        return TypedNumber(value, 0, True)
     if len(whole[1]) > 2:
         tolerance = 0.5
     elif may_lack_zeros:
         tolerance = TWO_PLACES
     else:
         tolerance = 0
-    return Typed(value, tolerance, True, coarse_tolerance=0.05 if is_probability else 0.5)
+    return TypedNumber(value, tolerance, True, coarse_tolerance=0.05 if is_probability else 0.5)

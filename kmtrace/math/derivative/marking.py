@@ -14,7 +14,7 @@ from kmtrace.math.derivative import rules
 from kmtrace.math.derivative.checking import slopes
 from kmtrace.math.derivative.derive import Derivation, derive
 from kmtrace.math.derivative.problem import Derivative
-from kmtrace.math.marking import SIGN, compared
+from kmtrace.math.marking import SIGN, compare_answer
 from kmtrace.math.results import Slip, Verdict
 from kmtrace.math.samples import sample_points
 
@@ -84,7 +84,7 @@ def verdicts(problem: Derivative, expected: Expr, answer: str) -> Iterator[Verdi
     candidates = sample_points(x, function, read_answer(answer))
     points = [point for point, _ in slopes(function, x, candidates)]
     slips = _slips_with_results(derive(function, x))
-    yield from compared(expected, answer, "derivative", points, slips, function)
+    yield from compare_answer(expected, answer, "derivative", points, slips, function)
 
 
 def _slips_with_results(whole: Derivation) -> Iterator[tuple[Slip, Expr]]:

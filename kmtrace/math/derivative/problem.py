@@ -8,7 +8,7 @@ from kmtrace.explain.formulas import Written
 from kmtrace.expressions.parsing import read_answer, read_function, read_variable
 from kmtrace.expressions.parsing.calls import check_sigma
 from kmtrace.expressions.tree import Expr, Name, variables
-from kmtrace.math.api import Problem, case_note, checked_length
+from kmtrace.math.api import Problem, case_note, check_answer_length
 from kmtrace.math.results import Solution, Verdict
 from kmtrace.math.worker import best_within
 from kmtrace.math.writing import written
@@ -37,7 +37,7 @@ class Derivative(Problem):
     def solved(self, seconds: float) -> Solution | None:
         from kmtrace.math.derivative.solving import solutions
 
-        return checked_length(self, best_within(seconds, solutions, self))
+        return check_answer_length(self, best_within(seconds, solutions, self))
 
     def read(self, answer: str) -> Written:
         return written(read_answer(answer, problem=self.function))

@@ -21,7 +21,7 @@ from kmtrace.math.dice.counting import listed, probability, ways, where
 from kmtrace.math.dice.events import SUM, Comparison, Event, Joined, Not, holds, pieces
 from kmtrace.math.dice.problem import Dice
 from kmtrace.math.dice.solving import counted, is_listable, measures_of
-from kmtrace.math.marking import compared
+from kmtrace.math.marking import compare_answer
 from kmtrace.math.results import Slip, Verdict
 from kmtrace.words import quoted
 
@@ -100,7 +100,7 @@ def verdicts(problem: Dice, expected: Expr, answer: str) -> Iterator[Verdict]:
     """
     results = _slips_with_results(problem)
     slips = ((slip, number(value)) for slip, value in results if value is not None)
-    yield from compared(expected, answer, "probability", [{}], slips)
+    yield from compare_answer(expected, answer, "probability", [{}], slips)
 
 
 def _slips_with_results(problem: Dice) -> Iterator[tuple[Slip, Fraction | None]]:

@@ -12,7 +12,7 @@ from kmtrace.framework.status import Status
 from kmtrace.math.limit.problem import Limit
 from kmtrace.math.limit.solving import NO_LIMIT, LimitSolution, sequence_caveat
 from kmtrace.math.limit.values import limit_of
-from kmtrace.math.marking import SIGN, compared, gives
+from kmtrace.math.marking import SIGN, compare_answer, matches_answer
 from kmtrace.math.results import Slip, Verdict
 from kmtrace.math.samples import parameter_values
 from kmtrace.math.writing import written
@@ -79,7 +79,7 @@ def verdicts(problem: Limit, solution: LimitSolution, answer: str) -> Iterator[V
     if expected and given and expected not in INFINITIES and given not in INFINITIES:
         points: list[Point] = [*parameter_values(variables(expected, given, problem.function))]
         finite = ((slip, value) for slip, value in slips if value not in INFINITIES)
-        yield from compared(expected, answer, "limit", points, finite)
+        yield from compare_answer(expected, answer, "limit", points, finite)
         return
     verdict = Verdict(Status.RIGHT, written(given) if given else NO_LIMIT, "That is right.")
     caveat = "" if expected else sequence_caveat(problem)
@@ -121,7 +121,7 @@ def _matches_answer(value: Expr, given: Expr, answer: str) -> bool:
     """
     if value in INFINITIES or given in INFINITIES:
         return value == given
-    return gives(value, answer, [*parameter_values(variables(value, given))])
+    return matches_answer(value, answer, [*parameter_values(variables(value, given))])
 
 
 def _slips_with_results(problem: Limit, solution: LimitSolution) -> Iterator[tuple[Slip, Expr]]:

@@ -19,7 +19,7 @@ from kmtrace.expressions.tree import (
     Sum,
     variables,
 )
-from kmtrace.math.api import Problem, case_note, checked_length
+from kmtrace.math.api import Problem, case_note, check_answer_length
 from kmtrace.math.results import Solution, Verdict
 from kmtrace.math.worker import best_within
 from kmtrace.math.writing import line, written
@@ -104,7 +104,7 @@ class Limit(Problem):
     def solved(self, seconds: float) -> Solution | None:
         from kmtrace.math.limit.solving import solutions
 
-        return checked_length(self, best_within(seconds, solutions, self))
+        return check_answer_length(self, best_within(seconds, solutions, self))
 
     def read(self, answer: str) -> Written:
         from kmtrace.math.limit.marking import read_limit

@@ -20,7 +20,7 @@ from kmtrace.expressions.tree import (
     variables,
 )
 from kmtrace.math.limit.problem import LEFT, Approach
-from kmtrace.math.limit.trend import bears_out
+from kmtrace.math.limit.trend import values_tend_to
 from kmtrace.math.results import Step, step
 from kmtrace.math.tidying import tidied
 from kmtrace.math.writing import equation, formula
@@ -40,7 +40,7 @@ def by_series(e: Expr, approach: Approach, limit: Expr) -> Step | None:
             has_repeat = isinstance(whole, Product) and len(set(whole.factors)) < len(whole.factors)
             return tidied(whole) if has_repeat else whole  # x·x is x²
         terms, goes_on = _expansion(part, approach)
-        if not bears_out(Quotient(part, terms[0]), approach, ONE):
+        if not values_tend_to(Quotient(part, terms[0]), approach, ONE):
             raise ValueError("The series holds on one side only.")
         if isinstance(part, Sum) and set(part.terms) == set(terms):
             lines[part] = formula("{} behaves like {}", part, terms[0])

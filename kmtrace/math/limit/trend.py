@@ -82,7 +82,7 @@ def sign_near(e: Expr, approach: Approach) -> int:
     return found.pop() if len(found) == 1 else 0
 
 
-def bears_out(e: Expr, approach: Approach, limit: Expr) -> bool:
+def values_tend_to(e: Expr, approach: Approach, limit: Expr) -> bool:
     """Return whether the sampled values of e tend to this limit on every side within its domain."""
     inside = [path for path in paths(e, approach) if not _is_outside(e, path)]
     if limit in INFINITIES:

@@ -40,7 +40,7 @@ from kmtrace.expressions.tree import (
 )
 from kmtrace.math.equality import proved_equal
 from kmtrace.math.limit.problem import Approach
-from kmtrace.math.limit.trend import bears_out, sign_near
+from kmtrace.math.limit.trend import sign_near, values_tend_to
 from kmtrace.math.samples import counterexample, parameter_values
 from kmtrace.math.tidying import tidied
 
@@ -65,11 +65,11 @@ def limit_of(e: Expr, approach: Approach) -> Expr | None:
     envelope = _envelope(e, approach)
     for method in (_by_substitution, sympy.limit, sympy.gruntz):
         found = _limit_from_sympy(attempt(method, *for_sympy(plain, approach)))
-        if found and bears_out(envelope, approach, found):
+        if found and values_tend_to(envelope, approach, found):
             return found
     simpler = _limit_from_sympy(attempt(to_sympy, plain))  # sin²x + cos²x only seems to vary
     found = limit_of(simpler, approach) if simpler and size(simpler) < size(plain) else None
-    return found if found and bears_out(e, approach, found) else None
+    return found if found and values_tend_to(e, approach, found) else None
 
 
 def _envelope(e: Expr, side: Approach) -> Expr:

@@ -36,7 +36,7 @@ def dbscan(start: Start, rules: Rules) -> Iterator[Snapshot]:
             is_border[joined] = ~is_core[joined]
             is_open[reached] = False
             yield Grow(cluster, *(rows.astype(np.int32) for rows in (sources, joined, shared)))
-            sources = joined[rules.go_on(is_core[joined]) & (joined != seed)]
+            sources = joined[rules.grows_from(is_core[joined]) & (joined != seed)]
         cluster += 1
 
     # 4. What no cluster reached is noise.

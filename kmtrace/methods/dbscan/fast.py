@@ -24,7 +24,7 @@ class FastRules(Rules):
         """Return how many neighbours each point has, measuring each pair only once."""
         rows = np.array(self.rows)
         counts = np.zeros(len(rows), dtype=np.int32)
-        for band in blocks(len(rows), len(rows), roomy=True):
+        for band in blocks(len(rows), len(rows), large=True):
             for these, those in self._neighbour_pairs(rows[band], rows[band.start :]):
                 ends = np.concatenate([these, those[those >= band.stop]])
                 counts += np.bincount(ends, minlength=len(rows)).astype(np.int32)
@@ -33,7 +33,7 @@ class FastRules(Rules):
     def reached(self, sources: Ints, among: Ints) -> Ints:
         """Return the points of `among` that are neighbours of at least one of the `sources`."""
         is_reached = np.zeros(len(self.rows), dtype=bool)
-        for band in blocks(len(sources), len(among) + 1, roomy=True):
+        for band in blocks(len(sources), len(among) + 1, large=True):
             for _, those in self._neighbour_pairs(sources[band], among[~is_reached[among]]):
                 is_reached[those] = True
         return among[is_reached[among]]
@@ -65,7 +65,7 @@ class FastRules(Rules):
         space, eps = self.start.space, self.start.eps
         gaps = space.between(np.array([row]), close)[0] - eps
         is_near = gaps < 0
-        is_unsure = np.abs(gaps) <= space.blur(eps)
+        is_unsure = np.abs(gaps) <= space.error_bound(eps)
         if is_unsure.any():
             distances, which = space.exactly(row, close[is_unsure])
             is_near[is_unsure] = np.array(list(map(self.is_near, distances)))[which]
@@ -78,7 +78,7 @@ class FastRules(Rules):
         distances and their thresholds may come squared and scaled.
         """
         space, eps = self.start.space, self.start.eps
-        low, high = max(0, eps - space.blur(eps)), eps + space.blur(eps)
+        low, high = max(0, eps - space.error_bound(eps)), eps + space.error_bound(eps)
         scale = float(space.measure.unit.denominator)
         if space.metric != "euclidean" or high * scale > 1e150:
             return space.between(these, those), low, high

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from kmtrace.explain.numbers import as_constant
-from kmtrace.framework.any_metric import METRIC, InSpace
+from kmtrace.framework.any_metric import METRIC, DistanceMethod
 from kmtrace.framework.options import Amount, Option, Whole
 from kmtrace.framework.statements import STANDARDIZE
 from kmtrace.framework.task import Task
@@ -22,7 +22,7 @@ def _state_rules(task: Task) -> Iterator[str]:
         yield "Visit the points in order: a border point stays in the first cluster to reach it."
 
 
-class Dbscan(InSpace[steps.DbscanTrace, DbscanStory]):
+class Dbscan(DistanceMethod[steps.DbscanTrace, DbscanStory]):
     """Trace DBSCAN: core, border and noise, and each cluster as it grows.
 
     TABLE holds points, or the distances between them.

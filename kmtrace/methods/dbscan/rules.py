@@ -43,6 +43,6 @@ class Rules:
         near = {row for source in sources.tolist() for row in self.neighbours(source)}
         return among[np.isin(among, list(near))]
 
-    def go_on(self, are_core: Flags) -> Flags:
+    def grows_from(self, are_core: Flags) -> Flags:
         """Return which of its new points a cluster goes on growing from: only the core points."""
         return are_core

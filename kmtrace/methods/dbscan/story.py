@@ -22,7 +22,7 @@ from kmtrace.explain.document import (
 )
 from kmtrace.explain.pictures import CIRCLE, Plot, Series, Stroke
 from kmtrace.explain.spaces import SpaceView
-from kmtrace.explain.story import Notation, Result, Story, Whereabouts
+from kmtrace.explain.story import Notation, PointLocation, Result, Story
 from kmtrace.methods.dbscan.fast import FastRules
 from kmtrace.methods.dbscan.steps import NOISE, Count, DbscanTrace, Grow
 from kmtrace.words import count
@@ -147,12 +147,12 @@ class DbscanStory(SpaceView, Story):
         steps = enumerate(self.trace)
         return {i: "shared border" for i, s in steps if isinstance(s, Grow) and s.shared.size}
 
-    def locate(self, index: int, row: int) -> Whereabouts:
+    def locate(self, index: int, row: int) -> PointLocation:
         """Return a point's kind and cluster after a step, and its place in the table and plot."""
         j = int(self.labels(index)[row])
         what = self._kind(index, row) if index else "not counted"
         where = "" if j == NOISE else f", in {self.notation.cluster(j)}"
-        return Whereabouts(f"{self.names[row]} is {what}{where}.", row, self.projection.spot(row))
+        return PointLocation(f"{self.names[row]} is {what}{where}.", row, self.projection.spot(row))
 
     def situation(self, index: int) -> list[Block]:
         """Return what a student needs to work the next step: the data, or the neighbourhoods."""

@@ -18,7 +18,7 @@ from kmtrace.explain.document import (
     cells,
 )
 from kmtrace.explain.pictures import Picture, Plot, Series, Stroke
-from kmtrace.explain.story import Notation, Story, Whereabouts
+from kmtrace.explain.story import Notation, PointLocation, Story
 from kmtrace.methods.elbow.api import SILHOUETTE_POINTS, Elbow
 from kmtrace.methods.elbow.suggestion import Trial
 from kmtrace.methods.kmeans.seeding import SEEDED
@@ -85,7 +85,7 @@ class ElbowStory(Story):
             if suggestion and trial.k == suggestion.k
         }
 
-    def locate(self, index: int, row: int) -> Whereabouts:
+    def locate(self, index: int, row: int) -> PointLocation:
         """Return which cluster a point ends in, in the best run for the k at this step."""
         return self.run(index).locate(-1, row)._replace(table_row=None)
 

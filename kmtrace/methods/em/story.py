@@ -8,7 +8,7 @@ from kmtrace.explain import numbers
 from kmtrace.explain.document import Block, Formula, Paragraph, Section, Table, cells, unmarked
 from kmtrace.explain.formulas import line, words
 from kmtrace.explain.numbers import Ending
-from kmtrace.explain.pictures import Plot, course_of
+from kmtrace.explain.pictures import Plot, plot_by_step
 from kmtrace.explain.story import Notation, PointStory
 from kmtrace.methods.em.steps import EmEStep, EmMStep, EmTrace
 from kmtrace.words import count, listing
@@ -109,7 +109,7 @@ class EmStory(PointStory, Generic[TraceType]):
 
     def objective(self, index: int) -> Plot | None:
         values = {i: step.log_likelihood for i, step in self._e_steps().items()}
-        return course_of("log-likelihood", values, index)
+        return plot_by_step("log-likelihood", values, index)
 
     def overview(self) -> Sequence[Section]:
         rows = [

@@ -11,7 +11,7 @@ from math import exp, log, pi, sqrt
 import numpy as np
 
 from kmtrace.engine.frozen import Floats, Record
-from kmtrace.methods.em.steps import Array as Array
+from kmtrace.methods.em.steps import Array
 from kmtrace.methods.gmm.mixture import NEGLIGIBLE, Mixture
 
 Parameters = tuple[Array, Array, Array]  # k weights, k × d means and k × d × d covariances

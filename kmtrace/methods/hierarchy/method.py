@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from kmtrace.framework.any_metric import InSpace
+from kmtrace.framework.any_metric import DistanceMethod
 from kmtrace.methods.hierarchy.api import trace_hierarchy
 from kmtrace.methods.hierarchy.options import OPTIONS
 from kmtrace.methods.hierarchy.steps import HierarchyTrace, Merge, Start
 from kmtrace.methods.hierarchy.story.story import HierarchyStory
 
 
-class Hierarchy(InSpace[HierarchyTrace, HierarchyStory]):
+class Hierarchy(DistanceMethod[HierarchyTrace, HierarchyStory]):
     """Trace hierarchical clustering: every merge and its distances.
 
     TABLE holds points, or the distances or similarities between them: a full table or a triangle.

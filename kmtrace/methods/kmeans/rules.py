@@ -55,7 +55,7 @@ class Rules:
         """Return the exact coordinates of one cluster's centroid."""
         if members := placement.centre_of(cluster):
             return self.centre(members)
-        return self.points.scored(placement.exact(cluster, self.points))
+        return self.points.in_working_units(placement.exact(cluster, self.points))
 
     # 1. Assigning
 

@@ -38,7 +38,7 @@ class FastRules(Rules):
         table = self._distances_from(medoids)
         labels = table.argmin(axis=0).astype(np.int32)
         least = table.min(axis=0)
-        is_close = table <= least + 2 * self.space.blur(least)
+        is_close = table <= least + 2 * self.space.error_bound(least)
         if not self.space.measure.keeps_order:
             for row in np.flatnonzero(is_close.sum(axis=0) > 1).tolist():
                 labels[row] = self.nearest(row, medoids)[0]
@@ -116,5 +116,5 @@ class FastRules(Rules):
     def _may_be_least(self, costs: Floats) -> Flags:
         """Return which of these rounded costs could be the least, allowing for rounding error."""
         least, size = costs.min(), len(self.rows)
-        is_near = costs <= least + 2 * size * self.space.blur(least / size)
+        is_near = costs <= least + 2 * size * self.space.error_bound(least / size)
         return np.asarray(is_near & np.isfinite(costs))

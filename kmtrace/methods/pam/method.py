@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from kmtrace.framework.any_metric import METRIC, InSpace
+from kmtrace.framework.any_metric import METRIC, DistanceMethod
 from kmtrace.framework.options import Option, Role, Whole
 from kmtrace.framework.statements import STANDARDIZE
 from kmtrace.framework.task import Rows, Task
@@ -27,7 +27,7 @@ def _state_rules(task: Task) -> Iterator[str]:
         yield TIE
 
 
-class Pam(InSpace[steps.PamTrace, PamStory]):
+class Pam(DistanceMethod[steps.PamTrace, PamStory]):
     """Trace PAM, or k-medoids: BUILD, and the change in cost of every swap.
 
     TABLE holds points, or the distances between them.

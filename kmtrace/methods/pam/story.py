@@ -23,9 +23,9 @@ from kmtrace.explain.document import (
     lazy_row,
 )
 from kmtrace.explain.formulas import Term, line, words
-from kmtrace.explain.pictures import Plot, Series, Stroke, course_of
+from kmtrace.explain.pictures import Plot, Series, Stroke, plot_by_step
 from kmtrace.explain.spaces import SpaceView
-from kmtrace.explain.story import Notation, Result, Story, Whereabouts
+from kmtrace.explain.story import Notation, PointLocation, Result, Story
 from kmtrace.methods.pam.fast import FastRules
 from kmtrace.methods.pam.rules import Rules, swapped
 from kmtrace.methods.pam.steps import Assign, Medoids, PamTrace, Pick, Start, Swap, exchange
@@ -221,7 +221,7 @@ class PamStory(SpaceView, Story):
     def objective(self, index: int) -> Plot | None:
         """Return a plot of the cost up to a step."""
         steps = enumerate(self.trace)
-        return course_of(
+        return plot_by_step(
             "cost", {i: s.cost for i, s in steps if isinstance(s, Pick | Assign)}, index
         )
 
@@ -229,7 +229,7 @@ class PamStory(SpaceView, Story):
         """Return the word "tie" for each step that had to break one."""
         return {index: "tie" for index, step in enumerate(self.trace) if self._has_tie(step)}
 
-    def locate(self, index: int, row: int) -> Whereabouts:
+    def locate(self, index: int, row: int) -> PointLocation:
         """Return a point's cluster after a step, and its place in the table and the plot."""
         step = self.trace[index]
         j = int(self.labels(index)[row])
@@ -240,7 +240,7 @@ class PamStory(SpaceView, Story):
         else:
             where = f"is in {self.notation.cluster(j)}"
         place = row if isinstance(step, Start | Assign) else None
-        return Whereabouts(f"{self.names[row]} {where}.", place, self.projection.spot(row))
+        return PointLocation(f"{self.names[row]} {where}.", place, self.projection.spot(row))
 
     def situation(self, index: int) -> list[Block]:
         """Return what a student needs to work the next step: the data and the current medoids."""

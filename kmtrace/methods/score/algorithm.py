@@ -6,7 +6,7 @@ import numpy as np
 
 from kmtrace.engine.trace import Snapshot
 from kmtrace.methods.score import fast
-from kmtrace.methods.score.rules import Inside, Outside
+from kmtrace.methods.score.rules import ExternalMeasures, InternalMeasures
 from kmtrace.methods.score.steps import Agreement, Information, Silhouettes, Squares, Start
 
 FEW_POINTS = 30  # up to this many, the measures are worked out in exact fractions
@@ -17,14 +17,14 @@ def score(start: Start) -> Iterator[Snapshot]:
     yield start
 
     if start.space and start.labels is not None:
-        rules = Inside(start.space, start.labels)
+        rules = InternalMeasures(start.space, start.labels)
         if len(rules.members) > 1:
             yield _silhouettes(rules)
         if start.space.metric:
             yield _squares(rules)
 
     if start.table is not None:
-        outside = Outside(start.table)
+        outside = ExternalMeasures(start.table)
         pairs = outside.pairs()
         yield Agreement(
             pairs=tuple(map(int, pairs)),
@@ -36,7 +36,7 @@ def score(start: Start) -> Iterator[Snapshot]:
         yield Information(float(outside.purity()), outside.entropy(), outside.nmi())
 
 
-def _silhouettes(rules: Inside) -> Silhouettes:
+def _silhouettes(rules: InternalMeasures) -> Silhouettes:
     """Return the snapshot of every point's silhouette: exact for few points, else in doubles."""
     rows = range(len(rules.labels))
     if len(rows) > FEW_POINTS:
@@ -49,7 +49,7 @@ def _silhouettes(rules: Inside) -> Silhouettes:
     return Silhouettes(a, b, np.array(exact, dtype=float), float(rules.mean_silhouette(exact)))
 
 
-def _squares(rules: Inside) -> Squares:
+def _squares(rules: InternalMeasures) -> Squares:
     """Return the snapshot of each cluster's within and between sums of squares."""
     if len(rules.labels) > FEW_POINTS:
         return Squares(*fast.sums_of_squares(rules.space.points.offsets, rules.labels))

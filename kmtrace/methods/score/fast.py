@@ -18,7 +18,7 @@ def a_and_b(space: Space, labels: Ints) -> tuple[Floats, Floats]:
     sizes = np.bincount(labels)
     firsts = sizes.cumsum() - sizes  # where each cluster begins in that order
     a, b = np.empty((2, len(labels)))
-    for strip in blocks(len(labels), len(labels), roomy=True):
+    for strip in blocks(len(labels), len(labels), large=True):
         rows = order[strip]
         totals = np.add.reduceat(space.between(rows, order), firsts, axis=1)
         a[rows], b[rows] = from_totals(totals, labels[rows], sizes)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from kmtrace.explain.document import Block, Paragraph, Table, cells
-from kmtrace.framework.any_metric import METRIC, InSpace
+from kmtrace.framework.any_metric import METRIC, DistanceMethod
 from kmtrace.framework.options import Option
 from kmtrace.framework.statements import MOST_ROWS, STANDARDIZE
 from kmtrace.framework.task import LabelsOrColumn, Task
@@ -30,7 +30,7 @@ def _state_clustering(task: Task) -> Iterator[str | Block]:
     yield from (Paragraph(DEFINITIONS[step.kind]) for step in trace[1:])
 
 
-class Scoring(InSpace[steps.ScoreTrace, ScoreStory]):
+class Scoring(DistanceMethod[steps.ScoreTrace, ScoreStory]):
     """Work the measures of a given clustering: silhouettes, purity, Rand and more.
 
     TABLE holds points or distances. It is not needed to compare labels with classes.

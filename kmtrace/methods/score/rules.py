@@ -18,14 +18,14 @@ from kmtrace.engine.space import Space
 Number = Any  # a fraction; or a double, where it is a student's own
 
 
-class Inside:
+class InternalMeasures:
     """The internal measures of a clustering, which use distances: silhouettes, sums of squares."""
 
     def __init__(self, space: Space, labels: Ints) -> None:
         self.space, self.labels = space, labels
         self.members = [np.flatnonzero(labels == j).tolist() for j in range(labels.max() + 1)]
 
-    def changed_to(self, rules: type["Inside"]) -> "Inside":
+    def changed_to(self, rules: type["InternalMeasures"]) -> "InternalMeasures":
         """Return the same clustering under another class of rules, such as a student's mistake."""
         return rules(self.space, self.labels)
 
@@ -97,7 +97,7 @@ class Pairs(NamedTuple):
     neither: Number  # TN
 
 
-class Outside:
+class ExternalMeasures:
     """The external measures of a clustering, which compare it with known classes.
 
     They are computed from the contingency table, with a row for each cluster and a column for each

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import product
 
-from kmtrace.framework.catalogue import Explanation, Mistake, Suspect, together
+from kmtrace.framework.catalogue import Explanation, Mistake, Suspect, combine_suspects
 from kmtrace.methods.kmeans.conventions import USUAL
 from kmtrace.methods.kmeans.sheet.mistakes import KMEANS
 from kmtrace.methods.kmeans.sheet.variation import Variation
@@ -61,7 +61,9 @@ def explain(outcomes: list[Outcome]) -> tuple[list[Explanation], bool]:
     if hangs and is_wrong and not found:  # one more mistake may hang it, or it may only be slow
         ended = catalogue.search(lambda suspect: fits(suspect, []))
         more = product(ended, catalogue.singles)
-        longer = (together(pair) for pair in more if pair[1].mistakes[0] not in pair[0].mistakes)
+        longer = (
+            combine_suspects(pair) for pair in more if pair[1].mistakes[0] not in pair[0].mistakes
+        )
         found = [suspect for suspect in longer if fits(suspect, hangs)] or ended
     if found or not is_wrong:
         return [suspect.mistakes for suspect in found], True
@@ -84,7 +86,7 @@ def _explain_greedily(outcomes: list[Outcome]) -> tuple[list[Explanation], bool]
     @cache
     def matches(suspects: tuple[Suspect[Variation], ...]) -> set[Match]:
         """Return the (test, flag) outputs that all these mistakes together reproduce."""
-        suspect = together(sorted(suspects, key=singles.index) or [Suspect((), Variation)])
+        suspect = combine_suspects(sorted(suspects, key=singles.index) or [Suspect((), Variation)])
         return {clue for outcome in outcomes for clue in _reproduced(suspect, outcome)}
 
     while len(chosen) < MOST_MISTAKES and (known := matches(tuple(chosen))) != wanted:

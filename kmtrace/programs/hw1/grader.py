@@ -124,11 +124,11 @@ class _Tester:
             result = self._run(case, flag)
             if isinstance(result, Listing):
                 listings.append(result)
-            elif result.score is None and (so_far := judged(case, listings)).score == 0:
+            elif result.score is None and (so_far := judge_outputs(case, listings)).score == 0:
                 return so_far  # an earlier flag has already failed it
             else:
                 return replace(result, listings=listings)
-        return judged(case, listings)
+        return judge_outputs(case, listings)
 
     def _run(self, case: Case, flag: int) -> Listing | Outcome:
         """Run the program with one flag. Return its parsed output, or a failed Outcome."""
@@ -155,7 +155,7 @@ class _Tester:
             return Outcome(case, "unreadable", str(error), flag, ran.errors)
 
 
-def judged(case: Case, listings: list[Listing]) -> Outcome:
+def judge_outputs(case: Case, listings: list[Listing]) -> Outcome:
     """Return a test's outcome, passed or wrong, by comparing the outputs with the right ones."""
     wrong = [seen for seen in listings if not agree([seen], case.problem.printed, LAST_DIGIT)]
     if not wrong:

@@ -15,7 +15,7 @@ from kmtrace.engine.exact import typed
 from kmtrace.engine.frozen import Floats
 from kmtrace.methods.kmeans.placement import Placement
 from kmtrace.methods.kmeans.rules import Nearest
-from kmtrace.methods.kmeans.sheet.variation import Kernels, Variation
+from kmtrace.methods.kmeans.sheet.variation import CachedRules, Variation
 from kmtrace.methods.kmeans.steps import Assign, KMeansStep, Start
 
 MOST_RUNS = 200
@@ -25,9 +25,9 @@ SMALL = 20_000  # numbers in a table that can be run hundreds of times
 class InDoubles(Variation):
     """The k-means rules as a correct program's plain loops compute them, rounding included."""
 
-    def __init__(self, kernels: Kernels, takes_root: bool, divides_first: bool) -> None:
+    def __init__(self, cached_rules: CachedRules, takes_root: bool, divides_first: bool) -> None:
         """Choose whether distances are square-rooted, and whether a mean divides, then adds."""
-        super().__init__(kernels)
+        super().__init__(cached_rules)
         self._takes_root, self._divides_first = takes_root, divides_first
 
     def _distances(self, centroids: Floats) -> Floats:
@@ -61,8 +61,10 @@ class CloseCalls(Variation):
     The script lists the option to take at each such call. Past its end, the usual rule decides.
     """
 
-    def __init__(self, kernels: Kernels, threshold: float, script: tuple[int, ...]) -> None:
-        super().__init__(kernels)
+    def __init__(
+        self, cached_rules: CachedRules, threshold: float, script: tuple[int, ...]
+    ) -> None:
+        super().__init__(cached_rules)
         self._threshold, self._script = typed(threshold), script
         self.calls: list[int] = []  # how many options each had
 
@@ -78,7 +80,9 @@ class CloseCalls(Variation):
 
         Doubles see a tie as a tie if its numbers are short in binary, or are the very same.
         """
-        is_data_short = self.kernels.once(lambda: _is_short_in_binary(self.points.values), "short")
+        is_data_short = self.cached_rules.memoized(
+            lambda: _is_short_in_binary(self.points.values), "short"
+        )
         if (
             is_data_short
             and _is_short_in_binary(centroids)
@@ -125,8 +129,8 @@ class RightPrograms:
     Run each before asking for the next: the close calls that it meets decide what is tried later.
     """
 
-    def __init__(self, kernels: Kernels, start: Start) -> None:
-        self._kernels = kernels
+    def __init__(self, cached_rules: CachedRules, start: Start) -> None:
+        self._cached_rules = cached_rules
         self._threshold = start.rule.threshold or 0.0
         self._scripts: list[tuple[int, ...]] = [()]
 
@@ -136,12 +140,12 @@ class RightPrograms:
         return not self._scripts
 
     def __iter__(self) -> Iterator[Variation]:
-        is_small = self._kernels.points.values.size <= SMALL
+        is_small = self._cached_rules.points.values.size <= SMALL
         runs = 0
         while self._scripts and runs < (MOST_RUNS if is_small else 10):
             script = self._scripts.pop(0)
             runs += 1
-            rules = CloseCalls(self._kernels, self._threshold, script)
+            rules = CloseCalls(self._cached_rules, self._threshold, script)
             yield rules
             self._scripts += [
                 (*script, *[0] * skipped, option)
@@ -150,4 +154,4 @@ class RightPrograms:
             ]
         if is_small or runs > 1:
             for takes_root, divides_first in product((True, False), (False, True)):
-                yield InDoubles(self._kernels, takes_root, divides_first)
+                yield InDoubles(self._cached_rules, takes_root, divides_first)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kmtrace.framework.catalogue import Suspect
 from kmtrace.methods.kmeans.sheet.variation import (
-    Kernels,
+    CachedRules,
     NoResultError,
     Printed,
     Variation,
@@ -31,9 +31,9 @@ class RightRun:
         self.trace, self.printed = trace, printed_by(trace)
 
     @cached_property
-    def _kernels(self) -> Kernels:
+    def _kernels(self) -> CachedRules:
         """The correct rules with a cache of their results, which all the reruns share."""
-        return Kernels(self.trace.start.points)
+        return CachedRules(self.trace.start.points)
 
     def is_right(self, listings: list[Listing]) -> bool | None:
         """Return whether a correct program could print these outputs, allowing for rounding.

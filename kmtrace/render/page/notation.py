@@ -64,7 +64,7 @@ class Typesetter:
         return row(self.box(above), sign_box(slash, "/"), self._as_factor(below))
 
     def _square_root(self, square: Term) -> Box:
-        """Typeset a square root: under a bar, unless it is so long that it must be able to break."""
+        """Typeset a square root: under a bar, unless it is too long for one line."""
         bare = self.box(_without_brackets(square))
         if bare.width <= LINE:
             return in_braces(r"\sqrt", bare, more_width=2)

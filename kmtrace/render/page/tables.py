@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from kmtrace.explain.boxes import Box
 from kmtrace.explain.document import Cell, Highlight, Row, Table
 from kmtrace.explain.formulas import Matrix, Root, sign
-from kmtrace.render.aligning import tails
+from kmtrace.render.aligning import fractional_parts
 from kmtrace.render.page.notation import Typesetter
 from kmtrace.words import printable
 
@@ -31,7 +31,7 @@ class Column:
 
     def padding(self, cell: Cell) -> str:
         """What a number lacks of the longest tail. Set flush right, the points then line up."""
-        (own,) = tails([cell]) or [""]
+        (own,) = fractional_parts([cell]) or [""]
         lacking = list(self.tail or "")
         for letter in own:
             if lacking:
@@ -75,7 +75,9 @@ def panels(table: Table) -> Iterator[Panel]:
 
 
 def _column(index: int, body: list[Cell], need: int, room: int) -> Column:
-    after = tails(body) if _need(Cell(""), body) <= room else None  # only its heading may wrap
+    after = (
+        fractional_parts(body) if _need(Cell(""), body) <= room else None
+    )  # only its heading may wrap
     if after is None:
         return Column(index, min(need, room), need > room)
     marks = max(map(mark_words, body), key=len)
@@ -113,7 +115,7 @@ def ink(cell: Cell) -> int | None:
 
 def _need(heading: Cell, body: list[Cell]) -> int:
     widths = list(map(_width, body))
-    if after := tails(body):
+    if after := fractional_parts(body):
         ends = [len(tail + mark_words(cell)) for cell, tail in zip(body, after, strict=True)]
         widths = [max(map(sub, widths, ends)) + max(ends)]
     return max([_width(heading), *widths])

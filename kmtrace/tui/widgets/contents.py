@@ -10,14 +10,14 @@ from rich.text import Text
 
 from kmtrace.explain.document import Block, Groups, Section, Table
 from kmtrace.explain.pictures import Dendrogram, Picture, Plot, Series, Stroke
-from kmtrace.explain.story import Story, Whereabouts
+from kmtrace.explain.story import PointLocation, Story
 from kmtrace.render.terminal import block_lines, blocks_lines, document_lines
 from kmtrace.render.text_plot import plot_lines
 from kmtrace.render.text_tree import tree_lines
 from kmtrace.tui.symbols import section_with_symbols, with_symbols
 from kmtrace.tui.widgets.layout import PICTURES
 from kmtrace.tui.widgets.lines import Draw
-from kmtrace.words import printable, set_off
+from kmtrace.words import printable, quote_if_comma
 
 LISTED_NAMES = 1200  # in all the lists together; the rest are counted
 PLOT_LINES = {"picture": 24, "objective": 9}
@@ -31,7 +31,7 @@ class Contents:
     """
 
     def __init__(
-        self, story: Story, index: int, section: Section, followed: tuple[str, Whereabouts] | None
+        self, story: Story, index: int, section: Section, followed: tuple[str, PointLocation] | None
     ) -> None:
         """Collect step `index` of a story, whose text is `section`.
 
@@ -124,7 +124,7 @@ class Contents:
         """Return the lines that list each cluster's members, with the followed point marked."""
         if not (self._groups and self._groups.groups):
             return []
-        name = set_off(self._followed[0]) if self._followed else None
+        name = quote_if_comma(self._followed[0]) if self._followed else None
         most = max(8, LISTED_NAMES // len(self._groups.groups))
         lines = list(block_lines(with_symbols(self._groups.shortened(most, name)), width))
         if name:
@@ -144,7 +144,7 @@ class Contents:
         return drawn
 
 
-def _with_marker(plot: Plot, name: str, where: Whereabouts) -> Plot:
+def _with_marker(plot: Plot, name: str, where: PointLocation) -> Plot:
     """Return a copy of a plot with a labelled marker on the followed point."""
     if where.spot is None:
         return plot

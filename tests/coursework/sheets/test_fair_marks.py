@@ -57,7 +57,7 @@ def test_one_slip_carried_through_earns_three_quarters(kind):
     for keys, part in variants(kind):
         for at in steps_to_spoil(sheet_of(keys), draw):
             scored = score(part, sheet := with_slip(keys, at, draw))
-            faulty = [x for x in scored.lines if x.mark.status != "right" and not x.is_old_slip]
+            faulty = [x for x in scored.lines if x.mark.status != "right" and not x.repeats_slip]
             assert [line.question.key for line in faulty] == [at], (keys, sheet)
             assert Fraction(3, 4) <= scored.marks / scored.out_of < 1, (keys, sheet)
 

@@ -48,7 +48,9 @@ def outcome(case, *bugs):
         texts = outputs(points, centroids, float(case.threshold), set(bugs))
     except TimeoutError:
         return explaining.Outcome(case, "timeout")
-    return grader.judged(case, [read_listing(texts[f], f, len(points[0]), "it") for f in texts])
+    return grader.judge_outputs(
+        case, [read_listing(texts[f], f, len(points[0]), "it") for f in texts]
+    )
 
 
 def named(*bugs):

@@ -11,7 +11,7 @@ import numpy as np
 
 from kmtrace.framework.catalogue import Catalogue
 from kmtrace.methods.coins.rules import Rules
-from kmtrace.methods.gmm.rules import Array
+from kmtrace.methods.em.steps import Array
 
 COINS: Catalogue[Rules] = Catalogue()
 mistake = COINS.add

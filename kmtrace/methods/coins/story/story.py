@@ -22,7 +22,7 @@ from kmtrace.explain.document import (
 from kmtrace.explain.formulas import Term, vector
 from kmtrace.explain.numbers import Ending
 from kmtrace.explain.pictures import Plot, Series, Stroke
-from kmtrace.explain.story import Notation, Result, Whereabouts
+from kmtrace.explain.story import Notation, PointLocation, Result
 from kmtrace.methods.coins.rules import Coins, FastRules
 from kmtrace.methods.coins.steps import CoinsTrace, MStep
 from kmtrace.methods.coins.story.working import CoinsWorking
@@ -122,11 +122,11 @@ class CoinsStory(EmStory[CoinsTrace]):
             tuple(self.group(self.notation.cluster(j), j, now, earlier) for j in self.coins)
         )
 
-    def locate(self, index: int, row: int) -> Whereabouts:
+    def locate(self, index: int, row: int) -> PointLocation:
         j = int(self.labels(index)[row])
         where = "has no coin yet" if j < 0 else f"is likeliest from {self.notation.cluster(j)}"
         place = row if self.shows_shares(index) else None
-        return Whereabouts(f"{self.names[row]} {where}.", place, self.projection.spot(row))
+        return PointLocation(f"{self.names[row]} {where}.", place, self.projection.spot(row))
 
     def picture(self, index: int) -> Plot:
         coins, view = self.trace[index].mixture, self.projection

@@ -69,7 +69,7 @@ class ItselfNotCounted(Rules):
     "Only a core point passes its cluster on.",
 )
 class GrowsFromBorder(Rules):
-    def go_on(self, are_core: Flags) -> Flags:
+    def grows_from(self, are_core: Flags) -> Flags:
         return np.ones_like(are_core)
 
 

@@ -7,7 +7,7 @@ from math import sqrt
 from kmtrace.errors import InputError
 from kmtrace.framework.questions.entries import entries, plain, split
 from kmtrace.framework.questions.question import Mark, Question
-from kmtrace.framework.questions.typed import Typed, TypedNumbers
+from kmtrace.framework.questions.typed import TypedNumber, TypedNumbers
 from kmtrace.framework.status import Status
 
 DEVIATION, VARIANCE = 0, 1
@@ -57,6 +57,6 @@ def deviation_or_variance(deviation: Question, variance: Question) -> Question:
     return replace(deviation, judge=judge)
 
 
-def _root(variance: Typed) -> Typed:
+def _root(variance: TypedNumber) -> TypedNumber:
     """Convert a variance that a student typed to the standard deviation."""
     return variance._replace(value=sqrt(max(variance.value, 0)))

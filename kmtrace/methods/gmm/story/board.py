@@ -14,8 +14,9 @@ from kmtrace.explain.document import Block, Cell, Groups, Table, cells
 from kmtrace.explain.formulas import Term, beside, brackets, letter, line, matrix, vector, words
 from kmtrace.explain.numbers import Ending, Number
 from kmtrace.explain.story import Notation, group_of, listed_names
+from kmtrace.methods.em.steps import Array
 from kmtrace.methods.em.story import PLACES
-from kmtrace.methods.gmm.rules import PARAMETERS, Array, Parameters, Rules
+from kmtrace.methods.gmm.rules import PARAMETERS, Parameters, Rules
 from kmtrace.methods.gmm.steps import GmmTrace
 
 EXACT_UP_TO = 200  # numbers in the data
@@ -96,7 +97,7 @@ class GmmBoard:
     @cached_property
     def _digits(self) -> int:
         """The precision with which results are shown: more than usual, if the data needs it."""
-        return max(PLACES, numbers.places_among(self.points.values))
+        return max(PLACES, numbers.centre_decimal_places(self.points.values))
 
     def equals(self, value: Any) -> Ending:
         """Return the end of a formula with this value, such as '= 25/7 ≈ 3.571429'."""

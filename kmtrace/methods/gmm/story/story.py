@@ -9,14 +9,14 @@ from kmtrace.explain import numbers
 from kmtrace.explain.document import Block, Groups, Paragraph, Section, Table
 from kmtrace.explain.numbers import Ending
 from kmtrace.explain.pictures import Plot
-from kmtrace.explain.story import Result, Whereabouts
+from kmtrace.explain.story import PointLocation, Result
 from kmtrace.methods.em.story import EmStory, Told
 from kmtrace.methods.gmm.mixture import covariance_title
 from kmtrace.methods.gmm.steps import Collapse, EStep, GmmTrace, MStep
 from kmtrace.methods.gmm.story import working
 from kmtrace.methods.gmm.story.board import GmmBoard
 from kmtrace.methods.gmm.story.picture import mixture_picture
-from kmtrace.words import count, listing, set_off
+from kmtrace.words import count, listing, quote_if_comma
 
 SMALL = {"points": 12, "components": 4, "dimensions": 3, "steps": 100}
 
@@ -98,7 +98,7 @@ class GmmStory(EmStory[GmmTrace]):
         """Return a sentence on which component failed and how, and advice on what to change."""
         board = self.board(index)
         name = board.name(step.component)
-        members = [set_off(self.names[row]) for row in step.members]
+        members = [quote_if_comma(self.names[row]) for row in step.members]
         others = [board.name(j) for j in step.mixture.failed() if j != step.component]
         also = f" {listing(others)} failed too." if others else ""
         if step.stopped == "emptied":
@@ -156,12 +156,12 @@ class GmmStory(EmStory[GmmTrace]):
     def events(self) -> dict[int, str]:
         return {len(self) - 1: "collapse"} if isinstance(self.trace.end, Collapse) else {}
 
-    def locate(self, index: int, row: int) -> Whereabouts:
+    def locate(self, index: int, row: int) -> PointLocation:
         board, where = self.board(index), "has no responsibilities yet"
         if board.shares is not None:
             j = int(board.labels[row])
             where = f"belongs most to {board.name(j)}, with {board.term(board.shares[row, j])}"
-        return Whereabouts(
+        return PointLocation(
             f"{self.names[row]} {where}.",
             row if self.shows_shares(index) else None,
             self.projection.spot(row),

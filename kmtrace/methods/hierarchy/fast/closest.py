@@ -16,7 +16,7 @@ from kmtrace.engine.exact import square_root
 from kmtrace.engine.frozen import Floats, Ints
 from kmtrace.engine.measures import Measure
 from kmtrace.methods.hierarchy.fast.error_bound import ErrorBound
-from kmtrace.methods.hierarchy.fast.referee import UNKNOWN, ExactDistances
+from kmtrace.methods.hierarchy.fast.exact_distances import UNKNOWN, ExactDistances
 from kmtrace.methods.hierarchy.fast.table import Change, DistanceTable
 from kmtrace.methods.hierarchy.steps import MOST_TIES, Pair
 

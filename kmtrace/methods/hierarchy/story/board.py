@@ -164,7 +164,7 @@ class HierarchyBoard:
     @cached_property
     def centre_digits(self) -> int:
         """The number of decimal places with which the clusters' centres are written."""
-        return numbers.places_among(self.points.values)
+        return numbers.centre_decimal_places(self.points.values)
 
     def written_centre(self, step: int, cluster: int) -> numbers.Ending:
         """Return a cluster's centre after a step, formatted as the end of an equation."""

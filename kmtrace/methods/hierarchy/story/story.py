@@ -17,15 +17,15 @@ from kmtrace.explain.document import (
     cells,
     unmarked,
 )
-from kmtrace.explain.pictures import Dendrogram, Picture, Plot, course_of
+from kmtrace.explain.pictures import Dendrogram, Picture, Plot, plot_by_step
 from kmtrace.explain.projection import Projection
 from kmtrace.explain.spaces import source_in_words
 from kmtrace.explain.story import (
     Notation,
+    PointLocation,
     PointView,
     Result,
     Story,
-    Whereabouts,
     group_of,
     some_members,
 )
@@ -158,7 +158,7 @@ class HierarchyStory(Story):
     def objective(self, index: int) -> Plot | None:
         """Return a plot of the heights of the merges up to a step."""
         heights = {i: merge.height for i, merge in enumerate(self.trace.merges, 1)}
-        return course_of(
+        return plot_by_step(
             "similarity" if self.board.start.similarities else "merge height", heights, index
         )
 
@@ -166,12 +166,12 @@ class HierarchyStory(Story):
         """Return the word "tie" for each step at which several pairs were equally close."""
         return {i: "tie" for i, merge in enumerate(self.trace.merges, 1) if merge.ties}
 
-    def locate(self, index: int, row: int) -> Whereabouts:
+    def locate(self, index: int, row: int) -> PointLocation:
         """Return which cluster a point is in after a step, and that cluster's row in the table."""
         clusters = self.board.clusters(index).values()
         place, members = next((i, rows) for i, rows in enumerate(clusters) if row in rows)
         where = "is alone" if len(members) == 1 else f"is in {self.board.label(members)}"
-        return Whereabouts(f"{self.names[row]} {where}.", place, None)
+        return PointLocation(f"{self.names[row]} {where}.", place, None)
 
     def picture(self, index: int) -> Dendrogram:
         """Return the dendrogram of the merges up to a step."""

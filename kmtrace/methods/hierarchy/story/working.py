@@ -107,7 +107,7 @@ def _by_rule(board: "HierarchyBoard", step: int, a: int, c: int) -> Ending:
 
 def _term(board: "HierarchyBoard", entry: Number) -> Ending:
     """Return an old distance as a term of a formula, with "=" if it is exact and "≈" if not."""
-    square = None if board.linkage.squared else numbers.square_behind(entry)
+    square = None if board.linkage.squared else numbers.square_of_root(entry)
     if square is not None and board.notation.fractions:
         return Ending("=", square_root(numbers.exactly(square)))
     term = numbers.exactly(entry, board.notation.fractions)

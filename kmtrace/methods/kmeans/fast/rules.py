@@ -104,10 +104,10 @@ class FastRules(Rules):
     def centre(self, members: list[int]) -> Point:
         """Return the exact mean or median of these points, working on whole arrays."""
         if self.conventions.centre != "median":
-            return self.points.scored(self.points.exact(members).mean())
+            return self.points.in_working_units(self.points.exact(members).mean())
         middle = [(len(members) - 1) // 2, len(members) // 2]
         columns = np.sort(self.points.numbers[members], axis=0)
-        return self.points.scored(Exact.of(columns[middle]).mean())
+        return self.points.in_working_units(Exact.of(columns[middle]).mean())
 
     def medoids(self, members: list[int]) -> list[int]:
         """Return the members with the least total distance, using fractions only when close."""

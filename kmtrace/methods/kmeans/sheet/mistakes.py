@@ -17,7 +17,7 @@ from kmtrace.engine.points import Points
 from kmtrace.framework.catalogue import Catalogue
 from kmtrace.methods.kmeans.placement import Placement
 from kmtrace.methods.kmeans.rules import Nearest
-from kmtrace.methods.kmeans.sheet.variation import Kernels, Printed, Variation
+from kmtrace.methods.kmeans.sheet.variation import CachedRules, Printed, Variation
 from kmtrace.methods.kmeans.steps import Assign, KMeansStep, KMeansTrace, Orphan
 
 KMEANS: Catalogue[Variation] = Catalogue()
@@ -38,7 +38,7 @@ class ManhattanDistance(Variation):
             table = [np.abs(self.points.values - c).sum(axis=1) for c in placement.values]
             return np.asarray(np.argmin(np.round(table, 12), axis=0))
 
-        return self.kernels.once(labels, "manhattan", placement.values), ()
+        return self.cached_rules.memoized(labels, "manhattan", placement.values), ()
 
 
 @mistake(
@@ -50,7 +50,7 @@ class ManhattanDistance(Variation):
 )
 class EuclideanDistance(Variation):
     def nearest_of_finite(self, placement: Placement) -> Nearest:
-        return self.kernels.but(metric="euclidean").nearest(placement)
+        return self.cached_rules.with_conventions(metric="euclidean").nearest(placement)
 
 
 @mistake(
@@ -113,7 +113,7 @@ class RoundedDistances(Variation):
             table = squared_distances(placement.values, self.points.values).round(10)
             return np.asarray(self._rounded_squares(table).argmin(axis=0))
 
-        return self.kernels.once(labels, self.rounding, placement.values), ()
+        return self.cached_rules.memoized(labels, self.rounding, placement.values), ()
 
     def parts(self, squares: Floats) -> Floats:
         return super().parts(self._rounded_squares(squares) if self.everywhere else squares)
@@ -276,7 +276,7 @@ class OrphanSharesArray(Variation):
             mean = self.mean_in_shared_array(centroids[centroid], row, step.members(centroid))
             values[row] = centroids[centroid] = mean
         if not np.array_equal(values, self.points.values):
-            self.use(Kernels(Points(values), self.conventions))
+            self.use(CachedRules(Points(values), self.conventions))
         return Placement.at(centroids)
 
     def mean_in_shared_array(self, mean: Floats, row: int, members: Ints) -> Floats:
@@ -327,7 +327,9 @@ class IntegerMeans(Variation):
 )
 class MeanForCentre(Variation):
     def moved(self, step: Assign) -> Placement:
-        return self.kernels.but(centre="mean").centres(step.labels, step.placement)
+        return self.cached_rules.with_conventions(centre="mean").centres(
+            step.labels, step.placement
+        )
 
 
 @mistake(
@@ -396,7 +398,7 @@ class DistortionSquared(Variation):
 
     def squares(self, centroids: Floats, labels: Ints) -> Floats:
         if self.is_euclidean:
-            euclidean = self.kernels.but(metric="euclidean")
+            euclidean = self.cached_rules.with_conventions(metric="euclidean")
             return euclidean.estimator.own_distances(centroids, labels) ** 2
         return super().squares(centroids, labels)
 

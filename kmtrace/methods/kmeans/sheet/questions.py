@@ -31,7 +31,7 @@ from kmtrace.methods.kmeans.placement import Placement
 from kmtrace.methods.kmeans.sheet.lines import ITERATIONS, Lines
 from kmtrace.methods.kmeans.sheet.mistakes import KMEANS, ORPHANS
 from kmtrace.methods.kmeans.sheet.start_questions import ask_picks
-from kmtrace.methods.kmeans.sheet.variation import Kernels, Variation
+from kmtrace.methods.kmeans.sheet.variation import CachedRules, Variation
 from kmtrace.methods.kmeans.steps import Assign, KMeansStep, KMeansTrace, Orphan
 from kmtrace.methods.kmeans.stopping import History, relative_change
 from kmtrace.methods.kmeans.story.story import KMeansStory
@@ -45,7 +45,10 @@ HINTS = {
 
 
 def suspects(
-    kernels: Kernels, rules: Sequence[str], fits: Callable[[Variation], bool], in_pairs: bool = True
+    cached_rules: CachedRules,
+    rules: Sequence[str],
+    fits: Callable[[Variation], bool],
+    in_pairs: bool = True,
 ) -> list[Suspect[Variation]]:
     """Return the known mistakes that would explain a student's wrong answer.
 
@@ -58,9 +61,9 @@ def suspects(
     def explains_answer(suspect: Suspect[Variation]) -> bool:
         """Return whether these mistakes are relevant here, and reproduce the student's answer."""
         is_relevant = all(mistake.rule in rules for mistake in suspect.mistakes)
-        return is_relevant and suspect.rules.by_hand and fits(suspect.rules(kernels))
+        return is_relevant and suspect.rules.by_hand and fits(suspect.rules(cached_rules))
 
-    return KMEANS.under(kernels.conventions).search(explains_answer, in_pairs)
+    return KMEANS.under(cached_rules.conventions).search(explains_answer, in_pairs)
 
 
 def blank_iterations(task: Task, story: KMeansStory) -> Iterator[Line]:
@@ -84,9 +87,9 @@ def walk(task: Task, story: KMeansStory, ask: Ask) -> None:
     last = len(trace) - 1
     assert isinstance(assigned, Assign)
     line = Lines(task, 0, "").distortion()
-    kernels = Kernels(end.points, end.conventions)
+    cached_rules = CachedRules(end.points, end.conventions)
     questions = [
-        distortion_question(line, last, kernels, assigned, [end.placement], [end.distortion]),
+        distortion_question(line, last, cached_rules, assigned, [end.placement], [end.distortion]),
         count_question(HOW_MANY, last, end.iteration),
     ]
     has_tie = any(step.ties for step in trace if isinstance(step, Assign))
@@ -101,7 +104,7 @@ class KMeansWalk:
         self.task, self.start, self._ask = task, trace.start, ask
         self.is_stalled = False  # the student has wrongly said that no point moves
         self.names = Names(task)
-        self.kernels = Kernels(trace.start.points, trace.start.conventions)
+        self.cached_rules = CachedRules(trace.start.points, trace.start.conventions)
         self.k = len(self.start.centroids)
         self.step = 0  # the index of the step that is being asked about
         self.history = History(self.start.conventions)
@@ -156,13 +159,13 @@ class KMeansWalk:
         right too.
         """
         self.step += 1
-        step = self.kernels.assign(iteration, before)
+        step = self.cached_rules.assign(iteration, before)
         allowed = [{label} for label in step.labels.tolist()]
         if self.task.any_tie:
             for point, tied in step.ties:
                 allowed[point] = set(tied)
         if rounded:
-            labels, _ = self.kernels.nearest(rounded)
+            labels, _ = self.cached_rules.nearest(rounded)
             for point, label in enumerate(labels.tolist()):
                 allowed[point].add(label)
         return self._ask_clusters(line, step, allowed, before)
@@ -187,7 +190,7 @@ class KMeansWalk:
             if before is None:
                 return wrong(labels, "Go on until the rule for stopping is met.")
             found = suspects(
-                self.kernels,
+                self.cached_rules,
                 ("assignment", "ties", ORPHANS),
                 lambda rules: np.array_equal(rules.assign(step.iteration, before).labels, labels),
                 in_pairs=False,
@@ -225,9 +228,9 @@ class KMeansWalk:
         """
         best: tuple[int, ...] = ()
         allowed = {best}
-        if orphans := self.kernels.orphans(step):
+        if orphans := self.cached_rules.orphans(step):
             self.step += 1
-            farthest = self.kernels.farthest(min(orphans), step)
+            farthest = self.cached_rules.farthest(min(orphans), step)
             best = min(orphans), farthest[0]
             allowed = set(product(orphans, farthest)) if self.task.any_tie else {best}
 
@@ -245,7 +248,7 @@ class KMeansWalk:
             if not orphans:
                 return wrong(move, "Only a centroid with no point at all is repaired.")
             found = suspects(
-                self.kernels, [ORPHANS], lambda rules: repair_by(rules) == move, in_pairs=False
+                self.cached_rules, [ORPHANS], lambda rules: repair_by(rules) == move, in_pairs=False
             )
             hint = "The first centroid with no point moves to the point farthest from its own."
             return wrong(move, hint, found)
@@ -279,7 +282,7 @@ class KMeansWalk:
         The first is what later steps build on, and is exact wherever the answers are right. The
         second is just as they were typed.
         """
-        centres = self.kernels.centres(step.labels, step.placement)
+        centres = self.cached_rules.centres(step.labels, step.placement)
         if step.conventions.centre == "medoid":
             rows = {c: self._ask_medoid(lines, step, centres, c) for c in range(self.k)}
             chosen = {c: row for c, row in rows.items() if row is not None}
@@ -302,7 +305,9 @@ class KMeansWalk:
             self.step,
             [centres.values[c]],
             "A centroid with no point stays." if is_empty else HINTS[step.conventions.centre],
-            lambda fits: suspects(self.kernels, ["mean"], lambda r: fits(r.moved(step).values[c])),
+            lambda fits: suspects(
+                self.cached_rules, ["mean"], lambda r: fits(r.moved(step).values[c])
+            ),
         )
 
         def judge(text: str) -> Mark:
@@ -326,7 +331,7 @@ class KMeansWalk:
         """Ask for cluster c's medoid, by name or coordinates, and return the row given, if any."""
         by_place = self._centroid_question(lines, step, centres, c)
         members = step.members(c).tolist()
-        tied = self.kernels.medoids(members) if members else []
+        tied = self.cached_rules.medoids(members) if members else []
         allowed = tied if self.task.any_tie else tied[:1]
 
         def judge(text: str) -> Mark:
@@ -370,9 +375,9 @@ class KMeansWalk:
         The first is exact if the answer is right. `placements` has the versions of the centroids
         that it may be measured to, and `before` the last iteration's two values.
         """
-        sums = [total(self.kernels.costs(placement, step.labels)) for placement in placements]
+        sums = [total(self.cached_rules.costs(placement, step.labels)) for placement in placements]
         question = distortion_question(
-            lines.distortion(), self.step, self.kernels, step, placements, sums
+            lines.distortion(), self.step, self.cached_rules, step, placements, sums
         )
         mark = self.ask(replace(question, same=written(float(before[0])) if before else ""))
         best, as_typed = (typed(float(value)) for value in carried(mark, float(sums[0])))
@@ -416,14 +421,14 @@ class KMeansWalk:
         answer = "yes" if allowed[0] else "no"
         mark = self.ask(Question(line, "stopping", self.step, answer, judge, Effort.VERDICT))
         # A wrong yes excuses nobody from the rest, and a wrong no opens no more steps to earn by.
-        said = not allowed[0] if mark.is_keys else mark.read_as(bool)
+        said = not allowed[0] if mark.matches_answer_key else mark.read_as(bool)
         return step.iteration == rule.max_iter or (allowed[0] if said is None else said)
 
 
 def distortion_question(
     line: Line,
     index: int,
-    kernels: Kernels,
+    cached_rules: CachedRules,
     step: Assign,
     moved: Sequence[Placement],
     sums: Sequence[Any],
@@ -437,7 +442,9 @@ def distortion_question(
     def matching_mistakes(fits: Callable[..., bool]) -> list[Suspect[Variation]]:
         """Return the known mistakes whose distortion `fits` the student's answer."""
         return suspects(
-            kernels, ["distortion"], lambda rules: fits(*(rules.sums(step, p).sum() for p in moved))
+            cached_rules,
+            ["distortion"],
+            lambda rules: fits(*(rules.sums(step, p).sum() for p in moved)),
         )
 
     verb = "Square" if step.conventions.squares else "Take"

@@ -44,7 +44,7 @@ class NoResultError(Exception):
     """Raised when k-means with a mistake would never end, or its numbers stop being finite."""
 
 
-class Kernels(FastRules):
+class CachedRules(FastRules):
     """The correct rules of k-means, with a cache that the mistaken variations of a run share.
 
     Most variations repeat most of the same steps, so each result is computed only once.
@@ -54,7 +54,7 @@ class Kernels(FastRules):
         super().__init__(points, conventions)
         self._cache: dict[object, Any] = {}
 
-    def once(self, work: Callable[[], Result], name: object, *arrays: Floats | Ints) -> Result:
+    def memoized(self, work: Callable[[], Result], name: object, *arrays: Floats | Ints) -> Result:
         """Return the result of `work()`, cached under `name` and the contents of the `arrays`."""
         key = (name, *(array.tobytes() for array in arrays))
         if key not in self._cache:
@@ -64,10 +64,10 @@ class Kernels(FastRules):
         result: Result = self._cache[key]
         return result
 
-    def but(self, **changes: str) -> "Kernels":
+    def with_conventions(self, **changes: str) -> "CachedRules":
         """Return cached rules for the same points, but with other conventions, such as a metric."""
         conventions = replace(self.conventions, **changes)
-        return self.once(lambda: Kernels(self.points, conventions), tuple(changes.items()))
+        return self.memoized(lambda: CachedRules(self.points, conventions), tuple(changes.items()))
 
 
 class Variation(FastRules):
@@ -81,12 +81,16 @@ class Variation(FastRules):
     nan_wins = "never"  # never, first (as the best so far) or always (as in numpy's argmin)
     by_hand = True  # whether someone with a pencil might do this
 
-    def __init__(self, kernels: Kernels) -> None:
-        self.use(kernels)
+    def __init__(self, cached_rules: CachedRules) -> None:
+        self.use(cached_rules)
 
-    def use(self, kernels: Kernels) -> None:
+    def use(self, cached_rules: CachedRules) -> None:
         """Take the points, the conventions and the cache from these correct rules."""
-        self.kernels, self.points, self.conventions = kernels, kernels.points, kernels.conventions
+        self.cached_rules, self.points, self.conventions = (
+            cached_rules,
+            cached_rules.points,
+            cached_rules.conventions,
+        )
 
     def nearest(self, placement: Placement) -> Nearest:
         """Return each point's nearest centroid and the ties, treating NaN as `nan_wins` says."""
@@ -100,8 +104,10 @@ class Variation(FastRules):
 
     def nearest_of_finite(self, placement: Placement) -> Nearest:
         """Return each point's nearest centroid and the ties, where no centroid is NaN."""
-        kernels = self.kernels
-        return kernels.once(lambda: kernels.nearest(placement), "nearest", placement.values)
+        cached_rules = self.cached_rules
+        return cached_rules.memoized(
+            lambda: cached_rules.nearest(placement), "nearest", placement.values
+        )
 
     def orphans(self, step: Assign) -> tuple[int, ...]:
         """Return the centroids with no point that must be moved, by the plain rule."""
@@ -123,10 +129,12 @@ class Variation(FastRules):
 
     def moved(self, step: Assign) -> Placement:
         """Return the centroids after the update. An empty cluster's goes where `empty` says."""
-        kernels, labels = self.kernels, step.labels
+        cached_rules, labels = self.cached_rules, step.labels
         if not step.orphans:
-            return kernels.once(lambda: kernels.centres(labels, step.placement), "centres", labels)
-        values = kernels.centres(labels, step.placement).values.copy()
+            return cached_rules.memoized(
+                lambda: cached_rules.centres(labels, step.placement), "centres", labels
+            )
+        values = cached_rules.centres(labels, step.placement).values.copy()
         if self.empty is not None and self.conventions.empty == "repair":
             values[list(step.orphans)] = self.empty
         return Placement.at(values)
@@ -146,11 +154,11 @@ class Variation(FastRules):
         def measure() -> Floats:
             """Compute the squared distances, when they are not in the cache."""
             if not self.conventions.is_euclidean:
-                return self.kernels.estimator.own_distances(centroids, labels) ** 2
+                return self.cached_rules.estimator.own_distances(centroids, labels) ** 2
             gaps = self.points.values - centroids[labels]
             return np.asarray(np.einsum("ij,ij->i", gaps, gaps))
 
-        return self.kernels.once(measure, "squares", centroids, labels)
+        return self.cached_rules.memoized(measure, "squares", centroids, labels)
 
     def printed(self, trace: KMeansTrace) -> Printed:
         """Return what a program with these rules would print for the finished run."""

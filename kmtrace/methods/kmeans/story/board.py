@@ -31,7 +31,7 @@ from kmtrace.explain.formulas import (
 from kmtrace.explain.numbers import Number
 from kmtrace.explain.story import Notation, coordinates, group_of, listed_names
 from kmtrace.methods.kmeans.steps import Assign, KMeansStep
-from kmtrace.words import set_off
+from kmtrace.words import quote_if_comma
 
 EXACT_UP_TO = 400  # numbers in the data; fractions from more than this help nobody
 MOST_TERMS = 30
@@ -64,7 +64,7 @@ class KMeansBoard:
 
     def named(self, rows: Iterable[int]) -> tuple[str, ...]:
         """Return these points' names, in quotes where a name has a comma."""
-        return tuple(set_off(self.names[row]) for row in rows)
+        return tuple(quote_if_comma(self.names[row]) for row in rows)
 
     def listed(self, rows: Iterable[int]) -> tuple[str, ...]:
         """Return these points as a list of members shows them: by name, or by value on a line."""
@@ -92,7 +92,7 @@ class KMeansBoard:
     @cached_property
     def digits(self) -> int:
         """The number of decimal places with which to show a centroid, to suit the data."""
-        return numbers.places_among(self.points.values)
+        return numbers.centre_decimal_places(self.points.values)
 
     def place(self, cluster: int) -> numbers.Ending:
         """Return a centroid's coordinates as the end of an equation, such as "= (1, 2)"."""

@@ -124,7 +124,9 @@ def _difference_table(differences: Sequence[Difference], board: KMeansBoard) -> 
 
     def in_column(value: float, column: int) -> str:
         """Format a value with the number of decimal places that suits its column."""
-        return numbers.decimal(value, numbers.places_among(board.points.numbers[:, [column]]))
+        return numbers.decimal(
+            value, numbers.centre_decimal_places(board.points.numbers[:, [column]])
+        )
 
     rows = [
         cells(

@@ -18,8 +18,8 @@ from kmtrace.explain.document import (
     cells,
 )
 from kmtrace.explain.formulas import line, words
-from kmtrace.explain.pictures import Plot, course_of
-from kmtrace.explain.story import Notation, PointStory, Result, Whereabouts, scaling_note
+from kmtrace.explain.pictures import Plot, plot_by_step
+from kmtrace.explain.story import Notation, PointLocation, PointStory, Result, scaling_note
 from kmtrace.methods.kmeans.conventions import USUAL, Conventions
 from kmtrace.methods.kmeans.steps import Assign, KMeansStep, KMeansTrace, Orphan, Start, Update
 from kmtrace.methods.kmeans.stopping import Stopped
@@ -112,7 +112,7 @@ class KMeansStory(PointStory):
     def objective(self, index: int) -> Plot | None:
         """Return the plot of the distortion up to a step."""
         values = {i: s.distortion for i, s in enumerate(self.trace) if isinstance(s, Update)}
-        return course_of("distortion", values, index)
+        return plot_by_step("distortion", values, index)
 
     def events(self) -> dict[int, str]:
         """Return the indices of notable steps, each with its label: "tie", "orphan" or "cycle"."""
@@ -121,7 +121,7 @@ class KMeansStory(PointStory):
         cycle = {len(self) - 1: "cycle"} if self.trace.end.stopped == Stopped.CYCLE else {}
         return ties | orphans | cycle
 
-    def locate(self, index: int, row: int) -> Whereabouts:
+    def locate(self, index: int, row: int) -> PointLocation:
         """Return a point's cluster after a step, and where the point is in the table and plot."""
         step = self.trace[index]
         where = "has no cluster yet"
@@ -130,7 +130,7 @@ class KMeansStory(PointStory):
             where = (
                 f"is in {board.centroid_name(cluster)}, at {board.distance(row, cluster)} from it"
             )
-        return Whereabouts(f"{self.names[row]} {where}.", row, self.projection.spot(row))
+        return PointLocation(f"{self.names[row]} {where}.", row, self.projection.spot(row))
 
     def picture(self, index: int) -> Plot:
         """Return the plot of the clusters after a step, with the centroids' paths so far."""

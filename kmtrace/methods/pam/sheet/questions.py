@@ -20,6 +20,7 @@ from kmtrace.framework.questions.numbers import example, number_question
 from kmtrace.framework.questions.phrases import is_none, is_same, says_stop
 from kmtrace.framework.questions.question import Ask, Effort, Line, Mark, Question, right, wrong
 from kmtrace.framework.questions.results import ask_results
+from kmtrace.framework.questions.versions import Versions
 from kmtrace.framework.task import Task
 from kmtrace.methods.pam.rules import Rules, swapped
 from kmtrace.methods.pam.sheet.mistakes import PAM
@@ -184,14 +185,15 @@ class PamWalk:
     def _ask_cost(self, line: Line, medoids: Medoids, labels: Ints) -> None:
         """Ask for the cost of these medoids, given the student's own labels."""
 
-        def cost(rules: Rules, version: int) -> float:
-            """Return the cost by these rules. Version 1 adds distances rounded to two places."""
-            if version and type(rules) is Rules:
+        def cost(rules: Rules, rounds_distances: bool) -> float:
+            """Return the cost by these rules, from exact distances or ones with two decimals."""
+            if rounds_distances and type(rules) is Rules:
                 pairs = enumerate(labels.tolist())
                 return float(sum(round(rules.distance(row, medoids[j]), 2) for row, j in pairs))
             return float(rules.cost_of(medoids, labels))
 
-        self.ask(self.asker.question(line, "cost", self.step, cost))
+        rounds_distances = Versions(best=False, typed=True)
+        self.ask(self.asker.question(line, "cost", self.step, cost, rounds_distances))
 
     def _ask_swap(self, line: Line, medoids: Medoids) -> Medoids:
         """Ask for the best swap, and return the medoids to go on with, changed or not."""

@@ -13,8 +13,8 @@ from kmtrace.framework.questions.numbers import example
 from kmtrace.framework.questions.question import Ask, Effort, Line
 from kmtrace.framework.questions.versions import Versions
 from kmtrace.framework.task import Task
-from kmtrace.methods.score.rules import Inside, Number, Outside, Pairs
-from kmtrace.methods.score.sheet.mistakes import INSIDE, OUTSIDE
+from kmtrace.methods.score.rules import ExternalMeasures, InternalMeasures, Number, Pairs
+from kmtrace.methods.score.sheet.mistakes import EXTERNAL_MISTAKES, INTERNAL_MISTAKES
 from kmtrace.methods.score.story.story import MEASURES, ScoreStory
 
 HINTS = {
@@ -42,14 +42,14 @@ TO = {"a": "the rest of its cluster", "b": "the nearest other cluster"}
 def walk(task: Task, story: ScoreStory, ask: Ask) -> None:
     """Ask for each measure that the run worked out, in the order of its steps."""
 
-    def outside(rules: type[Outside]) -> Outside:
+    def outside(rules: type[ExternalMeasures]) -> ExternalMeasures:
         return rules(story.counts)
 
     result = story.trace.result
     for index, step in enumerate(story.trace):
         if step.kind in ("silhouettes", "squares"):
             rules, is_small = story.inside.rules, story.inside.view.is_small
-            asker = Asker(ask, rules, INSIDE, rules.changed_to, HINTS, RESTS_ON)
+            asker = Asker(ask, rules, INTERNAL_MISTAKES, rules.changed_to, HINTS, RESTS_ON)
             if step.kind == "squares":
                 _ask_squares(asker, index, None if is_small else result)
             elif is_small:
@@ -59,7 +59,7 @@ def walk(task: Task, story: ScoreStory, ask: Ask) -> None:
                     _line("silhouette"), "mean silhouette", index, lambda _: result["silhouette"]
                 )
         elif index:
-            others = Asker(ask, story.outside.rules, OUTSIDE, outside, HINTS, RESTS_ON)
+            others = Asker(ask, story.outside.rules, EXTERNAL_MISTAKES, outside, HINTS, RESTS_ON)
             if step.kind == "pairs":
                 _ask_pairs(others, index)
             else:
@@ -72,11 +72,11 @@ def _line(key: str, stage: str = "") -> Line:
     return Line(stage, name, name, f"What is the {MEASURES[key]}?", example())
 
 
-def _ask_silhouettes(asker: Asker[Inside], index: int, story: ScoreStory) -> None:
+def _ask_silhouettes(asker: Asker[InternalMeasures], index: int, story: ScoreStory) -> None:
     """Ask for each point's silhouette, and then for their mean."""
     scores = [_ask_silhouette(asker, index, story, row) for row in range(len(story.names))]
 
-    def mean(rules: Inside, *silhouettes: Floats) -> float:
+    def mean(rules: InternalMeasures, *silhouettes: Floats) -> float:
         return float(rules.mean_silhouette(list(map(float, silhouettes))))
 
     exact = map(asker.right.point_silhouette, range(len(scores)))
@@ -91,7 +91,7 @@ def _effort(own: Sequence[Number], exact: Sequence[Number]) -> Effort:
 
 
 def _ask_silhouette(
-    asker: Asker[Inside], index: int, story: ScoreStory, row: int
+    asker: Asker[InternalMeasures], index: int, story: ScoreStory, row: int
 ) -> Versions[Floats]:
     """Ask for one point's mean distances a and b, and then for its silhouette."""
     stage, name = f"point {story.notation.id(row)}", story.names[row]
@@ -102,8 +102,8 @@ def _ask_silhouette(
     def ask_mean_distance(which: str) -> Versions[Floats]:
         """Ask for a or b. The student may have rounded each distance to two places first."""
 
-        def formula(rules: Inside, is_rounded: bool) -> float:
-            if is_rounded and type(rules) is Inside:
+        def formula(rules: InternalMeasures, is_rounded: bool) -> float:
+            if is_rounded and type(rules) is InternalMeasures:
                 rules = rules.changed_to(RoundedDistances)
             return float(getattr(rules, which)(row))
 
@@ -114,23 +114,25 @@ def _ask_silhouette(
     a, b = ask_mean_distance("a"), ask_mean_distance("b")
     effort = _effort([float(a.best), float(b.best)], [asker.right.a(row), asker.right.b(row)])
 
-    def silhouette(rules: Inside, a: float, b: float) -> float:
+    def silhouette(rules: InternalMeasures, a: float, b: float) -> float:
         return float(rules.silhouette(float(a), float(b))) if max(a, b) else 0.0
 
     return asker.numbers(line, "silhouette", index, silhouette, a, b, effort=effort)
 
 
-class RoundedDistances(Inside):
+class RoundedDistances(InternalMeasures):
     """The right rules for silhouettes, applied to distances that are rounded to two places."""
 
     def distance(self, a: int, b: int) -> Fraction:
         return round(super().distance(a, b), 2)
 
 
-def _ask_squares(asker: Asker[Inside], index: int, result: dict[str, float] | None) -> None:
+def _ask_squares(
+    asker: Asker[InternalMeasures], index: int, result: dict[str, float] | None
+) -> None:
     """Ask for the sums of squares within and between. A large table's come from its `result`."""
 
-    def total(key: str, rules: Inside) -> float:
+    def total(key: str, rules: InternalMeasures) -> float:
         parts = map(getattr(rules, key), range(len(rules.members)))
         return result[key] if result else float(sum(parts))
 
@@ -138,7 +140,7 @@ def _ask_squares(asker: Asker[Inside], index: int, result: dict[str, float] | No
         asker.numbers(_line(key), key, index, partial(total, key))
 
 
-def _ask_pairs(asker: Asker[Outside], index: int) -> None:
+def _ask_pairs(asker: Asker[ExternalMeasures], index: int) -> None:
     """Ask for the counts TP, FP, FN and TN, and for the indices that follow from the answer."""
 
     def place(label: str) -> int | None:
@@ -149,7 +151,7 @@ def _ask_pairs(asker: Asker[Outside], index: int) -> None:
     question = asker.question(line, "pairs", index, lambda rules: rules.pairs(), place=place)
     pairs = Pairs(*map(Fraction, asker.take(question, asker.right.pairs()).best.tolist()))
 
-    def from_pairs(key: str, rules: Outside) -> float:
+    def from_pairs(key: str, rules: ExternalMeasures) -> float:
         return float(getattr(rules, key)(pairs))
 
     effort = _effort(pairs, asker.right.pairs())
@@ -157,10 +159,10 @@ def _ask_pairs(asker: Asker[Outside], index: int) -> None:
         asker.numbers(_line(key), "index", index, partial(from_pairs, key), effort=effort)
 
 
-def _ask_information(asker: Asker[Outside], index: int) -> None:
+def _ask_information(asker: Asker[ExternalMeasures], index: int) -> None:
     """Ask for the purity, the entropy and the normalised mutual information."""
 
-    def measure(key: str, rules: Outside) -> float:
+    def measure(key: str, rules: ExternalMeasures) -> float:
         return float(getattr(rules, key)())
 
     for key in ("purity", "entropy", "nmi"):

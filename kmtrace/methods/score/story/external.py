@@ -8,7 +8,7 @@ from kmtrace.explain import numbers
 from kmtrace.explain.document import Block, Cell, Formula, Paragraph, Table, cells
 from kmtrace.explain.formulas import Term, UserText, added, beside, call, line, words
 from kmtrace.explain.numbers import Number
-from kmtrace.methods.score.rules import Outside
+from kmtrace.methods.score.rules import ExternalMeasures
 
 MOST_CLUSTERS = 12  # with more than this, each cluster's entropy is shown without its working
 
@@ -16,7 +16,7 @@ MOST_CLUSTERS = 12  # with more than this, each cluster's entropy is shown witho
 class ExternalWorking:
     """Writes out how the measures against known classes, such as Rand and NMI, are computed."""
 
-    def __init__(self, rules: Outside, clusters: Sequence[str], fractions: bool) -> None:
+    def __init__(self, rules: ExternalMeasures, clusters: Sequence[str], fractions: bool) -> None:
         self.rules, self.clusters, self.fractions = rules, clusters, fractions
 
     def _term(self, value: Number | int) -> Term:

@@ -9,14 +9,14 @@ from kmtrace.explain.document import Block, Cell, Formula, Lazy, Paragraph, Row,
 from kmtrace.explain.formulas import Term, UserText, call, letter, line, words
 from kmtrace.explain.numbers import Ending, Number
 from kmtrace.explain.spaces import SpaceView
-from kmtrace.methods.score.rules import Inside
+from kmtrace.methods.score.rules import InternalMeasures
 from kmtrace.methods.score.steps import Silhouettes, Squares
 
 
 class InternalWorking:
     """Writes out how a clustering's silhouettes and sums of squares are computed."""
 
-    def __init__(self, view: SpaceView, rules: Inside, clusters: Sequence[str]) -> None:
+    def __init__(self, view: SpaceView, rules: InternalMeasures, clusters: Sequence[str]) -> None:
         self.view, self.rules, self.clusters = view, rules, clusters
         self.fractions = view.notation.fractions
         self.rows = range(len(rules.labels))
@@ -27,7 +27,7 @@ class InternalWorking:
 
     def _centre(self, rows: Sequence[int]) -> Ending:
         """Return the mean of these points, formatted as the end of an equation."""
-        digits = numbers.places_among(self.view.points.values)
+        digits = numbers.centre_decimal_places(self.view.points.values)
         return numbers.vector_equals(self.rules.centre(rows), self.fractions, digits)
 
     def _term(self, value: Number) -> Term:

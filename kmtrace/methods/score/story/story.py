@@ -20,8 +20,8 @@ from kmtrace.explain.document import (
 from kmtrace.explain.pictures import Extent, Plot, Series, Stroke, Tag
 from kmtrace.explain.projection import MOST_TAGS
 from kmtrace.explain.spaces import SpaceView
-from kmtrace.explain.story import Notation, Result, Story, Whereabouts
-from kmtrace.methods.score.rules import Inside, Outside
+from kmtrace.explain.story import Notation, PointLocation, Result, Story
+from kmtrace.methods.score.rules import ExternalMeasures, InternalMeasures
 from kmtrace.methods.score.steps import Agreement, ScoreTrace, Silhouettes, Squares
 from kmtrace.methods.score.story.external import ExternalWorking
 from kmtrace.methods.score.story.internal import InternalWorking
@@ -100,12 +100,16 @@ class ScoreStory(Story):
     def inside(self) -> InternalWorking:
         """The writer of the working for silhouettes and sums of squares. It needs distances."""
         assert self.view and self.start.labels is not None
-        return InternalWorking(self.view, Inside(self.view.space, self.start.labels), self.clusters)
+        return InternalWorking(
+            self.view, InternalMeasures(self.view.space, self.start.labels), self.clusters
+        )
 
     @property
     def outside(self) -> ExternalWorking:
         """The writer of the working for the measures against known classes."""
-        return ExternalWorking(Outside(self.counts), self.clusters, self.notation.fractions)
+        return ExternalWorking(
+            ExternalMeasures(self.counts), self.clusters, self.notation.fractions
+        )
 
     def labels_of(self, row: int) -> list[str]:
         """Return the name of a point's cluster, and that of its class if it has one."""
@@ -195,11 +199,11 @@ class ScoreStory(Story):
             return [self.view.data(), *filter(None, [self.groups(index)])]
         return [self.view.places(cluster=[Cell(self.clusters[j], cluster=j) for j in labels])]
 
-    def locate(self, index: int, row: int) -> Whereabouts:
+    def locate(self, index: int, row: int) -> PointLocation:
         """Return a point's cluster and class in words, and its row if the table has one."""
         sentence = f"{self.names[row]} is in {', and of '.join(self.labels_of(row))}."
         has_row = bool(self.view) and self.trace[index].kind in ("start", "silhouettes")
-        return Whereabouts(sentence, row if has_row else None, None)
+        return PointLocation(sentence, row if has_row else None, None)
 
     def picture(self, index: int) -> Plot:
         """Return a step's plot: the silhouettes, the points, or the classes in each cluster."""

@@ -118,7 +118,9 @@ class Case(Sight):
             limit = getattr(suspect.rules, "limit", None)
             if limit and limit not in self.clues.numbers:
                 return None
-            return next((t for t in tracks if self._gives(suspect.rules(self.kernels), t)), None)
+            return next(
+                (t for t in tracks if self._gives(suspect.rules(self.cached_rules), t)), None
+            )
 
         if not (
             found := IN_CODE.search(lambda suspect: track_of(suspect) is not None, in_pairs=False)
@@ -126,7 +128,7 @@ class Case(Sight):
             return None
         track = track_of(found[0]) or []
         index = self._first_wrong(track) or 0
-        labels = list(self.steps_by(found[0].rules(self.kernels), track))[index][0]
+        labels = list(self.steps_by(found[0].rules(self.cached_rules), track))[index][0]
         return code_faults.wrong_step(
             self, index + 1, track[index], track[index + 1], labels, [s.mistakes for s in found]
         )

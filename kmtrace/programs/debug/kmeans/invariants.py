@@ -9,7 +9,7 @@ import numpy as np
 from kmtrace.engine.frozen import Floats, Ints
 from kmtrace.engine.points import as_points
 from kmtrace.methods.kmeans.placement import Placement
-from kmtrace.methods.kmeans.sheet.variation import Kernels, Variation
+from kmtrace.methods.kmeans.sheet.variation import CachedRules, Variation
 from kmtrace.methods.kmeans.steps import Assign
 from kmtrace.programs.debug.run import Run, distinct
 from kmtrace.programs.debug.seen import KnownPoints, Path, Seen, renumbered, rounding
@@ -26,7 +26,7 @@ class Sight:
 
     def __init__(self, run: Run, points: Floats) -> None:
         self.run, self.points, self.rows = run, points, KnownPoints(points)
-        self.kernels = Kernels(as_points(points))
+        self.cached_rules = CachedRules(as_points(points))
         self._slack = 1e-4 * float(np.abs(points).max())
         self._steps: dict[bytes, tuple[Ints, Floats, bool]] = {}
 
@@ -125,5 +125,7 @@ class Sight:
         for iteration, centroids in enumerate(track[:-1], 1):
             placement = Placement.at(np.ascontiguousarray(centroids))
             labels = rules.nearest(placement)[0]
-            moved = rules.moved(Assign(self.kernels.points, iteration, placement, labels, (), None))
+            moved = rules.moved(
+                Assign(self.cached_rules.points, iteration, placement, labels, (), None)
+            )
             yield labels, moved.values[np.isfinite(moved.values).all(axis=1)]

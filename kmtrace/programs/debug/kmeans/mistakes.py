@@ -285,4 +285,6 @@ class LastLeftOut(Averaging):
 )
 class MedianForMean(Variation):
     def moved(self, step: Assign) -> Placement:
-        return self.kernels.but(centre="median").centres(step.labels, step.placement)
+        return self.cached_rules.with_conventions(centre="median").centres(
+            step.labels, step.placement
+        )

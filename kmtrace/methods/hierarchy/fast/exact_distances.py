@@ -17,7 +17,7 @@ from kmtrace.methods.hierarchy.fast.error_bound import ErrorBound
 from kmtrace.methods.hierarchy.fast.table import Change, DistanceTable
 
 SAME = Context(prec=60)  # distances that agree this far are equal
-FELLOWS = 32  # how many more rows are measured in one batch, in a tie among many points
+BATCH_ROWS = 32  # how many more rows are measured in one batch, in a tie among many points
 UNKNOWN = 0  # the code of a distance that has not been worked out
 
 
@@ -113,8 +113,8 @@ class ExactDistances:
         The first of many others are included if they are as close to the rest as this point is.
         They would be needed next anyway, and a matrix product is far quicker with several rows.
         """
-        if len(others) > FELLOWS:
-            these = np.append(point, others[:FELLOWS])
+        if len(others) > BATCH_ROWS:
+            these = np.append(point, others[:BATCH_ROWS])
             entries = self._table.entries[these][:, others]
             if entries.max() <= self._error_bound.limit(entries[0].max()):
                 return these
