@@ -1,4 +1,4 @@
-"""A derivative to find."""
+"""The problem of differentiating a function that was typed as text."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -16,12 +16,18 @@ from kmtrace.math.writing import written
 
 @dataclass(frozen=True)
 class Derivative(Problem):
+    """The problem of differentiating `expression` with respect to `variable`.
+
+    The text is parsed at once, and InputError is raised if it cannot be. If no variable is given,
+    it is inferred from the expression.
+    """
+
     noun = "derivative"
 
     expression: str
     variable: str | None = None
-    function: Expr = field(init=False, repr=False)
-    x: str = field(init=False, repr=False)
+    function: Expr = field(init=False, repr=False)  # the parsed expression
+    x: str = field(init=False, repr=False)  # the name of the variable, given or inferred
 
     def __post_init__(self) -> None:
         function = read_function(self.expression)
@@ -32,28 +38,34 @@ class Derivative(Problem):
 
     @property
     def question(self) -> Written:
+        """The derivative to find, written as d/dx [f]."""
         return self.d(self.function)
 
     def solved(self, seconds: float) -> Solution | None:
+        """Return the worked derivative, or None if it takes more processor time than this."""
         from kmtrace.math.derivative.solving import solutions
 
         return check_answer_length(self, best_within(seconds, solutions, self))
 
     def read(self, answer: str) -> Written:
+        """Parse a typed derivative, and return it as it was understood, in text and LaTeX."""
         return written(read_answer(answer, problem=self.function))
 
     def verdicts(self, solution: Solution, answer: str) -> Iterator[Verdict]:
+        """Yield ever more complete verdicts on whether a typed answer equals the derivative."""
         from kmtrace.math.derivative.marking import verdicts
 
         assert solution.value is not None
         return verdicts(self, solution.value, answer)
 
     def remark(self, answer: str) -> str:
+        """Return a note on any letter typed in the wrong case, such as X for x, or else ''."""
         return case_note(self.function, read_answer(answer))
 
     def d(self, e: Expr) -> Written:
-        """d/dx [e]."""
-        inside, x = written(e), written(Name(self.x))
+        """Return the notation d/dx [e] in text and LaTeX, without working the derivative out."""
+        inside = written(e)
+        x = written(Name(self.x))
         operator = stack(atom("d"), row(atom("d"), x.box))
         box = row(operator, fenced("[", inside.box, "]"))
         return Written.of(f"d/d{x.text} [{inside.text}]", box)

@@ -1,4 +1,4 @@
-"""A probability to find."""
+"""The problem of finding the probability of an event, typed in words, when dice are rolled."""
 
 import re
 from collections.abc import Iterator
@@ -30,13 +30,18 @@ MOST_DICE = MOST_SIDES = 1000
 
 @dataclass(frozen=True)
 class Dice(Problem):
+    """The problem of finding the probability of `event` in one roll of some fair dice.
+
+    The texts are parsed at once, and InputError is raised if they cannot be.
+    """
+
     noun = "probability"
 
     event: str
     dice: str = "2d6"  # or d20, or 2d6+d8
-    sides: tuple[int, ...] = field(init=False, repr=False)  # of each die
-    wanted: Event = field(init=False, repr=False)
-    given: Event | None = field(init=False, repr=False)
+    sides: tuple[int, ...] = field(init=False, repr=False)  # the number of sides of each die
+    wanted: Event = field(init=False, repr=False)  # the event whose probability is asked for
+    given: Event | None = field(init=False, repr=False)  # the condition, if there is one
 
     def __post_init__(self) -> None:
         sides = _read_dice(self.dice)
@@ -49,7 +54,7 @@ class Dice(Problem):
 
     @property
     def roll(self) -> str:
-        """'2 fair 6-sided dice'."""
+        """The dice in words, such as '2 fair 6-sided dice'."""
         groups = [(len(list(same)), sides) for sides, same in groupby(self.sides)]
         return listing(
             f"{n} fair {sides}-sided {'die' if n == 1 else 'dice'}" for n, sides in groups
@@ -57,25 +62,32 @@ class Dice(Problem):
 
     @property
     def probability(self) -> Written:
+        """The notation for the probability to find: P(event), or P(event | condition)."""
         return chance(self.wanted, self.given)
 
     @property
     def question(self) -> Written:
+        """The probability to find and the dice, such as 'P(…) with 2 fair 6-sided dice'."""
         words = f" with {self.roll}"
         return line("{}{}", self.probability, Written(words, latex=rf"\text{{{words}}}"))
 
     def solved(self, seconds: float) -> Solution:
-        """No SymPy is needed, and the count has a bound of its own."""
+        """Return the worked solution, found by counting outcomes.
+
+        `seconds` is ignored: the counting limits its own work, and raises InputError beyond that.
+        """
         from kmtrace.math.dice.solving import solution
 
         return solution(self)
 
     def read(self, answer: str) -> Written:
+        """Parse a typed probability, and return it as it was understood, in text and LaTeX."""
         from kmtrace.math.dice.marking import plain_answer
 
         return written(read_constant(plain_answer(answer)).expression)
 
     def verdicts(self, solution: Solution, answer: str) -> Iterator[Verdict]:
+        """Yield ever more complete verdicts on whether a typed answer equals the probability."""
         from kmtrace.math.dice.marking import plain_answer, verdicts
 
         assert solution.value is not None
@@ -83,18 +95,24 @@ class Dice(Problem):
 
 
 def chance(event: Event, given: Event | None = None) -> Written:
+    """Return the notation P(event) or P(event | given) in text and LaTeX, without its value."""
     if given is None:
         return line("P({})", described(event))
     return line("P({}{}{})", described(event), Written(" | ", latex=r" \mid "), described(given))
 
 
 def _read_dice(text: str) -> tuple[int, ...]:
+    """Parse dice notation into the number of sides of each die: '2d6+d8' gives (6, 6, 8).
+
+    Raise InputError if the text is malformed, or if there are too many dice, sides or outcomes.
+    """
     sides: list[int] = []
     for group in text.lower().split("+"):
         found = re.fullmatch(r"\s*([0-9]{0,9})\s*d\s*([0-9]{1,9})\s*", group[:50])
         if not found or len(group) > 50:
             raise InputError(f"Write the dice as 2d6, d20 or 2d6+d8, not {quoted(text)}.")
-        number, faces = int(found[1] or 1), int(found[2])
+        number = int(found[1] or 1)
+        faces = int(found[2])
         if not (1 <= number <= MOST_DICE - len(sides) and 1 <= faces <= MOST_SIDES):
             raise InputError(f"Use 1 to {MOST_DICE:,} dice, with 1 to {MOST_SIDES:,} sides each.")
         sides += [faces] * number

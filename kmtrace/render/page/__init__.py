@@ -1,1 +1,5 @@
-"""The document as a page to print or hand out: Markdown, LaTeX or HTML, each in one file."""
+"""Rendering a document as one self-contained file to print or hand out: Markdown, HTML or LaTeX.
+
+Start at markdown.py, the simplest of the three renderers; html.py and latex.py have the same shape.
+They share the layout of tables (tables.py) and of formulas (notation.py, breaking.py).
+"""

@@ -1,4 +1,4 @@
-"""What stands beside a step's picture, and what goes below it."""
+"""Page layout: which blocks of a section go beside its picture, and which go below it."""
 
 from collections.abc import Sequence
 from math import ceil
@@ -7,37 +7,54 @@ from kmtrace.explain.document import Block, Formula, Groups, Paragraph, Section,
 from kmtrace.render.page.breaking import pieces
 from kmtrace.render.page.notation import Typesetter
 from kmtrace.render.page.tables import GAP, panels
-from kmtrace.render.page.wording import members
+from kmtrace.render.page.wording import members_text
 
-NARROW = 42  # the room beside a picture, counted in digits
-LINES = 15  # of text, that are a little taller than a picture
+BESIDE_WIDTH = 42  # the width of the text beside a picture, counted in digits
+BESIDE_LINES = 15  # this many lines of text are a little taller than a picture
 
 
-def divided(section: Section) -> tuple[Sequence[Block], Sequence[Block]]:
-    """The first blocks that fit beside it, and the rest. Lists of members go first of all."""
+def split_beside_picture(section: Section) -> tuple[Sequence[Block], Sequence[Block]]:
+    """Split a section's blocks into those that fit beside its picture and those that go below.
+
+    Lists of cluster members are moved to the front. The other blocks keep their order.
+    """
     blocks = sorted(section.blocks, key=lambda block: not isinstance(block, Groups))
-    used, taken = _lines(Paragraph(section.summary)), 0
-    while taken < len(blocks) and (used := used + _lines(blocks[taken])) <= LINES:
+    height = _height(Paragraph(section.summary))
+    taken = 0
+    for block in blocks:
+        height += _height(block)
+        if height > BESIDE_LINES:
+            break
         taken += 1
-    while taken and isinstance(last := blocks[taken - 1], Paragraph) and last.text.endswith(":"):
-        taken -= 1  # it leads into what follows
+    while taken and _introduces_next(blocks[taken - 1]):
+        taken -= 1
     return blocks[:taken], blocks[taken:]
 
 
-def _lines(block: Block) -> float:
-    """Without end, if it is too wide."""
+def _introduces_next(block: Block) -> bool:
+    """Return whether a block is a paragraph that ends in a colon, and so belongs with the next."""
+    return isinstance(block, Paragraph) and block.text.endswith(":")
+
+
+def _height(block: Block) -> float:
+    """Estimate a block's height in lines beside a picture, or return infinity if it cannot fit."""
     match block:
         case Paragraph():
-            return ceil(len(block.text) / (1.2 * NARROW)) + 0.5
+            return ceil(len(block.text) / (1.2 * BESIDE_WIDTH)) + 0.5
         case Groups():
-            return sum(ceil(len(g.label + members(g)) / NARROW) for g in block.groups) + 0.5
+            return (
+                sum(ceil(len(g.label + members_text(g)) / BESIDE_WIDTH) for g in block.groups) + 0.5
+            )
         case Formula():
             box = Typesetter(str).box(block.term)
-            widths = [piece.width for piece in pieces(box, NARROW)]
-            if max(widths) <= 1.1 * NARROW:
-                return ceil(sum(widths) / NARROW) * (2.2 if box.is_tall else 1.4)
-        case Table() if len(block.rows) < LINES:
+            widths = [piece.width for piece in pieces(box, BESIDE_WIDTH)]
+            if max(widths) <= 1.1 * BESIDE_WIDTH:
+                return ceil(sum(widths) / BESIDE_WIDTH) * (2.2 if box.is_tall else 1.4)
+        case Table() if len(block.rows) < BESIDE_LINES:
             first, *others = panels(block)
-            if not others and sum(column.room + GAP for column in first.columns) <= NARROW + 10:
+            if (
+                not others
+                and sum(column.width + GAP for column in first.columns) <= BESIDE_WIDTH + 10
+            ):
                 return 1.1 * len(block.rows) + 3
     return float("inf")

@@ -1,8 +1,7 @@
-"""The document as one HTML file, with no script and nothing to fetch."""
+"""Rendering a document as HTML, with no script and nothing to fetch: a page or notebook output."""
 
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from html import escape
 from typing import NamedTuple
 
@@ -19,21 +18,26 @@ from kmtrace.explain.document import (
     Table,
 )
 from kmtrace.explain.pictures import Dendrogram, Picture, Plot
-from kmtrace.render.page.beside import NARROW, divided
+from kmtrace.render.page.beside import BESIDE_WIDTH, split_beside_picture
 from kmtrace.render.page.breaking import LINE, continued, pieces
 from kmtrace.render.page.mathml import mathml, name_in_latex
 from kmtrace.render.page.notation import Typesetter
 from kmtrace.render.page.spans import spans
 from kmtrace.render.page.tables import (
     Column,
+    as_blank_space,
+    colour_cluster,
     has_changes,
-    in_spaces,
-    ink,
-    mark_words,
+    highlight_suffix,
     panels,
     typeset_cell,
 )
-from kmtrace.render.page.wording import CHANGES_KEY, members, with_levels, with_minus
+from kmtrace.render.page.wording import (
+    CHANGES_KEY,
+    members_text,
+    with_heading_levels,
+    with_minus_signs,
+)
 from kmtrace.render.palette import colour
 from kmtrace.words import printable
 
@@ -80,57 +84,70 @@ h1 { font-size: 1.6em }
 
 
 class Medium(NamedTuple):
-    typeset: Callable[[str], str]  # from LaTeX
+    """How formulas and pictures are written where the HTML is shown: a page or a notebook."""
+
+    typeset: Callable[[str], str]  # converts LaTeX to HTML
     image_format: str
-    image_type: str
+    image_type: str  # the MIME type
     picture_width: float  # in inches
 
 
 PAGE = Medium(mathml, "svg", "image/svg+xml", 7.0)
-NOTEBOOK = Medium(spans, "png", "image/png", 5.5)  # what one keeps even if it is not trusted
+# A notebook keeps plain spans and PNG images even when it is not trusted.
+NOTEBOOK = Medium(spans, "png", "image/png", 5.5)
 
 
 def html_page(sections: Iterable[Section], title: str = "") -> str:
-    ranked = list(with_levels(sections, title))
+    """Return the sections as a complete HTML file, with its styles and pictures embedded."""
+    outline = list(with_heading_levels(sections, title))
     return f"""<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{_text(ranked[0][1].title if ranked else title)}</title>
+<title>{_text(outline[0][1].title if outline else title)}</title>
 <style>
 {_PAGE_STYLE}{_STYLE}</style>
 </head>
 <body class="kmtrace">
-{_sections(ranked, PAGE)}
+{_sections(outline, PAGE)}
 </body>
 </html>
 """
 
 
 def html_fragment(sections: Iterable[Section]) -> str:
-    """For a notebook. The classes after ours keep it from reading $a$ as TeX."""
+    """Return the sections as an HTML <div> for a notebook to display."""
+    # The two "ignore" classes keep the notebook from reading text such as $a$ as TeX.
     opening = '<div class="kmtrace tex2jax_ignore mathjax_ignore">'
     body = _sections(((3, section) for section in sections), NOTEBOOK)
     return f"{opening}\n<style>\n{_STYLE}</style>\n{body}\n</div>"
 
 
-def _sections(ranked: Iterable[tuple[int, Section]], medium: Medium) -> str:
-    return "\n".join(_section(level, section, medium) for level, section in ranked)
+def _sections(outline: Iterable[tuple[int, Section]], medium: Medium) -> str:
+    """Return the HTML of several sections, given as (heading level, section) pairs."""
+    return "\n".join(_section(level, section, medium) for level, section in outline)
 
 
 def _section(level: int, section: Section, medium: Medium) -> str:
-    kind = ' class="new-page"' if section.starts_page else ""
-    parts = [f"<h{level}{kind}>{_text(section.title)}</h{level}>"]
-    lead = [_paragraph(section.summary, leads=bool(section.blocks))] if section.summary else []
+    """Return a section's HTML: its heading, summary, picture, blocks and any box for an answer."""
+    attributes = ' class="new-page"' if section.starts_page else ""
+    parts = [f"<h{level}{attributes}>{_text(section.title)}</h{level}>"]
+    summary = (
+        [_paragraph(section.summary, keep_with_next=bool(section.blocks))]
+        if section.summary
+        else []
+    )
     picture, blocks = section.picture(), section.blocks
     if picture and medium is PAGE:
-        beside, blocks = divided(section)
-        text = [*lead, *(_block(block, medium, NARROW) for block in beside)]
+        beside, blocks = split_beside_picture(section)
+        text = [*summary, *(_block(block, medium, BESIDE_WIDTH) for block in beside)]
         image = _picture(picture, medium, is_small=True)
         parts += ['<div class="beside"><div>', *text, f"</div>{image}</div>"]
     else:
-        parts += [*lead, _picture(picture, medium)] if picture else lead
+        parts += summary
+        if picture:
+            parts.append(_picture(picture, medium))
     parts += (_block(block, medium) for block in blocks)
     if room := section.room:
         box = (
@@ -141,29 +158,33 @@ def _section(level: int, section: Section, medium: Medium) -> str:
 
 
 def _text(text: str) -> str:
-    return escape(with_minus(printable(text)), quote=False)
+    """Escape text for HTML, with control characters made visible and true minus signs."""
+    return escape(with_minus_signs(printable(text)), quote=False)
 
 
-def _paragraph(text: str, leads: bool) -> str:
-    return ('<p class="lead">' if leads else "<p>") + f"{_text(text)}</p>"
+def _paragraph(text: str, keep_with_next: bool) -> str:
+    """Return a <p> element. With `keep_with_next`, no page break may follow it."""
+    return ('<p class="lead">' if keep_with_next else "<p>") + f"{_text(text)}</p>"
 
 
 def _coloured(html: str, cluster: int | None) -> str:
+    """Wrap HTML in a cluster's colour, or return it unchanged if `cluster` is None."""
     return html if cluster is None else f'<span style="color: {colour(cluster)}">{html}</span>'
 
 
-def _block(block: Block, medium: Medium, room: int = LINE) -> str:
+def _block(block: Block, medium: Medium, width: int = LINE) -> str:
+    """Return the HTML of one block of a section. Formulas are broken to fit `width` digits."""
     match block:
         case Paragraph():
-            return _paragraph(block.text, leads=block.text.endswith(":"))
+            return _paragraph(block.text, keep_with_next=block.text.endswith(":"))
         case Code():
             return "<pre>" + "\n".join(escape(printable(line)) for line in block.lines) + "</pre>"
         case Formula():
             box = Typesetter(name_in_latex).box(block.term)
-            return f'<div class="formula">{_mathematics(box, room, medium)}</div>'
+            return f'<div class="formula">{_mathematics(box, width, medium)}</div>'
         case Groups():
             items = [
-                f"<li><b>{_coloured(_text(g.label), g.cluster)}</b>: {_text(members(g))}</li>"
+                f"<li><b>{_coloured(_text(g.label), g.cluster)}</b>: {_text(members_text(g))}</li>"
                 for g in block.groups
             ]
             return "\n".join(["<ul>", *items, "</ul>"])
@@ -173,15 +194,15 @@ def _block(block: Block, medium: Medium, room: int = LINE) -> str:
             return _picture(block, medium)
 
 
-def _mathematics(formula: Box, room: int, medium: Medium) -> str:
+def _mathematics(formula: Box, width: int, medium: Medium) -> str:
     """Return a formula as HTML, in pieces between which a browser may break the line.
 
     A piece that is too wide and cannot be broken is set in smaller type.
     """
     elements = []
-    for index, piece in enumerate(pieces(formula, room)):
+    for index, piece in enumerate(pieces(formula, width)):
         element = medium.typeset(continued(piece.latex) if index else piece.latex)
-        size = room / max(1, piece.width)
+        size = width / max(1, piece.width)
         elements.append(
             element if size >= 1 else f'<span style="font-size: {size:.0%}">{element}</span>'
         )
@@ -189,15 +210,15 @@ def _mathematics(formula: Box, room: int, medium: Medium) -> str:
 
 
 def _table(table: Table, medium: Medium) -> Iterator[str]:
+    """Yield the lines of HTML for a table, which is cut into several if it is too wide."""
     for panel in panels(table):
         classes = "table short" if panel.is_short else "table"
         yield f'<div class="{classes}"><table>'
         if panel.caption:
-            # The stretch keeps a caption on one line above a narrow table.
-            stretch = ' style="white-space: nowrap"' if len(panel.caption) <= LINE else ""
-            yield f"<caption{stretch}>{_text(panel.caption)}</caption>"
-        headings = [replace(column, tail=column.tail and "") for column in panel.columns]
-        yield f"<thead>{_row('th', panel.header, headings, medium)}</thead>"
+            # This keeps a caption on one line above a narrow table.
+            style = ' style="white-space: nowrap"' if len(panel.caption) <= LINE else ""
+            yield f"<caption{style}>{_text(panel.caption)}</caption>"
+        yield f"<thead>{_row('th', panel.header, panel.header_columns, medium)}</thead>"
         yield from (_row("td", row, panel.columns, medium) for row in panel.rows)
         yield "</table></div>"
     if has_changes(table):
@@ -205,30 +226,33 @@ def _table(table: Table, medium: Medium) -> Iterator[str]:
 
 
 def _row(tag: str, row: Iterable[Cell], columns: list[Column], medium: Medium) -> str:
+    """Return a table row as a <tr> element, whose cells have the given tag: 'th' or 'td'."""
     parts = []
     for cell, column in zip(row, columns, strict=True):
-        form = ' class="wraps"' if column.wraps else ""
-        form += "" if column.tail is None else ' style="text-align: right"'
-        parts.append(f"<{tag}{form}>{_cell(cell, column, medium)}</{tag}>")
+        attributes = ' class="wraps"' if column.wraps else ""
+        attributes += "" if column.tail is None else ' style="text-align: right"'
+        parts.append(f"<{tag}{attributes}>{_cell(cell, column, medium)}</{tag}>")
     return f"<tr>{''.join(parts)}</tr>"
 
 
 def _cell(cell: Cell, column: Column, medium: Medium) -> str:
-    formula, marks = typeset_cell(cell), mark_words(cell)
-    html = _mathematics(formula, column.room, medium) if formula else _text(cell.text)
+    """Return the HTML inside a table cell, with its highlights, colour and alignment padding."""
+    formula, marks = typeset_cell(cell), highlight_suffix(cell)
+    html = _mathematics(formula, column.width, medium) if formula else _text(cell.text)
     if Highlight.CHANGED in cell.mark:  # a <u> stays underlined where a notebook drops our styles
         html = f'<u class="changed">{html}</u>'
     if Highlight.WRONG in cell.mark:
         html = f'<b class="wrong">{html}</b>'
     if Highlight.CHOSEN in cell.mark:
         html = f'<span class="chosen">{html}</span>'
-    if column.marks:  # each cell has the same room for them
-        room = f"display: inline-block; width: {0.4 * len(column.marks):g}em; text-align: left"
-        marks = f'<span style="{room}">{marks.replace(" ", "&nbsp;")}</span>'
-    return _coloured(html + marks + in_spaces(column.padding(cell)), ink(cell))
+    if column.marks:  # every cell leaves the same space for marks, so that the numbers line up
+        style = f"display: inline-block; width: {0.4 * len(column.marks):g}em; text-align: left"
+        marks = f'<span style="{style}">{marks.replace(" ", "&nbsp;")}</span>'
+    return _coloured(html + marks + as_blank_space(column.padding(cell)), colour_cluster(cell))
 
 
 def _picture(picture: Picture, medium: Medium, is_small: bool = False) -> str:
+    """Draw a plot or dendrogram, and return it as an <img> element with the image embedded."""
     from kmtrace.render.figure import BESIDE_TEXT, figure_bytes, figure_of  # slow to load
 
     figure = figure_of(picture, BESIDE_TEXT if is_small else medium.picture_width)

@@ -1,8 +1,7 @@
-"""The document as one LaTeX file, which one run of pdflatex compiles."""
+"""Rendering a document as one LaTeX file, which one run of pdflatex compiles."""
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from kmtrace.explain.boxes import Box
 from kmtrace.explain.document import (
@@ -18,20 +17,20 @@ from kmtrace.explain.document import (
     Table,
 )
 from kmtrace.explain.pictures import Dendrogram, Picture, Plot
-from kmtrace.render.page.beside import NARROW, divided
+from kmtrace.render.page.beside import BESIDE_WIDTH, split_beside_picture
 from kmtrace.render.page.breaking import LINE, continued, pieces
 from kmtrace.render.page.latex_text import declarations, escape
 from kmtrace.render.page.notation import Typesetter
 from kmtrace.render.page.tables import (
     Column,
     Panel,
+    colour_cluster,
     has_changes,
-    ink,
-    mark_words,
+    highlight_suffix,
     panels,
     typeset_cell,
 )
-from kmtrace.render.page.wording import CHANGES_KEY, members, with_levels
+from kmtrace.render.page.wording import CHANGES_KEY, members_text, with_heading_levels
 from kmtrace.render.palette import COLOURS
 
 _PREAMBLE = r"""\documentclass[11pt]{article}
@@ -67,21 +66,31 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 
 
 def latex_page(sections: Iterable[Section], title: str = "") -> str:
-    body = "\n\n".join(_section(*ranked) for ranked in with_levels(sections, title))
-    inks = [rf"\definecolor{{c{i}}}{{HTML}}{{{rgb[1:].upper()}}}" for i, rgb in enumerate(COLOURS)]
-    start = [_PREAMBLE, *inks, *declarations(body), r"\begin{document}"]
+    """Return the sections as a complete LaTeX file, with its preamble and pictures included."""
+    body = "\n\n".join(
+        _section(level, section) for level, section in with_heading_levels(sections, title)
+    )
+    colours = [
+        rf"\definecolor{{c{i}}}{{HTML}}{{{rgb[1:].upper()}}}" for i, rgb in enumerate(COLOURS)
+    ]
+    start = [_PREAMBLE, *colours, *declarations(body), r"\begin{document}"]
     return "\n".join([*start, "", body, "", r"\end{document}", ""])
 
 
 def _section(level: int, section: Section) -> str:
+    """Return a section's LaTeX: its heading, summary, picture, blocks and any box for an answer."""
     parts = [rf"\{'sub' * (level - 1)}section*{{{escape(section.title)}}}"]
-    lead = [_paragraph(section.summary, leads=bool(section.blocks))] if section.summary else []
+    summary = (
+        [_paragraph(section.summary, keep_with_next=bool(section.blocks))]
+        if section.summary
+        else []
+    )
     if picture := section.picture():
-        beside, below = divided(section)
-        text = "\n\n".join([*lead, *(_block(block, NARROW) for block in beside)])
+        beside, below = split_beside_picture(section)
+        text = "\n\n".join([*summary, *(_block(block, BESIDE_WIDTH) for block in beside)])
         parts += [rf"\beside{{{text}}}{{{_picture(picture, is_small=True)}}}", *map(_block, below)]
     else:
-        parts += [*lead, *map(_block, section.blocks)]
+        parts += [*summary, *map(_block, section.blocks)]
     if room := section.room:
         size = rf"[t][{room.centimetres:.1f}cm]{{\dimexpr\linewidth-5pt}}"
         parts.append(
@@ -95,19 +104,21 @@ def _section(level: int, section: Section) -> str:
     return "\n\n".join([r"\clearpage", *parts] if section.starts_page else parts)
 
 
-def _paragraph(text: str, leads: bool) -> str:
-    """One that leads into something stays on the same page with it."""
-    return escape(text) + (r"\par\nopagebreak" if leads else "")
+def _paragraph(text: str, keep_with_next: bool) -> str:
+    """Return text as a LaTeX paragraph. With `keep_with_next`, no page break may follow it."""
+    return escape(text) + (r"\par\nopagebreak" if keep_with_next else "")
 
 
 def _coloured(latex: str, cluster: int | None) -> str:
+    """Wrap LaTeX in a cluster's colour, or return it unchanged if `cluster` is None."""
     return latex if cluster is None else rf"\textcolor{{c{cluster % len(COLOURS)}}}{{{latex}}}"
 
 
-def _block(block: Block, room: int = LINE) -> str:
+def _block(block: Block, width: int = LINE) -> str:
+    """Return the LaTeX of one block of a section. Formulas are broken to fit `width` digits."""
     match block:
         case Paragraph():
-            return _paragraph(block.text, leads=block.text.endswith(":"))
+            return _paragraph(block.text, keep_with_next=block.text.endswith(":"))
         case Code():
             indents = (len(line) - len(line.lstrip()) for line in block.lines)
             return "\n".join(
@@ -115,11 +126,12 @@ def _block(block: Block, room: int = LINE) -> str:
                 for indent, line in zip(indents, block.lines, strict=True)
             )
         case Formula():
-            return rf"\hanging{{{_mathematics(Typesetter(escape).box(block.term), room)}}}"
+            return rf"\hanging{{{_mathematics(Typesetter(escape).box(block.term), width)}}}"
         case Groups():
             lines = [
                 rf"\hanging{{\textbf{{{_coloured(escape(g.label), g.cluster)}}}: "
-                + re.sub(r"(.{80}.*?,) ", "\\1\n", escape(members(g)))  # TeX limits a line's length
+                # TeX limits the length of a line of source.
+                + re.sub(r"(.{80}.*?,) ", "\\1\n", escape(members_text(g)))
                 + "}"
                 for g in block.groups
             ]
@@ -135,21 +147,26 @@ def _block(block: Block, room: int = LINE) -> str:
 
 
 def _picture(picture: Picture, is_small: bool = False) -> str:
+    """Draw a plot or dendrogram as a LaTeX picture environment."""
     from kmtrace.render.page.latex_drawing import picture_latex  # matplotlib is slow to load
 
     return picture_latex(picture, escape, is_small)
 
 
-def _mathematics(formula: Box, room: int) -> str:
-    first, *rest = (piece.latex for piece in pieces(formula, room))
+def _mathematics(formula: Box, width: int) -> str:
+    """Return a formula as LaTeX, cut to fit `width` digits so that lines can break."""
+    first, *rest = (piece.latex for piece in pieces(formula, width))
     return "%\n  ".join(rf"\m{{{piece}}}" for piece in (first, *map(continued, rest)))
 
 
 def _panel(panel: Panel) -> Iterator[str]:
-    """A long table's columns have fixed widths, or it would need a second run to line up."""
+    """Yield the lines of LaTeX for a panel, which is the part of a table that fits across a page.
+
+    A longtable's columns get fixed widths, or pdflatex would need a second run to line them up.
+    """
     is_long = not panel.is_short or any(column.wraps for column in panel.columns)
     columns = "".join(_column(column, is_long) for column in panel.columns)
-    header = _row(panel.header, [replace(c, tail=c.tail and "") for c in panel.columns])
+    header = _row(panel.header, panel.header_columns)
     rows = [_row(row, panel.columns) for row in panel.rows]
     if is_long:
         span = rf"\multicolumn{{{len(panel.columns)}}}{{@{{}}l}}"
@@ -166,26 +183,33 @@ def _panel(panel: Panel) -> Iterator[str]:
 
 
 def _column(column: Column, is_fixed: bool) -> str:
+    """Return a column's specifier for a LaTeX table: l or r, or L or R with a fixed width."""
     side = "l" if column.tail is None else "r"
-    return f"{side.upper()}{{{column.room / 2 + 0.2:g}em}}" if is_fixed else side
+    return f"{side.upper()}{{{column.width / 2 + 0.2:g}em}}" if is_fixed else side
 
 
 def _row(row: Row, columns: list[Column]) -> str:
+    """Return one row of a LaTeX table, with extra space below it if it holds a matrix."""
     latex = " & ".join(map(_cell, row, columns))
     return latex + r" \\" + (r" \addlinespace" if r"\begin{matrix}" in latex else "")
 
 
 def _cell(cell: Cell, column: Column) -> str:
+    """Return the LaTeX of a table cell, with its highlights, colour and alignment padding."""
     formula = typeset_cell(cell)
-    latex = _mathematics(formula, column.room) if formula else escape(cell.text)
+    latex = _mathematics(formula, column.width) if formula else escape(cell.text)
     if Highlight.CHANGED in cell.mark:
         latex = rf"\underline{{{latex}}}"
     if Highlight.WRONG in cell.mark:
         latex = rf"\textcolor{{red!70!black}}{{\bfseries {latex}}}"
     if Highlight.CHOSEN in cell.mark:
         latex = rf"\chosen{{{latex}}}"
-    marks = mark_words(cell).replace(" ", "~")
+    marks = highlight_suffix(cell).replace(" ", "~")
     if column.tail is not None:
-        room = escape(column.padding(cell)) + column.marks.replace(" ", "~")
-        marks = (rf"\rlap{{{marks}}}" if marks else "") + (rf"\hphantom{{{room}}}" if room else "")
-    return _coloured(rf"\fit{{{latex}{marks}}}" if marks else latex, ink(cell))
+        # The marks overlap a blank of the same width in every row, so that the numbers line up.
+        blank = escape(column.padding(cell)) + column.marks.replace(" ", "~")
+        if marks:
+            marks = rf"\rlap{{{marks}}}"
+        if blank:
+            marks += rf"\hphantom{{{blank}}}"
+    return _coloured(rf"\fit{{{latex}{marks}}}" if marks else latex, colour_cluster(cell))

@@ -1,4 +1,4 @@
-"""Pictures and rare letters as PDF paths in the LaTeX itself: no second file, and no package."""
+"""Drawing pictures and rare letters as PDF paths inside LaTeX, with no image file or package."""
 
 from collections.abc import Callable
 from typing import Any
@@ -15,18 +15,30 @@ from kmtrace.render.figure import BESIDE_TEXT, figure_of, our_style
 WIDTH = 6.4  # inches, which fit between the margins
 LETTER_SIZE = 9.5  # points, at which the fallback fonts match the text
 
+# PDF's operator for painting a path, by whether the path is (stroked, filled).
+_PAINT_OPERATORS = {(False, False): "n", (True, False): "S", (False, True): "f", (True, True): "B"}
+_SEGMENT_OPERATORS = {Path.MOVETO: "m", Path.LINETO: "l"}  # any other is a cubic curve, "c"
+
 
 def picture_latex(picture: Picture, escape: Callable[[str], str], is_small: bool = False) -> str:
-    figure, pen = figure_of(picture, BESIDE_TEXT if is_small else WIDTH), _Pen(escape)
+    """Draw a plot or dendrogram, and return it as a LaTeX picture environment.
+
+    `escape` makes its labels safe in LaTeX. A small picture is sized to stand beside text.
+    """
+    figure = figure_of(picture, BESIDE_TEXT if is_small else WIDTH)
+    renderer = _LatexRenderer(escape)
     figure.set_dpi(72)
     with our_style():
-        figure.draw(pen)
+        figure.draw(renderer)
     opening = rf"\begin{{picture}}({_numbers(*figure.bbox.size).replace(' ', ',')})"
-    return "\n".join([opening, *pen.commands, r"\end{picture}"])
+    return "\n".join([opening, *renderer.commands, r"\end{picture}"])
 
 
-def outline(letter: str) -> str | None:
-    """The letter's shape from the first font that has it. A PDF reader still finds it as text."""
+def letter_outline(letter: str) -> str | None:
+    """Return LaTeX that draws a letter's outline, or None if no installed font has the letter.
+
+    DejaVu fonts are tried first. A PDF reader still finds the letter as text.
+    """
     fonts = sorted(
         (not font.name.startswith("DejaVu"), font.name != "DejaVu Serif", font.fname)
         for font in fontManager.ttflist
@@ -45,8 +57,8 @@ def outline(letter: str) -> str | None:
     return rf"\letter{{{letter.encode('utf-16-be').hex()}}}{{{advance:.2f}}}{{{shape}}}"
 
 
-class _Pen(RendererBase):
-    """matplotlib draws through this. Lines become PDF operators, and LaTeX sets the words."""
+class _LatexRenderer(RendererBase):
+    """A matplotlib renderer that collects LaTeX commands: PDF paths for shapes, boxes for text."""
 
     def __init__(self, escape: Callable[[str], str]) -> None:
         super().__init__()
@@ -54,6 +66,7 @@ class _Pen(RendererBase):
         self.commands: list[str] = []
 
     def flipy(self) -> bool:
+        """Return False, because y increases upwards in a LaTeX picture."""
         return False
 
     def draw_path(
@@ -63,6 +76,7 @@ class _Pen(RendererBase):
         transform: Transform,
         rgbFace: Any = None,  # noqa: N803
     ) -> None:
+        """Add a command that strokes or fills a path, in the colours and line style given."""
         is_filled = rgbFace is not None and tuple(rgbFace[3:]) != (0,)
         is_stroked = gc.get_linewidth() > 0 and gc.get_rgb()[3] > 0
         dashes: Any = gc.get_dashes()[1]
@@ -72,7 +86,7 @@ class _Pen(RendererBase):
         if clip := gc.get_clip_rectangle():
             state += f" {_numbers(*clip.bounds)} re W n"
         if shape := _path(path, transform):
-            paint = "nSfB"[is_stroked + 2 * is_filled]
+            paint = _PAINT_OPERATORS[is_stroked, is_filled]
             self.commands.append(rf"\put(0,0){{\pdfliteral{{q {state} {shape} {paint} Q}}}}")
 
     def draw_text(
@@ -86,32 +100,41 @@ class _Pen(RendererBase):
         ismath: Any = False,
         mtext: Any = None,
     ) -> None:
-        room = self.get_text_width_height_descent(s, prop, False)[0]
-        side = mtext.get_horizontalalignment()[0] if mtext and not mtext.get_bbox_patch() else "c"
+        """Add a command that has LaTeX typeset the text `s` at (x, y)."""
+        width = self.get_text_width_height_descent(s, prop, False)[0]
+        alignment = (
+            mtext.get_horizontalalignment()[0] if mtext and not mtext.get_bbox_patch() else "c"
+        )
         font = rf"\sffamily\fontsize{{{prop.get_size_in_points():g}}}{{0}}\selectfont"
         if prop.get_weight() == "bold":
             font += r"\bfseries"
-        ink = _numbers(*gc.get_rgb()[:3]).replace(" ", ",")
-        words = rf"\makebox[{room:.1f}bp][{side}]{{{font}\color[rgb]{{{ink}}}{self.escape(s)}}}"
+        colour = _numbers(*gc.get_rgb()[:3]).replace(" ", ",")
+        styled = rf"{font}\color[rgb]{{{colour}}}{self.escape(s)}"
+        words = rf"\makebox[{width:.1f}bp][{alignment}]{{{styled}}}"
         if angle:
             words = rf"\rotatebox{{{angle:g}}}{{\smash{{{words}}}}}"
         self.commands.append(rf"\put({x:.1f},{y:.1f}){{{words}}}")
 
 
 def _numbers(*values: Any) -> str:
+    """Format numbers to at most two decimal places, separated by spaces."""
     return " ".join(f"{value:.2f}".rstrip("0").rstrip(".") for value in values)
 
 
 def _path(path: Path, transform: Transform) -> str:
-    steps, here = [], None
+    """Convert a matplotlib path to PDF's path operators: move, line, curve and close."""
+    segments = []
+    current_point = None
     for points, code in path.iter_segments(transform):
         if code == Path.CURVE3:  # PDF has only cubic curves
             control, end = points[:2], points[2:]
-            steps.append(f"{_numbers(*(here + 2 * control) / 3, *(end + 2 * control) / 3, *end)} c")
+            first_control = (current_point + 2 * control) / 3
+            second_control = (end + 2 * control) / 3
+            segments.append(f"{_numbers(*first_control, *second_control, *end)} c")
         elif code == Path.CLOSEPOLY:
-            steps.append("h")
+            segments.append("h")
         else:
-            operator = "m" if code == Path.MOVETO else "l" if code == Path.LINETO else "c"
-            steps.append(f"{_numbers(*points)} {operator}")
-        here = points[-2:]
-    return " ".join(steps)
+            operator = _SEGMENT_OPERATORS.get(code, "c")
+            segments.append(f"{_numbers(*points)} {operator}")
+        current_point = points[-2:]
+    return " ".join(segments)

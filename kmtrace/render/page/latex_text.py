@@ -1,16 +1,16 @@
-"""Any text at all, as LaTeX that pdflatex prints and does not obey."""
+"""Escaping any text for LaTeX, so that pdflatex prints it and never runs it as commands."""
 
 import re
 import unicodedata
 from collections.abc import Iterator
 
 from kmtrace.explain.formulas import LETTERS, SIGNS
-from kmtrace.render.page.wording import with_minus
+from kmtrace.render.page.wording import with_minus_signs
 from kmtrace.words import printable
 
 _ESCAPES = str.maketrans(
     {letter: "\\" + letter for letter in "#$%&_{}"}
-    | {letter: f"{{{letter}}}" for letter in "[]*"}  # or a command before them would take them
+    | {letter: f"{{{letter}}}" for letter in "[]*"}  # or a command takes them as arguments
     | {
         "\\": r"\textbackslash{}",
         "~": r"\textasciitilde{}",
@@ -30,7 +30,13 @@ _LONG_WORD = re.compile(r"\S{24,}")
 
 
 def escape(text: str) -> str:
-    text = _LONG_WORD.sub(_breakable, unicodedata.normalize("NFC", with_minus(printable(text))))
+    """Return LaTeX that prints the text as it is, with every special character escaped.
+
+    Long words may break across lines. Roots such as √13, and a lone μ, σ, π or Σ, are set as math.
+    """
+    text = _LONG_WORD.sub(
+        _mark_breaks, unicodedata.normalize("NFC", with_minus_signs(printable(text)))
+    )
     text = text.translate(_ESCAPES).replace("\0", r"\allowbreak{}")
     text = re.sub(r"(?<= )'(?=\w)", "‘", text)
     text = re.sub(r"([-,'])(?=\1)", r"\1{}", text)  # two of these would join into another sign
@@ -38,19 +44,29 @@ def escape(text: str) -> str:
     return re.sub(rf"(?<!{_GREEK})[μσπΣ](?!{_GREEK})", lambda m: rf"\({LETTERS[m[0]]}\)", text)
 
 
-def _breakable(word: re.Match[str]) -> str:
-    """Marks where a long word may break: every few letters, but never inside a number."""
+def _mark_breaks(word: re.Match[str]) -> str:
+    """Return a long word with a NUL character at each place where a line may break.
+
+    These come every few letters, and inside a number only if it is very long.
+    """
     return re.sub(r".{8,23}?(?![\d.])|.{24}", "\\g<0>\0", word[0])
 
 
 def declarations(latex: str) -> Iterator[str]:
-    """Teaches pdflatex each character that it lacks, so that the body can stay readable."""
+    """Yield a preamble line that defines each character of this LaTeX that pdflatex lacks.
+
+    The body can then hold the characters themselves, and stay readable.
+    """
     for letter in sorted(set(latex)):
         if not _BUILT_IN.match(letter):
-            yield rf"\DeclareUnicodeCharacter{{{ord(letter):04X}}}{{{_printed(letter)}}}"
+            yield rf"\DeclareUnicodeCharacter{{{ord(letter):04X}}}{{{_letter_latex(letter)}}}"
 
 
-def _printed(letter: str) -> str:
+def _letter_latex(letter: str) -> str:
+    """Return LaTeX that prints a character which pdflatex's fonts lack.
+
+    It is a math symbol, a subscript or superscript, a drawn outline, or else the code point.
+    """
     if letter in _SYMBOLS and not re.match(_GREEK, letter):
         return rf"\ensuremath{{{_SYMBOLS[letter]}}}"
     style, _, code = unicodedata.decomposition(letter).partition(" ")
@@ -58,9 +74,9 @@ def _printed(letter: str) -> str:
     if code and style in ("<sub>", "<super>") and plain.isascii():
         return rf"\ensuremath{{{{}}{'_' if style == '<sub>' else '^'}{{{plain}}}}}"
 
-    from kmtrace.render.page.latex_drawing import outline  # matplotlib is slow to load
+    from kmtrace.render.page.latex_drawing import letter_outline  # matplotlib is slow to load
 
     # Letter by letter, a script that runs from right to left would come out backwards.
-    is_backwards = unicodedata.bidirectional(letter) in ("R", "AL")
-    drawn = None if is_backwards else outline(letter)
+    is_right_to_left = unicodedata.bidirectional(letter) in ("R", "AL")
+    drawn = None if is_right_to_left else letter_outline(letter)
     return drawn or rf"\allowbreak{{\scriptsize[U+{ord(letter):04X}]}}"

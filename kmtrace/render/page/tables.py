@@ -1,8 +1,10 @@
-"""A table cut into panels that each fit a page. Widths are estimates, counted in digits."""
+"""Table layout for a page: column widths, and cutting a wide table into panels that each fit.
+
+Widths are estimates, counted in digits.
+"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from operator import sub
+from dataclasses import dataclass, replace
 
 from rich.cells import cell_len
 
@@ -13,27 +15,32 @@ from kmtrace.render.aligning import fractional_parts
 from kmtrace.render.page.notation import Typesetter
 from kmtrace.words import printable
 
-PAGE = 92
-GAP = 3
-SHORT = 15  # rows, which are kept on one page
-WRAPPED = 30  # the least room that a long column is given
+PAGE_WIDTH = 92  # the width that a table may take
+GAP = 3  # the space between two columns
+MOST_UNBROKEN_ROWS = 15  # a table with at most this many rows is kept on one page
+LEAST_WRAPPED_WIDTH = 30  # the least width that a column is given if its text has to wrap
 
 _RELATIONS = sign("="), sign("≈")
 
 
 @dataclass(frozen=True)
 class Column:
-    index: int
-    room: int
+    """The layout of one column of a table on a page: its width, wrapping and alignment."""
+
+    index: int  # its position in the whole table
+    width: int
     wraps: bool
-    tail: str | None = None  # of numbers: the longest that follows a whole part, as in ".25"
-    marks: str = ""  # the longest that follow a cell
+    tail: str | None = None  # the longest fractional part, such as ".25"; None unless numeric
+    marks: str = ""  # the longest highlight suffix in a numeric column, such as " tie"
 
     def padding(self, cell: Cell) -> str:
-        """What a number lacks of the longest tail. Set flush right, the points then line up."""
-        (own,) = fractional_parts([cell]) or [""]
+        """Return the characters by which a cell's fractional part is shorter than the longest.
+
+        With blank space of that width after each right-aligned number, the decimal points line up.
+        """
+        (own_tail,) = fractional_parts([cell]) or [""]
         lacking = list(self.tail or "")
-        for letter in own:
+        for letter in own_tail:
             if lacking:
                 lacking.remove(letter if letter in lacking else lacking[-1])
         return "".join(lacking)
@@ -41,6 +48,8 @@ class Column:
 
 @dataclass(frozen=True)
 class Panel:
+    """As many columns of a table as fit across a page, with all their rows."""
+
     caption: str
     columns: list[Column]
     header: Row
@@ -48,55 +57,74 @@ class Panel:
 
     @property
     def is_short(self) -> bool:
-        return len(self.rows) <= SHORT
+        """Whether the panel has few enough rows to be kept on one page."""
+        return len(self.rows) <= MOST_UNBROKEN_ROWS
+
+    @property
+    def header_columns(self) -> list[Column]:
+        """The columns as the header row uses them: aligned alike, but with no decimal padding."""
+        return [
+            column if column.tail is None else replace(column, tail="") for column in self.columns
+        ]
 
 
 def panels(table: Table) -> Iterator[Panel]:
-    """Columns that do not fit go on in another panel, which repeats the first column."""
+    """Cut a table into panels that each fit across a page. Each repeats the first column."""
     grid = [list(row) for row in (table.header, *table.rows)]
-    needs = [_need(heading, body) for heading, *body in zip(*grid, strict=True)]
-    least = [min(need, WRAPPED) for need in needs]
+    full_widths = [_column_width(heading, body) for heading, *body in zip(*grid, strict=True)]
+    least_widths = [min(need, LEAST_WRAPPED_WIDTH) for need in full_widths]
     groups = [[0]]
-    for index in range(1, len(needs)):
-        if len(groups[-1]) > 1 and sum(least[i] + GAP for i in groups[-1]) + least[index] > PAGE:
+    for index in range(1, len(full_widths)):
+        if (
+            len(groups[-1]) > 1
+            and sum(least_widths[i] + GAP for i in groups[-1]) + least_widths[index] > PAGE_WIDTH
+        ):
             groups.append([0])
         groups[-1].append(index)
 
     for group in groups:
-        spare = PAGE + GAP - sum(least[i] + GAP for i in group)
-        share = spare // max(1, sum(needs[i] > least[i] for i in group))
+        spare = PAGE_WIDTH + GAP - sum(least_widths[i] + GAP for i in group)
+        too_wide = [i for i in group if full_widths[i] > least_widths[i]]
+        share = spare // max(1, len(too_wide))
         columns = [
-            _column(i, [row[i] for row in grid[1:]], needs[i], least[i] + share) for i in group
+            _column(i, [row[i] for row in grid[1:]], full_widths[i], least_widths[i] + share)
+            for i in group
         ]
         header, *rows = ([row[i] for i in group] for row in grid)
-        yield Panel(
-            table.caption if group is groups[0] else "(continued)", columns, header, [*rows]
-        )
+        caption = table.caption if group is groups[0] else "(continued)"
+        yield Panel(caption, columns, header, list(rows))
 
 
-def _column(index: int, body: list[Cell], need: int, room: int) -> Column:
-    after = (
-        fractional_parts(body) if _need(Cell(""), body) <= room else None
-    )  # only its heading may wrap
-    if after is None:
-        return Column(index, min(need, room), need > room)
-    marks = max(map(mark_words, body), key=len)
-    return Column(index, min(need, room), need > room, max(after, key=len), marks)
+def _column(index: int, body: list[Cell], needed: int, available: int) -> Column:
+    """Lay out a column that needs the width `needed` and may have at most `available`."""
+    width = min(needed, available)
+    wraps = needed > available
+    # Numbers are lined up only if none of them wraps. The heading may.
+    body_fits = _column_width(Cell(""), body) <= available
+    tails = fractional_parts(body) if body_fits else None
+    if tails is None:
+        return Column(index, width, wraps)
+    marks = max(map(highlight_suffix, body), key=len)
+    return Column(index, width, wraps, max(tails, key=len), marks)
 
 
 def has_changes(table: Table) -> bool:
+    """Return whether any cell of the table is highlighted as changed in this step."""
     return any(Highlight.CHANGED in cell.mark for row in table.rows for cell in row)
 
 
-def mark_words(cell: Cell) -> str:
-    """The same letters as in the terminal, which the captions speak of."""
-    return (" *" if Highlight.CHOSEN in cell.mark else "") + (
-        " tie" if Highlight.TIED in cell.mark else ""
-    )
+def highlight_suffix(cell: Cell) -> str:
+    """Return the text that follows a highlighted cell: ' *' if chosen, ' tie' if tied, or both.
+
+    The terminal uses the same marks, and the captions refer to them.
+    """
+    chosen = " *" if Highlight.CHOSEN in cell.mark else ""
+    tied = " tie" if Highlight.TIED in cell.mark else ""
+    return chosen + tied
 
 
-def in_spaces(text: str) -> str:
-    """Blank, and as wide as these digits and points."""
+def as_blank_space(text: str) -> str:
+    """Return Unicode spaces that are as wide as the given digits and decimal points."""
     return "".join("\N{PUNCTUATION SPACE}" if x in ". " else "\N{FIGURE SPACE}" for x in text)
 
 
@@ -108,22 +136,30 @@ def typeset_cell(cell: Cell) -> Box | None:
     return None
 
 
-def ink(cell: Cell) -> int | None:
-    """The cluster whose colour it takes. A number that matters is black, lest it print faint."""
+def colour_cluster(cell: Cell) -> int | None:
+    """Return the cluster whose colour a cell is printed in, or None for black.
+
+    A chosen or tied number is always black, because a colour might print faintly.
+    """
     return None if cell.mark & (Highlight.CHOSEN | Highlight.TIED) else cell.cluster
 
 
-def _need(heading: Cell, body: list[Cell]) -> int:
-    widths = list(map(_width, body))
-    if after := fractional_parts(body):
-        ends = [len(tail + mark_words(cell)) for cell, tail in zip(body, after, strict=True)]
-        widths = [max(map(sub, widths, ends)) + max(ends)]
-    return max([_width(heading), *widths])
+def _column_width(heading: Cell, body: list[Cell]) -> int:
+    """Estimate the width that a column needs unwrapped, with its decimal points lined up."""
+    widths = list(map(_cell_width, body))
+    if tails := fractional_parts(body):
+        ends = [len(tail + highlight_suffix(cell)) for cell, tail in zip(body, tails, strict=True)]
+        starts = [width - end for width, end in zip(widths, ends, strict=True)]
+        widths = [max(starts) + max(ends)]
+    return max([_cell_width(heading), *widths])
 
 
-def _width(cell: Cell) -> int:
+def _cell_width(cell: Cell) -> int:
+    """Estimate a cell's printed width in digits, including its marks and any box around it."""
     text = printable(cell.text)
     box = typeset_cell(cell)
-    broad = sum(letter.isupper() + (letter in "mw+-−→%@&#█") for letter in text)
-    plain = box.width if box else cell_len(text) + (broad + 1) // 2
-    return plain + len(mark_words(cell)) + 2 * (Highlight.CHOSEN in cell.mark)
+    # Each of these letters is about half a digit wider than the rest.
+    broad = sum(1 for letter in text if letter.isupper() or letter in "mw+-−→%@&#█")
+    content = box.width if box else cell_len(text) + (broad + 1) // 2
+    frame = 2 if Highlight.CHOSEN in cell.mark else 0
+    return content + len(highlight_suffix(cell)) + frame

@@ -1,4 +1,4 @@
-"""Words and headings that every kind of page writes alike."""
+"""Text and heading levels that the Markdown, HTML and LaTeX renderers share."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,25 +9,32 @@ from kmtrace.explain.document import Group, Section
 CHANGES_KEY = "Underlined: changed in this step."
 
 
-def with_levels(sections: Iterable[Section], title: str) -> Iterator[tuple[int, Section]]:
-    """The title, or else the first section, heads the page. Steps rank below their question."""
+def with_heading_levels(sections: Iterable[Section], title: str) -> Iterator[tuple[int, Section]]:
+    """Yield (heading level, section) for each section, after one for the title if there is a title.
+
+    The first section, and any that starts a page, has level 1. The others have level 2, except that
+    the steps which follow a question of an exercise have level 3.
+    """
+    if title:
+        sections = chain([Section(title, "")], sections)
     in_question = False
-    for index, section in enumerate(chain([Section(title, "")] if title else [], sections)):
+    for index, section in enumerate(sections):
         if index == 0 or section.starts_page:
             in_question = section.is_question
             yield 1, section
         else:
             in_question |= section.is_question
-            yield 3 if in_question and not section.is_question else 2, section
+            is_step_of_question = in_question and not section.is_question
+            yield (3 if is_step_of_question else 2), section
 
 
-def with_minus(text: str) -> str:
-    """A real minus sign before a negative number, where a hyphen could be missed."""
+def with_minus_signs(text: str) -> str:
+    """Replace the hyphen of each negative number by a true minus sign, which is easier to see."""
     return re.sub(r"(?<![^ (\[])-(?=\d)", "−", text)
 
 
-def members(group: Group) -> str:
-    """'A, B, C (came: C) (left: E)'."""
+def members_text(group: Group) -> str:
+    """List a cluster's members, and which joined or left: 'A, B, C (joined: C) (left: E)'."""
     moves = {"joined": group.came, "left": group.left}
     notes = [f" ({verb}: {', '.join(names)})" for verb, names in moves.items() if names]
     return (", ".join(group.members) or "(empty)") + "".join(notes)
