@@ -19,7 +19,7 @@ _WITH_MARK = {
     for mark, other in (".,", ",.")
 }
 _MISSING = re.compile(
-    r"|[-–—?.]+|n[/.]?a\.?|[-+]?(nan|inf|infinity|∞)|null|none|nil|missing|unknown|err:\d+"
+    r"|[-–—?.]+|n[/.]?a\.?|[-+]?(nan|inf|infinity|∞)|null|\$null\$|none|nil|missing|unknown|err:\d+"
     r"|#(n/a|div/0!|value!|ref!|name\?|num!|null!|spill!|calc!|#+)|<na>",
     re.IGNORECASE,
 )

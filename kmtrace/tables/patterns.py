@@ -33,11 +33,16 @@ def have_repeats(values: Floats) -> bool:
 
 
 def are_row_numbers(wholes: Floats, is_first: bool, least_rows: int = 4) -> bool:
-    """Whether whole numbers run 1, 2, 3, …; in a first column, perhaps shuffled or with gaps."""
+    """Return whether whole numbers run 1, 2, 3, …, as row numbers do.
+
+    In a first column they may be shuffled or have gaps, and the count may now and then break off.
+    """
     wholes = finite(wholes)
     rows, steps = len(wholes), np.diff(wholes)
     if rows >= least_rows and (steps == 1).all():
         return bool(rows >= 10 or (is_first and (wholes[0] in (0, 1) or rows > least_rows)))
+    if is_first and rows >= 10 and (steps == 1).mean() >= 0.9:
+        return True
     if not is_first or rows < least_rows + 2 or len(np.unique(wholes)) < rows:
         return False
     span = np.ptp(wholes)

@@ -60,7 +60,8 @@ def _total_label(row: Row) -> str | None:
 def _agreeing(numbers: Numbers) -> Iterator[Row]:
     """Yield the rows that look like summaries and do hold a statistic of the other rows.
 
-    It may be of all the data, or of the rows just above them.
+    It may be of all the data, or of the rows just above them. A name such as 'All Dogs Go to
+    Heaven' is weak evidence, so there the statistic must be one that ordinary rows do not match.
     """
     suspects = set(numbers.regions.summaries)
     places = [i for i, row in enumerate(numbers.rows) if row in suspects]
@@ -68,9 +69,22 @@ def _agreeing(numbers: Numbers) -> Iterator[Row]:
     data = values[[row not in suspects for row in numbers.rows]]
     for before, place in zip([-1, *places], places[:100], strict=False):
         row, shown = numbers.rows[place], values[place].filled(np.nan)
-        targets = (x for rows in (data, values[before + 1 : place]) for x in _statistics(rows, row))
-        if any(_agree(shown, np.ma.filled(x.astype(float), np.nan)) for x in targets):
+        targets = [
+            np.ma.filled(statistic.astype(float), np.nan)
+            for rows in (data, values[before + 1 : place])
+            for statistic in _statistics(rows, row)
+        ]
+        matched = [target for target in targets if _agree(shown, target)]
+        if not any(map(SUMMARY.fullmatch, row.cells)):
+            matched = [target for target in matched if not _is_commonplace(target, data)]
+        if matched:
             yield row
+
+
+def _is_commonplace(statistic: Floats, data: Any) -> bool:
+    """Return whether many ordinary rows match a statistic too, as in a table of mostly zeros."""
+    rows = data[:50].filled(np.nan)
+    return sum(_agree(row, statistic) for row in rows) > max(2, len(rows) / 5)
 
 
 def _statistics(rows: Any, summary: Row) -> Iterator[Any]:

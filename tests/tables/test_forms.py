@@ -282,3 +282,10 @@ def test_a_title_over_tuples_is_not_their_heading():
     table = read_table("Survey of 307 towns\n\n(1, 2)\n(3, 4)\n(5, 7)\n")
     assert (table.values.tolist(), table.columns) == ([[1, 2], [3, 4], [5, 7]], None)
     assert "Set aside line 1, a title: 'Survey of 307 towns'." in table.notes
+
+
+def test_json_lines_are_records(tmp_path):
+    (path := tmp_path / "points.json").write_text(
+        '{"X": 1, "Y": 2.5}\n{"X": 3, "Y": 4}\n\n', "utf-8"
+    )
+    assert read_table(str(path)).values.tolist() == [[1, 2.5], [3, 4]]

@@ -16,6 +16,8 @@ def is_json(text: str) -> bool:
 
 def json_grid(text: str, source: str) -> Grid:
     """Parse a JSON list of records or rows, or an object of named rows, into a Grid of cells."""
+    if re.search(r"\}\s*\n\s*\{", text):  # JSON Lines: a record on each line, with no commas
+        text = f"[{','.join(filter(str.strip, text.splitlines()))}]"
     try:
         table = json.loads(text, parse_int=str, parse_float=str, parse_constant=str)
         if isinstance(table, dict) and len(table) == 1:  # such as {"points": [...]}

@@ -54,6 +54,17 @@ def could_be_numbered(likely: list[Block]) -> bool:
     return len(likely[0].rows) > 3 and _is_well_formed(likely[1])
 
 
+def could_be_similarities(block: Block) -> bool:
+    """Return whether a triangle's long edge repeats its greatest number, as a diagonal would.
+
+    An edge of ones is left out: that is taken as similarities without asking.
+    """
+    triangle, greatest = _triangle(block), np.nanmax(block.values)
+    if not triangle or len(triangle.edge) < 3 or greatest == 1:
+        return False
+    return bool(triangle.edge.min() == greatest > np.nanmin(block.values))
+
+
 def as_square(block: Block, regions: Regions, of_similarities: bool) -> Floats:
     """Lay a square or triangular block out as an n × n array, with NaN where nothing is given."""
     m = len(block.rows)

@@ -56,6 +56,11 @@ def as_matrix(numbers: Numbers, options: ReadOptions, need: Need) -> Dataset | N
             "its first column counts the rows, so it could be row numbers or distances.",
             answers=answers_for("name_column", "1", "none"),
         )
+    if likely and forms.could_be_similarities(likely[0]) and not (is_told or need.trusting):
+        raise regions.error(
+            "its greatest number runs down the diagonal, so it could hold similarities.",
+            answers=answers_for("taken_as", "similarities", "distances"),
+        )
     if likely or is_told:
         return _from_block(numbers, [*likely, *readings][0], options.taken_as)
     return None
