@@ -18,7 +18,7 @@ import student_programs as programs
 from paths import ROOT
 
 from kmtrace.coursework import parse_exercise
-from kmtrace.coursework.sheets.marker import questions
+from kmtrace.coursework.sheets.asked import questions
 from kmtrace.framework.catalogue import Catalogue, Mistake
 from kmtrace.math import Slip
 from kmtrace.methods.kmeans.conventions import USUAL

@@ -106,7 +106,7 @@ def _notes_on(report: Report) -> Iterator[str]:
         yield "The sheet is blank."
     if unsettled := [f"{x.question.key} is {x.mark.status}" for x in report.unsettled]:
         yield f"Not yet earning: {listing(unsettled)}."
-    if (strays := report.answers.strays) and not all(line.typed for line in report.lines):
+    if strays := {row for part in report.undecided_parts for row in report.unplaced(part)}:
         yield f"Some steps are blank, and {count(len(strays), 'line')} could not be placed."
     if report.undecided_parts:
         yield f"The rest earns {report.in_words}."

@@ -28,6 +28,8 @@ from kmtrace.cli.output import Output, document_text, output_options, write_text
 from kmtrace.cli.progress import ProgressBar
 from kmtrace.cli.reading import refuse_two_stdins
 from kmtrace.coursework import Exercise, bundled_exercises
+from kmtrace.coursework.exercise import blaming
+from kmtrace.coursework.sheets.asked import asking_only
 from kmtrace.coursework.sheets.report import Report
 from kmtrace.coursework.sheets.template import answer_key, template
 from kmtrace.errors import InputError
@@ -45,6 +47,7 @@ EXIT_STATUS = {Status.RIGHT: 0, Status.UNREADABLE: 2}  # and otherwise 1
 @click.argument("answers", required=False)
 @click.option("--template", "is_template", is_flag=True, help="Write the sheet to fill in.")
 @click.option("--reveal", is_flag=True, help="Show the right values. With --template: the key.")
+@click.option("--asks", metavar="LIST", help="Mark only these, as in: clusters,centroids.")
 @class_options("Mark every sheet in this folder or zip.")
 @click.option("--feedback", metavar="FOLDER", help="With --each: for each student's feedback.")
 @output_options()
@@ -54,6 +57,7 @@ def command(
     answers: str | None,
     is_template: bool,
     reveal: bool,
+    asks: str | None,
     classwork: ClassOptions,
     feedback: str | None,
     data: str | None,
@@ -82,13 +86,16 @@ def command(
     refuse_two_stdins(answers, data, centroids)
     folder = ClassFolder(Path(name))
     if folder.record_file.is_file() or (folder.path.is_dir() and name not in bundled_exercises()):
-        if is_template or data or centroids:
+        if is_template or data or centroids or asks is not None:
             raise InputError(f"{name} is a folder. Name one exercise file for this.")
         assignment = folder.assignment()
         home = folder.path
         files = [str(folder.record_file)]
     else:
         exercise = open_exercise(name, data, centroids, reading)
+        if asks is not None:
+            with blaming("--asks"):
+                exercise = asking_only(exercise, asks)
         if is_template:
             _write_sheet(exercise, reveal, output)
             return

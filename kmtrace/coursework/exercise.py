@@ -1,8 +1,8 @@
 """An exercise and its parts, as read from a file: questions and inputs, never answers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from kmtrace.errors import InputError
@@ -20,7 +20,7 @@ class Part(Task):
     title: str
     question: str = ""
     marks: Fraction | None = None  # None gives one for each step that is marked
-    asks: tuple[AskedStep, ...] | None = None  # None marks the usual steps
+    marks_by_step: Mapping[AskedStep, Fraction] = field(default_factory=dict)  # they sum to `marks`
     follows: "Part | None" = None  # an earlier part, whose result gives this one some settings
     place: str = ""  # where it is written, for messages: "quiz.toml, part 2"
     worked: Worked[Story] | None = None  # if the part was made from a finished run

@@ -1,11 +1,23 @@
 """The keys of an exercise file: those of any part, those of its table, and its method's options."""
 
+from typing import Any
+
 from kmtrace.framework.method import Method
 from kmtrace.framework.options import Amount, Choice, Kind, Switch
 from kmtrace.framework.questions.asks import Asks
 from kmtrace.framework.task import AboutRows, SecondTable
 from kmtrace.methods.registry import NAMES, method_named
 from kmtrace.tables.table import CHOICES
+
+
+class Marks(Amount):
+    """The parser of the key `marks`: a number, or a table with a number for each kind of step."""
+
+    def read(self, value: object) -> Any:
+        if isinstance(value, dict) and value:
+            return {step: Amount().read(marks) for step, marks in value.items()}
+        return super().read(value)
+
 
 COMMON_KEYS: dict[str, Kind] = {
     "kind": Choice(NAMES),
@@ -14,7 +26,7 @@ COMMON_KEYS: dict[str, Kind] = {
     "teaches": Kind(),  # for a list of exercises; no sheet shows it
     "one_based": Switch(),
     "ties": Choice(["lowest", "any"]),
-    "marks": Amount(),
+    "marks": Marks(),
 }
 READING: dict[str, Kind] = {
     "columns": Kind(),

@@ -4,6 +4,7 @@ import os
 import re
 import tomllib
 from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from kmtrace.errors import InputError
 from kmtrace.explain.story import Notation
 from kmtrace.files import read_within
 from kmtrace.framework.method import Method
+from kmtrace.framework.questions.asks import Asks
 from kmtrace.methods.registry import NAMES, method_named
 from kmtrace.tables.sources import decode
 from kmtrace.words import find_name, listing, quoted
@@ -186,12 +188,30 @@ def _parse_part(own: Keys, top: Keys, place: str, inputs: Inputs, earlier: list[
         any_tie=keys.get("ties", "any") == "any",
         title=keys["title"],
         question=keys.get("question", "").strip(),
-        marks=typed(keys["marks"]) if "marks" in keys else None,
         asks=keys.get("asks"),
         follows=follows,
         place=place,
     )
+    if "marks" in keys:
+        with blaming(f"{given['marks'].place}, key 'marks'"):
+            part = _with_marks(part, keys["marks"])
     return inputs.fill(part, keys, may_swap=not has_own_table) if tables else part
+
+
+def _with_marks(part: Part, marks: float | dict[str, float]) -> Part:
+    """Return the part with its marks: one number, or a table that also says what is asked."""
+    if not isinstance(marks, dict):
+        return replace(part, marks=typed(marks))
+    steps = Asks(part.method.topics).read(list(marks))
+    if len(steps) < len(marks):
+        raise InputError("it names a step twice.")
+    by_step = dict(zip(steps, map(typed, marks.values()), strict=True))
+    asks = part.asks or steps
+    for step in (*asks, *steps):
+        has_marks = any(key.covers(*step) for key in steps)
+        if not (has_marks and any(step.covers(*wish) for wish in asks)):
+            raise InputError(f"'{step}' must be in both 'asks' and 'marks'. Or leave out 'asks'.")
+    return replace(part, asks=asks, marks=sum(by_step.values(), Fraction(0)), marks_by_step=by_step)
 
 
 def _take_followed_part(method: Method, given: Keys, earlier: list[Part]) -> Part | None:

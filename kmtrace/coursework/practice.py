@@ -4,19 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from itertools import cycle
 
-from kmtrace.coursework import Exercise, Part, work
-from kmtrace.coursework.sheets.marker import all_questions
-from kmtrace.coursework.sheets.template import all_lines
+from kmtrace.coursework import Exercise, work
+from kmtrace.coursework.sheets.asked import questions
+from kmtrace.coursework.sheets.template import example_for
 from kmtrace.coursework.statement import statement
 from kmtrace.errors import InputError
 from kmtrace.explain.document import Block, Paragraph, Section, Table, cells
 from kmtrace.explain.story import Story
 from kmtrace.framework.catalogue import explanations_text
+from kmtrace.framework.questions.asks import FINAL
 from kmtrace.framework.questions.question import Mark, Question
 from kmtrace.framework.status import Status
-from kmtrace.words import count, listing, quote_if_comma
+from kmtrace.words import count, listing
 
 TRIES = 2
 
@@ -42,7 +42,7 @@ class Practice:
             Turn(index, question)
             for index, part in enumerate(exercise.parts)
             if not part.follows and work(part).story.is_small
-            for question in _worth_asking(part)
+            for question in questions(part)
         ]
         if not self.turns:
             raise InputError("This exercise is too large to practise by hand. Replay it instead.")
@@ -79,10 +79,11 @@ class Practice:
             turn.is_right = True
             self.done += 1
             if turn.question.is_choice:
-                return f"Right. It is a tie; we go on with {turn.question.answer}."
+                return f"Right. There is a tie here, and we go on with {turn.question.answer}."
             return "Right."
         if mark.status is not Status.WRONG:
-            return mark.hint  # it could not be read or settled, which costs no try
+            read_as = f"We read that as {mark.understood}. " if mark.understood else ""
+            return read_as + mark.hint  # it could not be read or settled, which costs no try
         turn.wrong += 1
         turn.mistakes += tuple(mistake.message for mistake in mark.mistakes)
         named = (
@@ -92,7 +93,7 @@ class Practice:
         if turn.wrong < TRIES:
             return f"Not yet. {why} Try once more."
         the_answer = self.give_up()
-        return f"No. {the_answer}"
+        return f"That is not right either. {the_answer}"
 
     def give_up(self) -> str:
         """Move on from the current question, and return a sentence that gives its answer."""
@@ -103,12 +104,7 @@ class Practice:
     def example(self) -> str:
         """An example of how to write the current answer, with the exercise's own point names."""
         turn = self.turns[self.done]
-        names = cycle(work(self.exercise.parts[turn.part]).story.names or ["name"])
-        return re.sub(
-            r"\ba name\b|\bname\b",
-            lambda _: quote_if_comma(next(names)),
-            turn.question.line.example,
-        )
+        return example_for(turn.question.line, self.exercise.parts[turn.part])
 
     def situation(self) -> tuple[list[Block], Section]:
         """Return what the student needs for the current question, and nothing that answers it.
@@ -118,7 +114,8 @@ class Practice:
         """
         turn = self.turns[self.done]
         part, step = self.exercise.parts[turn.part], turn.question.step
-        state = work(part).story.situation(step - 1) if step else []
+        is_about_the_end = turn.question.line.stage == FINAL or turn.question.key == "iterations"
+        state = work(part).story.situation(step - 1) if step and not is_about_the_end else []
         known = [
             cells(_label(other.question, step, work(part).story), other.question.answer)
             for other in self.turns[: self.done]
@@ -150,7 +147,9 @@ class Practice:
         first = Counter(turn.question.rule for turn in turns if turn.is_right and not turn.wrong)
         second = Counter(turn.question.rule for turn in turns if turn.is_right and turn.wrong)
         trouble = list(asked - first)
-        verdict = f"These gave trouble: {listing(trouble)}." if trouble else "No rule gave trouble."
+        verdict = (
+            f"Practise these again: {listing(trouble)}." if trouble else "No rule gave trouble."
+        )
         rows = [
             cells(rule, *map(str, (first[rule], second[rule], n - first[rule] - second[rule])))
             for rule, n in asked.items()
@@ -164,13 +163,6 @@ class Practice:
                 *map(Paragraph, named),
             ],
         )
-
-
-def _worth_asking(part: Part) -> list[Question]:
-    """Return the questions to practise in a part, up to as many iterations as a blank sheet has."""
-    stages = {line.stage for line in all_lines(part)}
-    asked = (q for q in all_questions(part) if not (q.is_needless or q.line.is_extra))
-    return [question for question in asked if question.line.stage in stages]
 
 
 def _label(question: Question, step: int | None, story: Story) -> str:

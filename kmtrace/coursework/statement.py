@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 from kmtrace.coursework.exercise import Exercise, Part, blaming, format_marks
+from kmtrace.coursework.sheets.asked import blank_lines, is_asked_each_time
 from kmtrace.coursework.solving import work
 from kmtrace.explain.document import Block, Paragraph, Section
+from kmtrace.framework.questions.asks import FINAL
+from kmtrace.framework.questions.question import Line
 from kmtrace.words import listing
 
 
@@ -43,25 +47,45 @@ def statement(exercise: Exercise, index: int) -> Section:
     blocks = [item for item in stated if not isinstance(item, str)]
     if rules := [item for item in stated if isinstance(item, str)]:
         blocks.append(Paragraph("Rules: " + " ".join(rules)))
-    if marking := " ".join(_marking(part)):
-        blocks.append(Paragraph(marking))
-    if len(exercise.parts) == 1:
-        text = _paragraphs(exercise.question) + _paragraphs(part.question)
-        return _section(exercise.title, text or [part.method.task_in_words], blocks)
+    if part.marks is not None:  # otherwise they go unsaid, since they tell the number of steps
+        blocks.append(Paragraph(_marks_in_words(part, part.marks)))
+    is_alone = len(exercise.parts) == 1
+    text = _paragraphs(exercise.question if is_alone else "") + _paragraphs(part.question)
+    text = text or [part.method.task_in_words]
+    wanted = " ".join(_what_to_give(part))
+    text = [f"{text[0]} {wanted}".strip()] if len(text) == 1 else [*text, *filter(None, [wanted])]
+    if is_alone:
+        return _section(exercise.title, text, blocks)
     title = f"Question {index + 1} · {part.title}".removesuffix(f" · Part {index + 1}")
-    section = _section(title, _paragraphs(part.question) or [part.method.task_in_words], blocks)
-    return replace(section, is_question=True)
+    return replace(_section(title, text, blocks), is_question=True)
 
 
-def _marking(part: Part) -> Iterator[str]:
-    """Yield the sentences that say which steps of a part are marked, and for how many marks.
+def _what_to_give(part: Part) -> Iterator[str]:
+    """Yield sentences that ask for just what the part's answer sheet has lines for."""
+    if len(part.method.topics) == 1:  # the question says it already
+        return
+    wanted: dict[str, list[str]] = {}
+    for line in blank_lines(part):
+        wanted.setdefault(_when(line, part), []).append(line.wanted or f"the {line.topic}")
+    for when, phrases in wanted.items():
+        yield f"{when} {listing(dict.fromkeys(phrases), most=len(phrases))}."
 
-    Marks that the exercise does not set go unsaid, since they would tell the number of steps.
-    """
-    if part.asks:
-        yield f"Only these are marked: {listing(part.asks, most=len(part.asks))}."
-    if part.marks is not None:
-        yield f"Marks: {format_marks(part.marks)}."
+
+def _when(line: Line, part: Part) -> str:
+    """Return how the sentence that asks for a line starts, such as 'For each iteration, give'."""
+    if line.stage == FINAL:
+        return "At the end, give"
+    kind, _, number = line.stage.partition(" ")
+    if not number:
+        return "Give"
+    is_every = is_asked_each_time(line, part)
+    return f"For each {kind}, give" if is_every else f"For {line.stage}, give"
+
+
+def _marks_in_words(part: Part, marks: Fraction) -> str:
+    """Return the sentence that gives a part's marks, and how they are divided."""
+    shares = [f"{format_marks(x)} for {step}" for step, x in part.marks_by_step.items()]
+    return f"Marks: {format_marks(marks)}" + (f" ({', '.join(shares)})." if shares else ".")
 
 
 def _paragraphs(text: str) -> list[str]:

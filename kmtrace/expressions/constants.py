@@ -1,4 +1,4 @@
-"""A number as a student types it, and the rule for accepting a rounded decimal.
+"""A number as a student types it, and the one rule for accepting a rounded one.
 
 All of this runs in the caller's process, on fractions and intervals, in bounded time.
 """
@@ -21,7 +21,6 @@ from kmtrace.expressions.tree import (
     Number,
     Power,
     Product,
-    Sum,
     number,
     rational,
     variables,
@@ -31,7 +30,11 @@ from kmtrace.words import listing, quoted
 if TYPE_CHECKING:
     from kmtrace.expressions.symbolic import Symbolic
 
-FEWEST_DIGITS = 2  # the significant digits that a rounded decimal needs to be accepted
+ROUNDING_RULE = (
+    "A number may be exact, rounded or cut off. Keep at least two significant digits or two places "
+    "of a decimal (9.3, 0.06), and three digits of a whole number (123, 1230)."
+)
+TWO_PLACES = Fraction(1, 100)
 FINE_BITS = 4000  # more precision than the longest number that can be typed
 
 Value: TypeAlias = "Fraction | int | float | Expr | Symbolic"
@@ -44,6 +47,7 @@ class Constant:
     expression: Expr
     # The decimal places of a lone decimal: 2 for 4.07 and for 40%; None for 4, 7/15 and 1.5π.
     places: int | None
+    is_whole: bool = False  # it was typed as a whole number, with no point
 
     @property
     def fraction(self) -> Fraction | None:
@@ -67,6 +71,36 @@ class Constant:
             return None
         return len(str(abs(self.fraction) * Fraction(10) ** self.places).lstrip("0"))
 
+    @property
+    def last_place(self) -> Fraction | None:
+        """The place value that this number is taken to be rounded to, or None if it is exact.
+
+        This is ROUNDING_RULE: 0.01 for 4.07, and 10 for 1230. A number with too few digits, such as
+        3 or 0.5, is taken for 3.00 or 0.50 with its zeros left out.
+        """
+        if not self.fraction:
+            return None
+        if self.is_whole:
+            digits = str(abs(self.fraction))
+            if len(digits) < 3:
+                return TWO_PLACES
+            return Fraction(10) ** (len(digits) - max(3, len(digits.rstrip("0"))))
+        if self.places is None:
+            return None
+        has_enough_digits = (self.significant_digits or 0) >= 2 or self.places >= 2
+        return Fraction(10) ** -self.places if has_enough_digits else TWO_PLACES
+
+    @property
+    def span(self) -> tuple[Fraction, Fraction] | None:
+        """The values that are rounded or cut off to this number, or None if it is exact.
+
+        They run outward from the first, and stop short of the second: 4.065 to 4.08 for 4.07.
+        """
+        if self.fraction is None or self.last_place is None:
+            return None
+        outward = self.last_place if self.fraction > 0 else -self.last_place
+        return self.fraction - outward / 2, self.fraction + outward
+
     def __float__(self) -> float:
         return as_float(evaluate(self.expression))
 
@@ -82,24 +116,17 @@ class Constant:
         return mine is not None and theirs is not None and not differ(mine, theirs)
 
     def is_near(self, value: Value, halves: int = 1) -> bool:
-        """Return whether this is a decimal within `halves` half-units of its last place of `value`.
-
-        The bound is included, so a tie may be rounded either way.
-        """
+        """Return whether this decimal is off `value` by at most `halves` halves of a last digit."""
         if self.places is None or self.fraction is None:
             return False
-        other = _to_expression(value)
         tolerance = halves * Fraction(10) ** -self.places / 2
-        if (exact := rational(other)) is not None:
-            return abs(exact - self.fraction) <= tolerance
-        error = value_at(Sum((other, Negative(self.expression))), bits=FINE_BITS)
-        if error is None:
-            return False
-        return bool(abs(error).a <= evaluate(number(tolerance), bits=FINE_BITS).b)
+        return _is_between(value, self.fraction - tolerance, self.fraction + tolerance)
 
     def is_rounding_of(self, value: Value) -> bool:
-        """Return whether this is `value` correctly rounded, to two or more significant digits."""
-        return (self.significant_digits or 0) >= FEWEST_DIGITS and self.is_near(value)
+        """Return whether this is `value` rounded or cut off, with as many digits as we ask for."""
+        if (span := self.span) is None or Constant(number(span[1]), None).equals(value):
+            return False
+        return _is_between(value, min(span), max(span))
 
     def matches(self, value: Value) -> bool:
         """Return whether this number equals `value` or is an acceptable rounding of it."""
@@ -117,7 +144,20 @@ def read_constant(text: str) -> Constant:
     if not isinstance(e.part if isinstance(e, Negative) else e, Number):
         return Constant(e, _scientific_places(e, text))
     typed = _first_number(text)
-    return Constant(e, None if typed.isdigit() else decimal_value(typed)[1])
+    if typed.isdigit():
+        return Constant(e, None, is_whole=True)
+    return Constant(e, decimal_value(typed)[1])
+
+
+def _is_between(value: Value, least: Fraction, most: Fraction) -> bool:
+    """Return whether a value lies from `least` to `most`, both included."""
+    expression = _to_expression(value)
+    if (exact := rational(expression)) is not None:
+        return least <= exact <= most
+    if (interval := value_at(expression, bits=FINE_BITS)) is None:
+        return False
+    low, high = (evaluate(number(bound), bits=FINE_BITS) for bound in (least, most))
+    return bool(low.a <= interval.b and interval.a <= high.b)
 
 
 def _first_number(text: str) -> str:

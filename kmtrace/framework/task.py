@@ -25,6 +25,7 @@ from kmtrace.words import listing, quote_if_comma, quoted
 
 if TYPE_CHECKING:
     from kmtrace.framework.method import Method
+    from kmtrace.framework.questions.asks import AskedStep
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,7 @@ class Task:
     table: Dataset | None = None  # None for mathematics, or where the options hold the data
     notation: Notation = field(default_factory=Notation)
     any_tie: bool = False  # no rule for ties is set, so a student may choose
+    asks: "tuple[AskedStep, ...] | None" = None  # the steps that are marked; None for the usual
     notes: tuple[str, ...] = ()  # on how the settings were read
     readings: tuple[Reading, ...] = ()  # how its table was read, and then any others
 

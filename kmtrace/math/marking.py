@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from fractions import Fraction
 
-from kmtrace.expressions.constants import FEWEST_DIGITS, Constant, read_constant
+from kmtrace.expressions.constants import TWO_PLACES, Constant, read_constant
 from kmtrace.expressions.numeric import Point, differ, value_at
 from kmtrace.expressions.parsing import read_answer
-from kmtrace.expressions.tree import Expr, number, rational, variables
+from kmtrace.expressions.tree import Expr, rational, variables
 from kmtrace.framework.status import Status
 from kmtrace.math.equality import proved_equal
 from kmtrace.math.results import Slip, Verdict
@@ -15,18 +14,21 @@ from kmtrace.math.samples import agree, counterexample, evidence
 from kmtrace.math.writing import written
 from kmtrace.words import count
 
-SIGN = Slip("sign", "A sign is wrong.", "Follow each minus sign through your working.")
+SIGN = Slip(
+    "sign",
+    "You seem to have made a mistake with a sign.",
+    "Follow each minus sign through your working.",
+)
 TOO_FEW_DIGITS = Slip(
     "too-few-digits",
-    f"A rounded answer needs at least {FEWEST_DIGITS} significant digits.",
-    "Give more digits, or the exact value.",
+    "You seem to have rounded too much.",
+    "Keep at least two significant digits or two places, or give the exact value.",
 )
 ROUNDING = Slip(
     "rounding",
-    "The last digit is off by one.",
-    "Round to the nearest digit, and only at the end.",
+    "You seem to have rounded too early, since your last digit is off by one.",
+    "Keep more digits while you work, and round only at the end.",
 )
-CUT_OFF = replace(ROUNDING, message="The decimal is cut off, not rounded.")
 
 
 def compare_answer(
@@ -47,10 +49,11 @@ def compare_answer(
     verdict = Verdict(Status.WRONG, written(given), f"That is not the {noun}.")
     constant = None if variables(given) else read_constant(answer)
     is_numeric = constant is not None and not variables(expected)
+    claims_certainty = constant is not None and noun == "probability" and constant.is_whole
     if (
         constant
         and is_numeric
-        and not constant.equals(expected)
+        and not (claims_certainty or constant.equals(expected))
         and constant.is_rounding_of(expected)
     ):
         yield replace(verdict, status=Status.RIGHT, reason=_rounded_message(constant))
@@ -96,28 +99,18 @@ def matches_answer(result: Expr, answer: str, points: list[Point]) -> bool:
 
 def _rounded_message(constant: Constant) -> str:
     """Return the message that says to how many places or digits a rounded answer is right."""
+    if constant.last_place == TWO_PLACES:
+        return "That is right to 2 decimal places."
     if constant.places and 0 < constant.places <= 6:
         return f"That is right to {count(constant.places, 'decimal place')}."
-    return f"That is right to {count(constant.significant_digits or 0, 'significant digit')}."
+    if digits := constant.significant_digits:
+        return f"That is right to {count(digits, 'significant digit')}."
+    return "That is right, as a round number."
 
 
 def _rounding_slips(constant: Constant, expected: Expr) -> list[Slip]:
     """Return the rounding mistake that explains a wrong decimal, in a list that may be empty."""
     if constant.is_near(expected):
         return [TOO_FEW_DIGITS]
-    if _is_truncated(constant, expected):
-        return [CUT_OFF]
-    is_precise = (constant.significant_digits or 0) > FEWEST_DIGITS
+    is_precise = (constant.significant_digits or 0) > 2
     return [ROUNDING] if is_precise and constant.is_near(expected, halves=3) else []
-
-
-def _is_truncated(constant: Constant, expected: Expr) -> bool:
-    """Return whether the typed decimal is the expected value truncated instead of rounded."""
-    typed, places = constant.fraction, constant.places
-    if not typed or places is None or (constant.significant_digits or 0) < FEWEST_DIGITS:
-        return False
-    unit = Fraction(10) ** -places * (1 if typed > 0 else -1)
-    # The true value must lie from the typed decimal up to, but not at, the next one away from 0.
-    middle = Constant(number(typed + unit / 2), places)
-    end = Constant(number(typed + unit), places)
-    return middle.is_near(expected) and not end.equals(expected)

@@ -83,23 +83,8 @@ class Mathematics(Method):
 
         No question is asked if kmtrace could not solve the problem itself.
         """
-        from kmtrace.framework.catalogue import Mistake
-        from kmtrace.framework.questions.question import Line, Mark, Question
-        from kmtrace.math import mark
+        from kmtrace.math.sheet import question_on
 
         assert isinstance(worked, Solved)
-        problem = self.problem(task)
-        solution = worked.solution
-        noun = problem.noun
-
-        def judge(text: str) -> Mark:
-            """Mark a typed answer, and convert the verdict to an answer sheet's `Mark`."""
-            verdict = mark(problem, text, solution=solution)
-            found = [(Mistake(slip.id, noun, slip.message, slip.hint),) for slip in verdict.slips]
-            hint = f"{verdict.reason} It was read as {verdict.read_as.text}."
-            return Mark(verdict.status, "" if verdict.is_right else hint, found)
-
-        if solution.answer:
-            prompt = f"Find the {noun}: {problem.question.text}"
-            line = Line("", noun, noun, prompt, self.example)
-            ask(Question(line, noun, None, solution.answer.text, judge))
+        if worked.solution.answer:
+            ask(question_on(self.problem(task), worked.solution, self.example))

@@ -49,7 +49,7 @@ class KnownMistake:
 
 def all_mistakes() -> list[KnownMistake]:
     """Return every mistake that kmtrace can name, method by method."""
-    rounding = [any_number.TOO_FEW_DIGITS, any_number.ROUNDING, any_number.CUT_OFF]
+    rounding = [any_number.TOO_FEW_DIGITS, any_number.ROUNDING]
     return [
         *_kmeans_mistakes(),
         *_linkage_mistakes(),

@@ -7,7 +7,7 @@ import kmtrace
 from kmtrace.coursework import bundled_exercises, load_exercise, work
 from kmtrace.coursework.practice import Practice
 from kmtrace.coursework.runs import exercise_of_trace
-from kmtrace.coursework.sheets.marker import questions
+from kmtrace.coursework.sheets.asked import questions
 from kmtrace.coursework.statement import statement
 
 PLANE = [[0, 0], [1, 3], [2, 1], [10, 2], [11, 5], [9, 9]]

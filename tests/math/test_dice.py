@@ -140,7 +140,7 @@ def test_the_warm_up_marks_the_grid_and_counts_the_complement():
         ("sum < 11", "33/36", "right", []),
         ("sum < 11", "1 - 3/6²", "right", []),
         ("sum < 11", "0.9167", "right", []),
-        ("sum < 11", "0.9166", "wrong", ["rounding"]),
+        ("sum < 11", "0.9168", "wrong", ["rounding"]),
         ("sum = 7", "0.2", "wrong", ["too-few-digits"]),
         ("sum < 11", "35/36", "wrong", ["strict-inequality"]),
         ("sum < 11", "0.083", "wrong", ["complement"]),
@@ -209,11 +209,20 @@ def test_any_event_is_refused_or_has_a_probability(typed):
 
 
 @pytest.mark.parametrize(
-    ("event", "answer", "is_cut_off"),
-    [("sum = 7", "0.16", True), ("sum = 7", "16.6%", True), ("all odd", "0.24", False)],
+    ("event", "answer", "status"),
+    [
+        *(("sum = 7", answer, "right") for answer in ("0.16", "16.6%", "0.17")),
+        *(("sum = 3", answer, "right") for answer in ("0.06", "0.05", "0.056")),  # 1/18
+        ("sum = 3", "0.1", "wrong"),
+        ("all odd", "0.24", "wrong"),  # nothing is cut off 0.25
+    ],
 )
-def test_a_decimal_that_is_cut_off(event, answer, is_cut_off):
-    assert any("cut off" in slip.message for slip in mark(Dice(event), answer).slips) is is_cut_off
+def test_a_decimal_may_be_rounded_or_cut_off(event, answer, status):
+    assert mark(Dice(event), answer).status == status
+
+
+def test_a_probability_of_one_is_no_rounding():
+    assert [mark(Dice("sum < 18", "3d6"), x).status for x in ("1", "0.99")] == ["wrong", "right"]
 
 
 def test_one_die_needs_no_subject():

@@ -4,9 +4,10 @@ Each calls `write(key, kind, value)` for every step and goes on from the value t
 slip can be planted in any step and is then carried through rightly.
 """
 
+from collections import Counter
 from fractions import Fraction
-from itertools import combinations, count
-from math import exp, pi, sqrt
+from itertools import combinations, count, product
+from math import exp, log2, pi, sqrt
 from statistics import mean
 
 NAMES = "ABCDEFGHIJKLMNO"
@@ -84,7 +85,109 @@ def gmm(keys, write):
             shares.append(write(f"{stage} responsibilities p{i}", "shares", row))
 
 
-STUDENTS = {"kmeans": kmeans, "hierarchy": hierarchy, "gmm": gmm}
+def coins(keys, write):
+    heads, tosses = keys["points"], keys["tosses"]
+    weights, biases = keys["weights"], keys["biases"]
+    for iteration in range(keys["max_iter"] + 1):
+        stage, shares = f"iteration {iteration}", []
+        for i, h in enumerate(heads, 1):
+            row = [w * b**h * (1 - b) ** (tosses - h) for w, b in zip(weights, biases, strict=True)]
+            row = [term / sum(row) for term in row]
+            shares.append(write(f"{stage} responsibilities p{i}", "shares", row))
+        if iteration < keys["max_iter"]:
+            stage, columns, biases = (
+                f"iteration {iteration + 1}",
+                list(zip(*shares, strict=True)),
+                [],
+            )
+            weights = write(f"{stage} weights", "shares", [sum(c) / len(heads) for c in columns])
+            for j, column in enumerate(columns, 1):
+                expected = sum(r * h for r, h in zip(column, heads, strict=True))
+                biases += write(f"{stage} bias c{j}", "chance", [expected / sum(column) / tosses])
+
+
+def dbscan(keys, write):
+    """A set of points is written as (its rows, the rows that a slip may add or drop)."""
+    points, rows = keys["points"], set(range(len(keys["points"])))
+    near = {}
+    for i in sorted(rows):
+        found = {j for j in rows if square(points[i], points[j]) <= keys["eps"] ** 2}
+        near[i], _ = write(f"neighbours p{i}", "set", (found, rows - {i}))
+    core, _ = write("core", "set", ({i for i in rows if len(near[i]) >= keys["min_points"]}, rows))
+    clusters, taken = [], set()
+    for first in sorted(core):
+        cluster, waiting = set(), {first} - taken
+        while waiting:
+            cluster |= waiting
+            waiting = {j for i in waiting & core for j in near[i]} - cluster - taken
+        taken |= cluster
+        clusters += [cluster] if cluster else []
+    write("border", "set", (taken - core, rows - core))
+    write("noise", "set", (rows - taken, rows - core))
+    write("clusters", "sets", clusters)
+
+
+def pam(keys, write):
+    points, medoids = keys["points"], [NAMES.index(name) for name in keys["start"]]
+    rows, ids = range(len(points)), range(len(medoids))
+
+    def apart(a, b):
+        return sum(abs(x - y) for x, y in zip(points[a], points[b], strict=True))
+
+    def cost(chosen):
+        return sum(min(apart(i, m) for m in chosen) for i in rows)
+
+    for iteration in count(1):
+        stage = f"iteration {iteration}"
+        labels = [min(ids, key=lambda j, i=i: apart(i, medoids[j])) for i in rows]
+        labels = write(f"{stage} clusters", "labels", labels)
+        write(f"{stage} cost", "number", [sum(apart(i, medoids[labels[i]]) for i in rows)])
+        swaps = [(old, new) for old in medoids for new in rows if new not in medoids]
+        after = {(a, b): [b if m == a else m for m in medoids] for a, b in swaps} | {(): medoids}
+        best = min([(), *swaps], key=lambda swap: cost(after[swap]))
+        if not (swap := write(f"{stage} swap", "swap", (best, swaps))[0]):
+            return
+        medoids = after[swap]
+
+
+def measures(keys, write):
+    xs, labels, classes = list(map(Fraction, keys["points"])), keys["labels"], keys["classes"]
+    rows = range(len(xs))
+    clusters = [[i for i in rows if labels[i] == j] for j in sorted(set(labels))]
+
+    def put(key, kind, value):
+        return write(key, kind, [value])[0]
+
+    def bits(items):
+        return -sum(n / len(items) * log2(n / len(items)) for n in Counter(items).values())
+
+    silhouettes = []
+    for i in rows:
+        gaps = [mean(abs(xs[i] - xs[j]) for j in c if j != i) for c in clusters]
+        a = put(f"point {i} a", "number", gaps.pop(labels[i]))
+        b = put(f"point {i} b", "number", min(gaps))
+        silhouettes.append(put(f"point {i} silhouette", "chance", (b - a) / max(a, b)))
+    put("mean silhouette", "chance", mean(silhouettes))
+    centres = [mean(xs[i] for i in cluster) for cluster in clusters]
+    put("within", "number", sum((xs[i] - centres[labels[i]]) ** 2 for i in rows))
+    put("between", "number", sum((centres[labels[i]] - mean(xs)) ** 2 for i in rows))
+    kinds = [(labels[i] != labels[j], classes[i] != classes[j]) for i, j in combinations(rows, 2)]
+    counts = [Fraction(kinds.count(kind)) for kind in product((False, True), repeat=2)]
+    tp, fp, fn, tn = counts = write("pairs", "counts", counts)
+    by_chance = (tp + fp) * (tp + fn) / sum(counts)
+    put("rand", "chance", (tp + tn) / sum(counts))
+    put("adjusted rand", "chance", (tp - by_chance) / (tp + (fp + fn) / 2 - by_chance))
+    put("jaccard", "chance", tp / (tp + fp + fn))
+    put("f1", "chance", 2 * tp / (2 * tp + fp + fn))
+    inside = [[classes[i] for i in cluster] for cluster in clusters]
+    put("purity", "chance", Fraction(sum(max(Counter(x).values()) for x in inside), len(xs)))
+    entropy = sum(len(x) * bits(x) for x in inside) / len(xs)
+    put("entropy", "chance", entropy)
+    put("nmi", "chance", 2 * (bits(classes) - entropy) / (bits(classes) + bits(labels)))
+
+
+STUDENTS = {"kmeans": kmeans, "hierarchy": hierarchy, "gmm": gmm, "coins": coins}
+STUDENTS |= {"dbscan": dbscan, "pam": pam, "score": measures}
 
 
 def groups(labels):
@@ -111,7 +214,16 @@ def braced(members):
     return "{" + ", ".join(members) + "}"
 
 
+def named(rows):
+    return [NAMES[i] for i in sorted(rows)]
+
+
 PLAIN = {
+    "set": lambda x: braced(named(x[0])) if x[0] else "none",
+    "sets": lambda sets: " ".join(braced(named(rows)) for rows in sets) or "none",
+    "swap": lambda x: f"{NAMES[x[0][1]]} for {NAMES[x[0][0]]}" if x[0] else "none",
+    "counts": lambda xs: ", ".join(map(str, xs)),
+    "chance": lambda xs: exact(xs[0]),
     "labels": lambda labels: " ".join(map(braced, groups(labels))),
     "move": lambda move: f"c{move[0]} to {NAMES[move[1]]}",
     "point": lambda xs: f"({', '.join(map(exact, xs))})",
@@ -123,6 +235,11 @@ PLAIN = {
     "spread": lambda xs: decimal(xs[0]),
 }
 LABELLED = {
+    "set": lambda x: " ".join(named(x[0])) or "∅",
+    "sets": lambda sets: "\n".join(f"C{j} = {braced(named(x))}" for j, x in enumerate(sets, 1)),
+    "swap": lambda x: f"{NAMES[x[0][0]]} -> {NAMES[x[0][1]]}" if x[0] else "no swap",
+    "counts": lambda xs: "TN = {3}, TP = {0}, FP = {1}, FN = {2}".format(*xs),
+    "chance": lambda xs: f"{exact(xs[0])} ≈ {decimal(xs[0])}",
     "labels": lambda labels: ", ".join(f"{NAMES[i]}->c{j}" for i, j in enumerate(labels)),
     "move": lambda move: f"c{move[0]} -> {NAMES[move[1]]}",
     "point": lambda xs: f"y = {decimal(xs[1])}, x = {decimal(xs[0])}",
@@ -134,6 +251,13 @@ LABELLED = {
     "spread": lambda xs: f"σ = {decimal(xs[0])}, σ² = {decimal(xs[0] ** 2)}",
 }
 EVERYDAY = {
+    "set": lambda x: (" and ".join(named(x[0])) or "none") + " (I measured each one)",
+    "sets": lambda sets: "; ".join(", ".join(named(rows)) for rows in sets),
+    "swap": lambda x: (
+        "replace {} with {}".format(*(NAMES[i] for i in x[0])) if x[0] else "None, so stop."
+    ),
+    "counts": lambda xs: "TP: {}\nFP: {}\nFN: {}\nTN: {}".format(*xs),
+    "chance": lambda xs: f"about {decimal(xs[0]).replace('.', ',')}",
     "labels": lambda labels: "; ".join(
         f"Cluster {j}: {' '.join(members) or '{}'}" for j, members in enumerate(groups(labels))
     ),
@@ -173,6 +297,12 @@ def slipped(kind, value, draw):
             return [*value[:i], draw.choice([j for j in ids if j != value[i]]), *value[i + 1 :]]
         case "move":
             return value[0], (value[1] + draw.randint(1, 4)) % 6
+        case "set":
+            return value[0] ^ {draw.choice(sorted(value[1]))}, value[1]
+        case "sets":
+            return [value[0] - {draw.choice(sorted(value[0]))}, *value[1:]]
+        case "swap":
+            return draw.choice([swap for swap in value[1] if swap != value[0]]), value[1]
         case "stop":
             return not value
         case "merge":
@@ -180,6 +310,15 @@ def slipped(kind, value, draw):
         case "row":
             other = draw.choice(list(value))
             return value | {other: value[other] + draw.choice([Fraction(-3, 4), 1, 3])}
+    return slipped_numbers(kind, value, draw)
+
+
+def slipped_numbers(kind, value, draw):
+    match kind:
+        case "chance":
+            return [value[0] + Fraction(1 if value[0] < 0.5 else -1, 5)]
+        case "counts":
+            return [value[0] + 1, *value[1:]]
         case "shares":
             by = Fraction(1, 10) if value[0] < value[1] else Fraction(-1, 10)
             return [value[0] + by, value[1] - by, *value[2:]]

@@ -20,7 +20,7 @@ async def test_kmeans():
         assert "Where does c0 move to?" in await user.press("enter")
         assert "Not yet" not in await user.answer("((")  # which costs no try
         assert "Not yet" in await user.answer("0.3")
-        assert "No. The answer is 0.15." in await user.answer("0.2")
+        assert "That is not right either. The answer is 0.15." in await user.answer("0.2")
         assert "Right." in await user.answer("3/10")
         await user.press("escape")
         assert "Of 3 questions, you got 1 right at once" in user.words
@@ -54,7 +54,7 @@ async def test_em_to_the_end():
         assert "Right." in await user.answer("0.992 0.0081")
         assert "The answer is (0.407180" in await user.press("tab")
         await user.press("tab", "enter")
-        assert "These gave trouble: variance and responsibility." in user.words
+        assert "Practise these again: variance and responsibility." in user.words
 
 
 @in_asyncio

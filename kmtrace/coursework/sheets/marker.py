@@ -1,69 +1,20 @@
-"""Listing the questions of an exercise's part, and marking a student's answers to them."""
+"""Marking a student's answers to one part, each against their own earlier answers."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from weakref import WeakKeyDictionary
 
-from kmtrace.coursework import Part, work
-from kmtrace.coursework.exercise import blaming
-from kmtrace.errors import InputError
-from kmtrace.framework.questions.question import Ask, Line, Mark, Question, right
-from kmtrace.framework.questions.quoting import Quoting
+from kmtrace.coursework import Part
+from kmtrace.coursework.sheets.asked import is_asked, questions, walk
+from kmtrace.framework.questions.question import Effort, Mark, Question, right
 from kmtrace.framework.questions.typed import TypedNumbers
 from kmtrace.framework.status import Status
 
 BLANK = Mark(Status.BLANK)
-
-_questions_cache: "WeakKeyDictionary[Part, list[Question]]" = WeakKeyDictionary()
-
-
-def _walk(part: Part, ask: Ask) -> None:
-    """Call `ask` with each of a part's questions in order, going on from the marks it returns.
-
-    A part that follows from the student's own earlier choice has none: a person must read it.
-    """
-    if not part.follows:
-        worked = work(part)
-        quoting = Quoting(part.names if part.table else ())
-        with blaming(part.place):
-            part.method.walk(part, worked, lambda question: ask(quoting.applied_to(question)))
+BETWEEN_ANSWERS = "\n\n"  # where a sheet answers one question several times
 
 
-def all_questions(part: Part) -> list[Question]:
-    """Return every question that could be asked of a part, in order, marked or not.
-
-    Each judges an answer as if all the earlier answers were those of the answer key.
-    """
-    if part not in _questions_cache:
-        found = []
-
-        def ask(question: Question) -> Mark:
-            """Collect the question, and let the walk go on from its right answer."""
-            found.append(question)
-            return Mark(Status.RIGHT)
-
-        _walk(part, ask)
-        _questions_cache[part] = found
-    return _questions_cache[part]
-
-
-def is_asked(line: Line, part: Part) -> bool:
-    """Return whether this line of the sheet is marked, according to the part's key `asks`."""
-    if part.asks is None:
-        return not line.is_extra
-    return any(wish.covers(line.stage, line.topic) for wish in part.asks)
-
-
-def questions(part: Part) -> list[Question]:
-    """Return the questions of a part that carry marks, as its answer key lists them."""
-    lines = [question.line for question in all_questions(part)]
-    for wish in part.asks or ():
-        if lines and not any(wish.covers(x.stage, x.topic) for x in lines):
-            raise InputError(f"{part.place}, key 'asks': this run has no '{wish}' to mark.")
-    return [q for q in all_questions(part) if is_asked(q.line, part) and not q.is_needless]
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Marked:
     """One line of a student's sheet: the question, what they typed, and its mark."""
 
@@ -71,14 +22,14 @@ class Marked:
     typed: str
     mark: Mark
     original: Question | None  # the question that the answer key has on this line
-    repeats_slip: bool = False  # it is wrong just as an earlier line was, to the same question
+    repeats_slip: bool = False  # it is wrong only by a slip that an earlier line paid for
+    is_implied: bool = False  # it is blank, but the student's other answers say it already
 
 
 def mark_sheet(part: Part, answers: Mapping[str, str]) -> list[Marked]:
     """Mark a student's answers to one part, and return a line for each step of their own run.
 
-    Each is marked against their earlier answers, so that a slip costs once. Several answers to one
-    question have line breaks between them.
+    Each is marked against their earlier answers, so that a slip costs once.
     """
     key = {question.key: question for question in questions(part)}
     marked: list[Marked] = []
@@ -88,6 +39,8 @@ def mark_sheet(part: Part, answers: Mapping[str, str]) -> list[Marked]:
         """Mark and record the student's answer to this question, and return the mark."""
         typed, original = answers.get(question.key, ""), key.get(question.key)
         mark = _mark_all_answers(question, typed)
+        if marked and not marked[-1].typed and not mark.understood and _is_remark(typed, question):
+            typed, mark = "", replace(BLANK, unused_lines=tuple(typed.splitlines()))
         if not is_asked(question.line, part):  # it earns nothing, but may say how a tie went
             mark = mark if mark.status is Status.RIGHT else BLANK
         elif not question.is_needless or (typed and mark.status is not Status.RIGHT):
@@ -101,18 +54,29 @@ def mark_sheet(part: Part, answers: Mapping[str, str]) -> list[Marked]:
             open_ties.append(question.key)
         return mark
 
-    _walk(part, ask)
-    return marked
+    walk(part, ask)
+    return _with_implied_answers(_with_one_exchange(marked))
 
 
 def _mark_all_answers(question: Question, typed: str) -> Mark:
     """Mark what was typed for a question. Several answers whose marks differ are unreadable."""
     if not typed:
         return BLANK
-    first, *others = map(question.mark, typed.split("\n"))
+    first, *others = map(question.mark, typed.split(BETWEEN_ANSWERS))
     if any(other.status is not first.status for other in others):
-        return Mark(Status.UNREADABLE, "It has several answers, and they differ. Keep one.")
+        return Mark(
+            Status.UNREADABLE, "Your sheet has several answers to it, and they differ. Keep one."
+        )
     return first
+
+
+def _is_remark(typed: str, question: Question) -> bool:
+    """Return whether a question that needs a new number has only a sentence with no number in it.
+
+    After a blank step, that is a word to the teacher, such as 'I ran out of time here'.
+    """
+    needs_number = re.search(r"\b\d", question.answer) and not question.same
+    return bool(needs_number) and len(typed.split()) > 4 and not re.search(r"\b\d|=", typed)
 
 
 def _allow_for_slips(
@@ -123,14 +87,12 @@ def _allow_for_slips(
     It does if the answer is the answer key's, or is close and may come from the unrounded slip.
     """
     slips = [line for line in earlier if line.mark.departs]
-    if slips and original and _mark_all_answers(original, typed).status is Status.RIGHT:
-        return Mark(
-            Status.RIGHT, reading=mark.reading, matches_answer_key=True
-        )  # the slip was in copying
+    if slips and original and (by_key := _mark_all_answers(original, typed)).status is Status.RIGHT:
+        return replace(by_key, reading=mark.reading, matches_answer_key=True)  # a slip in copying
     sources = [x.mark for x in slips if not x.question.line.is_beside(question.line)]
     numbers = filter(None, (slip.read_as(TypedNumbers) for slip in sources))
     if mark.is_close and any(given.is_rounded for given in numbers):
-        return right(mark.reading)  # it may come from digits of the slip that the sheet lacks
+        return replace(mark, status=Status.RIGHT, hint="", explanations=())
     return mark
 
 
@@ -144,6 +106,69 @@ def _repeats_slip(question: Question, mark: Mark, earlier: Marked) -> bool:
         return False
     asked = earlier.question.line.name, earlier.question.answer
     return asked == (question.line.name, question.answer) and now.fit(then.values)
+
+
+def _with_one_exchange(run: list[Marked]) -> list[Marked]:
+    """Return the run with an exchange of clusters' names charged only where it first shows."""
+    hint = "That would be right for another cluster, so you may have exchanged their names."
+    result, is_charged = [], False
+    for line in run:
+        if line.mark.status is Status.WRONG and _is_exchange(line, run):
+            mark = line.mark if line.mark.is_exchange else replace(line.mark, hint=hint)
+            mark = replace(mark, explanations=(), is_exchange=True)
+            line = replace(line, mark=mark, repeats_slip=is_charged)
+            is_charged = True
+        result.append(line)
+    return result
+
+
+def _is_exchange(line: Marked, run: list[Marked]) -> bool:
+    """Return whether a wrong answer is the right one for another cluster, and no copy of that."""
+    own = line.question.line
+    beside = [x for x in run if x is not line and x.question.line.is_beside(own)]
+    if not re.search(r"\bc\d+$", own.name):  # it is about all the clusters at once
+        return line.mark.is_exchange
+    if any(other.mark.understood == line.mark.understood for other in beside):
+        return False
+    return line.mark.is_exchange or any(
+        other.original and other.original.mark(line.typed).status is Status.RIGHT
+        for other in beside
+    )
+
+
+def _with_implied_answers(run: list[Marked]) -> list[Marked]:
+    """Return the run with a right mark on each blank line that the student need not fill in."""
+    return [
+        replace(line, mark=right(None), is_implied=True) if _is_implied(index, run) else line
+        for index, line in enumerate(run)
+    ]
+
+
+def _is_implied(index: int, run: list[Marked]) -> bool:
+    """Return whether a line is blank, but was answered elsewhere or cannot have changed.
+
+    For the latter the student must have given it before, and have reached this iteration.
+    """
+    question = run[index].question
+    if run[index].typed or question.effort is Effort.NONE:
+        return False
+    if not question.is_unchanged:
+        return question.is_answered
+    line = question.line
+    earlier = [x for x in run[:index] if x.typed and x.question.line.stage != line.stage]
+    was_given = any(x.question.line.name == line.name for x in earlier)
+    if not (was_given or question.effort is Effort.VERDICT):
+        return False
+    stage = [x for x in run if x.question.line.stage == line.stage]
+    if any(x.mark.status is Status.RIGHT for x in stage):
+        return True
+    if not all(x.question.is_unchanged for x in stage):
+        return False
+    # This iteration only finds that nothing changes. To stop just before it is to say so.
+    before = run[run.index(stage[0]) - 1]
+    if before.question.effort is Effort.VERDICT:
+        return before.mark.status is Status.WRONG
+    return bool(before.typed) and all(x.question.line.topic != "clusters" for x in stage)
 
 
 def _undecided(mark: Mark, tie: str) -> Mark:

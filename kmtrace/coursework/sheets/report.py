@@ -1,18 +1,21 @@
 """A marked sheet, as a document and as JSON."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import cached_property
+from itertools import pairwise
 
 from kmtrace.coursework import Exercise
 from kmtrace.coursework.exercise import format_marks
+from kmtrace.coursework.sheets.feedback import PartFeedback
 from kmtrace.coursework.sheets.marker import Marked
 from kmtrace.coursework.sheets.scoring import Score, score
-from kmtrace.coursework.sheets.sheet import ForeignSheetError, Sheet, read_answers
-from kmtrace.coursework.sheets.template import UNMARKED
+from kmtrace.coursework.sheets.sheet import FileLine, ForeignSheetError, Sheet, read_answers
 from kmtrace.engine.trace import Json
-from kmtrace.explain.document import Cell, Highlight, Paragraph, Row, Section, Table, cells
-from kmtrace.framework.catalogue import explanations_json, explanations_text
+from kmtrace.explain.document import Paragraph, Section
+from kmtrace.framework.catalogue import explanations_json
 from kmtrace.framework.questions.phrases import is_none, is_same
 from kmtrace.framework.status import Status
 from kmtrace.words import count, listing, quoted
@@ -59,18 +62,47 @@ class Report:
         """The unreadable and undecided answers, which only a person can mark."""
         return [line for line in self.lines if line.mark.status in _UNSETTLED]
 
-    @property
+    @cached_property
     def undecided_parts(self) -> list[int]:
         """The indices of the parts that only a person can finish marking. They have no score.
 
-        A blank step is undecided too if the sheet has a stray line, which may be its answer.
+        A blank step is undecided too if a line that was not placed may be its answer.
         """
-        has_strays = bool(self.answers.strays)
         return [
             index
             for index, part in enumerate(self.scores)
-            if any(x.mark.status in _UNSETTLED or (has_strays and not x.typed) for x in part.lines)
+            if any(x.mark.status in _UNSETTLED for x in part.lines) or self.unplaced(index)
         ]
+
+    @cached_property
+    def strays(self) -> list[FileLine]:
+        """The sheet's lines that were not used: working, remarks, or answers with unknown keys."""
+        unused = [row for index in range(len(self.scores)) for _, row in self._unused(index)]
+        return sorted([*self.answers.strays, *unused])
+
+    def unplaced(self, index: int) -> list[FileLine]:
+        """Return the unused lines that may hold the answer to a blank step of the part at `index`.
+
+        Working between two answered steps does not, and nor do words that answer no blank step.
+        """
+        lines = self.scores[index].lines
+        blank = [line.question for line in lines if line.mark.status is Status.BLANK]
+        followed = {one.question.key for one, following in pairwise(lines) if following.typed}
+        rows = [row for key, row in self._unused(index) if key not in followed]
+
+        def may_be_answer(text: str) -> bool:
+            is_read = (question.mark(text).understood for question in blank)
+            return bool(blank) and (bool(re.search(r"\b\d|[=:]", text)) or any(is_read))
+
+        return [row for row in (*self.answers.strays, *rows) if may_be_answer(row.text)]
+
+    def _unused(self, index: int) -> Iterator[tuple[str, FileLine]]:
+        """Yield each line under a key of this part that is no part of its answer, with the key."""
+        marks = {line.question.key: line.mark for line in self.scores[index].lines}
+        for (part, key), rows in self.answers.below.items():
+            for row in rows if part == index else ():
+                if key not in marks or row.text in marks[key].unused_lines:
+                    yield key, row
 
     def document(self) -> Iterator[Section]:
         """Yield the student's feedback: the overall score, and then a section for each part."""
@@ -82,55 +114,32 @@ class Report:
         counts = Counter(self._statuses)
         tally = (f"{counts[status]} {status}" for status in Status if counts[status])
         summary = f"Of {count(len(self.lines), 'answer')}: {listing(tally) or 'none'}."
-        if self.unsettled:
-            summary += " What is unreadable or undecided is not wrong, but has no marks yet."
+        title = f"{self.owner}: {self.in_words}"
         if self.undecided_parts:
-            summary += f" The rest earns {self.in_words}."
-        title = f"{self.owner}: {'no mark yet' if self.undecided_parts else self.in_words}"
+            title = f"{self.owner}: provisional, no mark yet"
+            summary += (
+                " What we could not read or decide is not wrong, but a person must look at it. "
+                f"The rest earns {self.in_words}."
+            )
         return Section(title, summary, list(map(Paragraph, self.notes())))
 
     def notes(self) -> list[str]:
         """Return a note that lists the sheet's lines that answer no question, if there are any."""
-        if not (strays := self.answers.strays):
+        if not self.strays:
             return []
-        lines = listing(f"{quoted(row.text)} (line {row.number})" for row in strays)
-        return [f"Passed over, as no answer to any question: {lines}."]
+        lines = listing(f"{row.number} ({quoted(row.text)})" for row in self.strays)
+        if len(self.strays) == 1:
+            return [f"Line {lines} does not answer a question, so it was not marked."]
+        return [f"Lines {lines} do not answer a question, so they were not marked."]
 
     def section(self, index: int) -> Section:
         """Return the feedback on the part at `index`: a table of marked answers, and remarks."""
         part, scored = self.exercise.parts[index], self.scores[index]
-        rows = [_row(line, scored) for line in scored.lines]
-        table = [Table("", cells("question", "mark", "your answer"), rows)] if rows else []
-        has_marks = rows and len(self.scores) > 1 and index not in self.undecided_parts
-        title = (
-            f"{part.title}: {_marks_out_of(scored.marks, scored.out_of)}"
-            if has_marks
-            else part.title
-        )
-        return Section(title, _summary(scored), [*table, *map(Paragraph, self._remarks(index))])
-
-    def _remarks(self, index: int) -> Iterator[str]:
-        """Yield the comments on a part's answers that are not right, unearned or unasked."""
-        scored = self.scores[index]
-        for line in scored.lines:
-            mark = line.mark
-            if mark.status is Status.RIGHT or line.repeats_slip or not (line.typed or self._reveal):
-                continue
-            said = mark.hint.splitlines()[:1]  # the rest points into the answer, shown above
-            if mark.explanations:
-                said = [p.text for p in explanations_text(list(mark.explanations), "this answer")]
-            if self._reveal:
-                said.append(_right_answer_sentence(line))
-            yield " ".join(filter(None, [f"{line.question.key} is {mark.status}.", *said]))
-        if any(_is_unearned(line, scored) for line in scored.lines):
-            yield (
-                "'No mark' means that the answer follows from your own values, but took no work, "
-                "as with a yes or no, a copy or a forced choice. Such an answer earns its mark "
-                "only with enough right work behind it."
-            )
-        if unasked := self._unasked(index):
-            keys = listing(map(quoted, unasked))
-            yield f"Not marked, since it is not asked for or your run has no such step: {keys}."
+        feedback = PartFeedback(part, scored, self._reveal)
+        remarks = map(Paragraph, feedback.remarks(self._unasked(index)))
+        has_marks = scored.lines and len(self.scores) > 1 and index not in self.undecided_parts
+        marks = f": {_marks_out_of(scored.marks, scored.out_of)}" if has_marks else ""
+        return Section(part.title + marks, feedback.summary(), [*feedback.table(), *remarks])
 
     def _unasked(self, index: int) -> list[str]:
         """Return the keys in this part that the student answered, but that were not marked."""
@@ -161,7 +170,7 @@ class Report:
     def _part_json(self, index: int) -> Json:
         """Return the score and the marked answers of the part at `index`, as JSON."""
         scored = self.scores[index]
-        first_wrong = _first_wrong(scored)
+        first_wrong = scored.first_wrong
         return {
             "title": self.exercise.parts[index].title,
             "score": None if index in self.undecided_parts else as_number(scored.marks),
@@ -180,6 +189,7 @@ class Report:
             "key": question.key,
             "rule": question.rule,
             "answer": line.typed,
+            "read_as": line.mark.understood or None,
             "status": line.mark.status.value,
             "earns": question.key in scored.earning,
             "hint": line.mark.hint,
@@ -196,50 +206,3 @@ def as_number(marks: Fraction) -> float:
 def _marks_out_of(marks: Fraction, out_of: Fraction) -> str:
     """Return a score as text, such as '7.5 of 10'."""
     return f"{format_marks(marks)} of {format_marks(out_of)}"
-
-
-def _is_unearned(line: Marked, scored: Score) -> bool:
-    """Return whether an answer is right but earns no mark, since it took too little work."""
-    return line.mark.status is Status.RIGHT and line.question.key not in scored.earning
-
-
-def _row(line: Marked, scored: Score) -> Row:
-    """Return an answer's row in the feedback table: its question, its mark and what was typed."""
-    status = "no mark" if _is_unearned(line, scored) else line.mark.status.value
-    key = line.question.key
-    typed = line.typed.replace("\n", " | ")
-    if line.mark.status is not Status.WRONG:
-        return cells(key, status, typed)
-    if key in scored.earning:
-        return cells(key, "same slip", typed)
-    return [Cell(text, Highlight.WRONG) for text in (key, "WRONG", typed)]
-
-
-def _first_wrong(scored: Score) -> Marked | None:
-    """Return the first wrong answer in a marked part, or None if there is none."""
-    return next((line for line in scored.lines if line.mark.status is Status.WRONG), None)
-
-
-def _summary(scored: Score) -> str:
-    """Return a few sentences on how a part went, naming its first wrong step if it has one."""
-    if not scored.lines:
-        return UNMARKED
-    if not any(line.typed for line in scored.lines):
-        return "This part is blank."
-    if (first := _first_wrong(scored)) is None:
-        is_right = all(line.mark.status is Status.RIGHT for line in scored.lines)
-        return "All right." if is_right else "Nothing is wrong, but not all could be marked."
-    text = f"The first wrong step is '{first.question.key}'."
-    if first.question.step and first is not scored.lines[-1]:
-        text += " Later steps are marked against your own values."
-    if scored.share != Fraction(len(scored.earning), scored.steps):
-        text += f" Your run has {count(len(scored.lines), 'step')}, which share the marks."
-    return text
-
-
-def _right_answer_sentence(line: Marked) -> str:
-    """Return a sentence that gives the right answer, and the answer key's if that differs."""
-    answer = line.question.answer
-    if line.original is None or line.original.answer == answer:
-        return f"It should be {answer}."
-    return f"From your earlier answers it should be {answer}; the key has {line.original.answer}."

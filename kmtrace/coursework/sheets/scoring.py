@@ -1,15 +1,17 @@
 """From marked answers to a score. docs/check.md gives the rules, with their reasons."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import dropwhile
 
 from kmtrace.coursework import Part
-from kmtrace.coursework.sheets.marker import Marked, mark_sheet, questions
-from kmtrace.framework.questions.asks import FINAL
+from kmtrace.coursework.sheets.asked import questions
+from kmtrace.coursework.sheets.marker import Marked, mark_sheet
+from kmtrace.framework.questions.asks import FINAL, AskedStep
 from kmtrace.framework.questions.phrases import is_same
-from kmtrace.framework.questions.question import Effort
+from kmtrace.framework.questions.question import Effort, Line
 from kmtrace.framework.status import Status
 
 
@@ -31,6 +33,11 @@ class Score:
         most = max(Fraction(0), self.out_of - Fraction(1, 100))
         return min(round(self.share * self.out_of, 2), most)
 
+    @property
+    def first_wrong(self) -> Marked | None:
+        """The first wrong answer, or None if there is none."""
+        return next((line for line in self.lines if line.mark.status is Status.WRONG), None)
+
 
 def out_of(part: Part) -> Fraction:
     """Return a part's full marks: those that the exercise sets, or one for each marked step.
@@ -48,13 +55,26 @@ def score(part: Part, answers: Mapping[str, str]) -> Score:
     any other out of no fewer than the answer key's, so that stopping early never pays.
     """
     run = mark_sheet(part, answers)
-    steps = len(questions(part))
     earning = _earning_keys(run)
     has_slipped = any(line.mark.departs for line in run)
-    lines = [line for line in run if line.typed or line.original or not has_slipped]
+    lines = [x for x in run if x.typed or x.is_implied or x.original or not has_slipped]
     is_finished = bool(run) and run[-1].question.key in earning
-    owed = len(lines) if is_finished else max(len(lines), steps, 1)
-    return Score(lines, earning, steps, Fraction(len(earning), owed), out_of(part))
+
+    # Each group of steps that the part gives marks to is scored by itself.
+    own = Counter(_group(line.question.line, part) for line in lines)
+    earned = Counter(_group(x.question.line, part) for x in lines if x.question.key in earning)
+    in_key = Counter(_group(question.line, part) for question in questions(part))
+    owed = own if is_finished else own | in_key
+    worth = {group: part.marks_by_step[group] if group else Fraction(1) for group in owed}
+    total = sum((worth[group] * earned[group] / owed[group] for group in owed), Fraction(0))
+    share = total / (sum(worth.values()) or 1)
+    return Score(lines, earning, in_key.total(), share, out_of(part))
+
+
+def _group(line: Line, part: Part) -> AskedStep | None:
+    """Return the key of the part's table `marks` that a line belongs to, or None with no table."""
+    keys = [key for key in part.marks_by_step if key.covers(line.stage, line.topic)]
+    return max(keys, key=lambda key: bool(key.stage), default=None)
 
 
 def _earning_keys(run: Sequence[Marked]) -> set[str]:
@@ -103,9 +123,9 @@ def _effort(line: Marked, earlier: Sequence[Marked]) -> Effort:
     is_own_end = (
         question.line.stage in ("", FINAL) and original and original.answer != question.answer
     )
-    is_slight = (
-        is_copy or is_own_end or line.repeats_slip or is_same(line.typed, question.line.stage)
-    )
+    is_repeat = line.repeats_slip and not line.mark.is_exchange
+    is_unwritten = line.is_implied or is_same(line.typed, question.line.stage)
+    is_slight = is_copy or is_own_end or is_repeat or is_unwritten
     if question.effort is Effort.WORK and is_slight:
         return Effort.LITTLE
     return question.effort

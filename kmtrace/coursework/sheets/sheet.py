@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from kmtrace.coursework import Exercise, Part
-from kmtrace.coursework.sheets.template import VERSION, all_lines
+from kmtrace.coursework import Exercise
+from kmtrace.coursework.sheets.keys import KeyMatcher, iteration_of
+from kmtrace.coursework.sheets.marker import BETWEEN_ANSWERS
+from kmtrace.coursework.sheets.template import VERSION
 from kmtrace.errors import InputError
 from kmtrace.framework.questions.phrases import is_blank
 from kmtrace.framework.questions.quoting import QUOTED
@@ -29,15 +30,6 @@ _NOT_TEXT = {
 _HEADING = re.compile(r"(\[)?\s*(?:part|question|problem|exercise|q)\s*(\d{1,6})\s*[\].:)]?", re.I)
 _OWN_KEYS = re.compile(r"(version|assignment|student)(?: id)?\s*[=:]\s*(.*)", re.IGNORECASE)
 _REMARK = re.compile(rf"({QUOTED})|(?:^|\s)# .*|^\s*(?:#|```).*")  # a # in quotes begins none
-_PROSE = re.compile(r"[^\d{(\[:=]*[a-z]{2} [a-z]{2}[^\d{(\[:=]*")
-_SPELLINGS = {
-    r"[*`:,_-]": " ",
-    r"\b(?:iter|it)\b\.?|\biter(?=\d)": "iteration",
-    r"\b(iteration|merge|repair)(?=\d)": r"\1 ",
-    r"\bcent(?:re|er)\b": "centroid",
-    r"\b(?:sd|std(?: dev)?|sigma|σ|(?<!standard )deviation)\b(?!²|\^)": "standard deviation",
-    r"\bvar\b|σ(?:²|\^2)": "variance",
-}
 
 
 class ForeignSheetError(InputError):
@@ -68,8 +60,10 @@ class Sheet:
 class Answers:
     """The text of a sheet's answers, by part and question, and the lines that answer nothing."""
 
-    parts: list[dict[str, str]]  # by their keys. Several for one key have line breaks between.
+    parts: list[dict[str, str]]  # by their keys
     strays: list[FileLine] = field(default_factory=list)
+    # The lines that stand under each key, by its part and the key.
+    below: dict[tuple[int, str], list[FileLine]] = field(default_factory=dict)
     has_known_keys: bool = False  # it has some of the exercise's keys, if only with blanks
 
 
@@ -105,34 +99,41 @@ def open_sheet(content: bytes, source: str) -> Sheet:
 def read_answers(sheet: Sheet, exercise: Exercise) -> Answers:
     """Match a sheet's lines to the exercise's questions, and return the text of each answer.
 
-    A line that is no answer, and does not go on from one, is a stray.
+    An answer runs on until the next key or heading. A line that follows no key is a stray.
     """
     matchers = [KeyMatcher(part) for part in exercise.parts]
     has_headings = any(_HEADING.fullmatch(t) and t.startswith("[") for _, t in sheet.rows)
     answers = Answers([{} for _ in matchers])
-    part = 0
+    part, stage = 0, ""  # as the last headings gave them
     written: list[WrittenAnswer] = []
     is_open = False  # the line above is an answer, or a part of one
-    for row in sheet.rows:
+    for row in (row for row in sheet.rows if row.text):
         heading = _HEADING.fullmatch(row.text)
         is_meant = heading and (heading[1] or (len(matchers) > 1 and not has_headings))
-        if not row.text:
-            is_open = False
-        elif heading and is_meant and 1 <= int(heading[2]) <= len(matchers):
-            part, is_open = int(heading[2]) - 1, False
-        elif found := _parse_answer_line(row.text, matchers, part):
+        iteration, rest = iteration_of(row.text)
+        if heading and is_meant and 1 <= int(heading[2]) <= len(matchers):
+            part, stage, is_open = int(heading[2]) - 1, "", False
+        elif iteration and not rest:
+            stage, is_open = iteration, False
+        elif found := (
+            _parse_answer_line(row.text, matchers, part)
+            or (stage and _parse_answer_line(f"{stage} {row.text.lstrip('-* ')}", matchers, part))
+        ):
             written.append(found)
             is_open = True
+        elif is_open and not (heading or iteration):
+            written[-1].below.append(row)
         else:
-            is_open = is_open and not heading and written[-1].try_to_append(row.text)
-            if not is_open:
-                answers.strays.append(row)
+            answers.strays.append(row)
+            is_open = False
     answers.has_known_keys = bool(written)
     for found in written:
-        if not is_blank(found.text):
-            known, answer = answers.parts[found.part], found.label + found.text
-            earlier = known[found.key].split("\n") if found.key in known else []
-            known[found.key] = "\n".join([*dict.fromkeys([*earlier, answer])][:MOST_ANSWERS])
+        answers.below.setdefault((found.part, found.key), []).extend(found.below)
+        if found.text:
+            known = answers.parts[found.part]
+            earlier = known[found.key].split(BETWEEN_ANSWERS) if found.key in known else []
+            different = [*dict.fromkeys([*earlier, found.text])]
+            known[found.key] = BETWEEN_ANSWERS.join(different[:MOST_ANSWERS])
     return answers
 
 
@@ -143,45 +144,14 @@ class WrittenAnswer:
     part: int
     key: str
     label: str
-    text: str
-    is_below: bool = False  # it starts on the line under its key
+    beside: str  # what follows the key on its own line
+    below: list[FileLine] = field(default_factory=list)
 
-    def try_to_append(self, line: str) -> bool:
-        """Append the sheet's next line if it continues this answer, and return whether it did."""
-        if re.match(r"[=≈+]", line) or self.text.endswith(tuple("=≈+,;[(")):
-            self.text += f" {line}"
-        elif (self.is_below or not self.text) and not _PROSE.fullmatch(line):
-            self.text = f"{self.text}; {line}".removeprefix("; ")
-            self.is_below = True
-        else:
-            return False
-        return True
-
-
-class KeyMatcher:
-    """Recognizes one part's question keys, such as 'iteration 2 labels', at the start of a line.
-
-    A key may have any number for its iteration, and any of the usual spellings.
-    """
-
-    def __init__(self, part: Part) -> None:
-        self._keys: dict[str, tuple[str, str]] = {}
-        for line in all_lines(part):
-            key = re.sub(r"(?<![a-z\d])\d+", "{}", line.key)
-            self._keys[_key_pattern(line.key)[0]] = key, ""
-            if line.alias:
-                self._keys[_key_pattern(f"{line.stage} {line.alias}")[0]] = key, f"{line.alias} = "
-
-    def readings(self, text: str) -> Iterator[tuple[str, str, str]]:
-        """Yield (key, label, answer) for each way to read a line as a known key and its answer.
-
-        The label is empty, unless the line uses an alias of the key, which then labels the answer.
-        """
-        for sign in re.finditer("[=:]", text[:100]):
-            pattern, numbers = _key_pattern(text[: sign.start()])
-            if pattern in self._keys:
-                key, label = self._keys[pattern]
-                yield key.format(*numbers), label, text[sign.end() :].strip()
+    @property
+    def text(self) -> str:
+        """All the answer's lines, with its label in front, or '' if they are blank."""
+        lines = [x for x in (self.beside, *(row.text for row in self.below)) if not is_blank(x)]
+        return self.label + "\n".join(lines) if lines else ""
 
 
 def _parse_answer_line(text: str, matchers: list[KeyMatcher], part: int) -> WrittenAnswer | None:
@@ -195,13 +165,3 @@ def _parse_answer_line(text: str, matchers: list[KeyMatcher], part: int) -> Writ
         return None
     part = part if part in found else next(iter(found))
     return WrittenAnswer(part, *found[part][-1])  # of 'merge 1: height = 4', the longer key
-
-
-def _key_pattern(key: str) -> tuple[str, list[int]]:
-    """Return a question's key in standard spelling with # for each number, and those numbers."""
-    key = key.casefold()
-    for pattern, spelling in _SPELLINGS.items():
-        key = re.sub(pattern, spelling, key)
-    words = key.split()
-    numbers = [int(word) for word in words if word.isdecimal()]
-    return " ".join("#" if word.isdecimal() else word.removesuffix("s") for word in words), numbers

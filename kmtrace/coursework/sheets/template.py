@@ -1,21 +1,26 @@
 """Writing an answer sheet: blank, or filled in as the key."""
 
+import re
 import textwrap
 from collections.abc import Iterator, Mapping
+from itertools import cycle
 
-from kmtrace.coursework import Exercise, Part, work
-from kmtrace.coursework.sheets.marker import all_questions, is_asked, questions
+from kmtrace.coursework import Exercise, Part
+from kmtrace.coursework.sheets.asked import blank_lines, is_asked_each_time, questions
+from kmtrace.coursework.sheets.keys import named_keys
+from kmtrace.framework.questions.numbers import example
 from kmtrace.framework.questions.question import Line
-from kmtrace.words import printable
+from kmtrace.words import printable, quote_if_comma
 
 VERSION = 2
-ADVICE = (
-    "Write each answer after its = sign: a fraction, an expression, or a decimal that is rounded "
-    "to two places or more. "
-    "Leave blank the lines that your run does not need, and if it needs more, add them in the same "
-    "pattern. Save this file as plain text."
-)
 UNMARKED = "Nothing in this part can be marked by machine."
+
+
+def rounding_advice() -> str:
+    """Return the sentences that tell a student how they may round."""
+    from kmtrace.expressions.constants import ROUNDING_RULE  # its parser is slow to load
+
+    return f"{ROUNDING_RULE} You may go on from your own rounded values."
 
 
 def template(exercise: Exercise, student: str = "", assignment: str = "") -> str:
@@ -23,64 +28,91 @@ def template(exercise: Exercise, student: str = "", assignment: str = "") -> str
 
     `assignment` is a code that tells this sheet from those of other weeks.
     """
-    lines = [dict.fromkeys(_blank_lines(part), "") for part in exercise.parts]
-    return _sheet_text(exercise, lines, student, assignment)
+    parts = []
+    for part in exercise.parts:
+        lines = blank_lines(part)
+        parts.append([*_rows(part, dict.fromkeys(lines, "")), *_how_to_go_on(part, lines)])
+    return _sheet_text(exercise, parts, student, assignment)
 
 
 def answer_key(exercise: Exercise, student: str = "", assignment: str = "") -> str:
     """Return the text of the exercise's answer sheet, filled in so that it earns full marks."""
-    lines = [{q.line: q.answer for q in questions(part)} for part in exercise.parts]
-    return _sheet_text(exercise, lines, student, assignment)
+    parts = [[*_rows(part, {q.line: q.answer for q in questions(part)})] for part in exercise.parts]
+    return _sheet_text(exercise, parts, student, assignment)
 
 
-def all_lines(part: Part) -> list[Line]:
-    """Return the lines that a part's blank answer sheet would have if every step were marked."""
-    lines = [question.line for question in all_questions(part)]
-    staged = [i for i, line in enumerate(lines) if line.stage.startswith("iteration")]
-    if staged:
-        lines[staged[0] : staged[-1] + 1] = part.method.blank_iterations(part, work(part))
-    return lines
+def example_for(line: Line, part: Part) -> str:
+    """Return an example of how to write a line's answer, with the part's own point names."""
+    names = cycle(part.names if part.table else ["name"])
+    return re.sub(r"\bname\b", lambda _: quote_if_comma(next(names)), line.example)
 
 
-def _blank_lines(part: Part) -> list[Line]:
-    """Return the lines of a part's blank answer sheet: those of the steps that are marked."""
-    lines = [line for line in all_lines(part) if is_asked(line, part)]
-    unlisted = {wish.stage for wish in part.asks or ()} - {line.stage for line in lines}
-    return lines + [q.line for q in questions(part) if q.line.stage in unlisted]
+def open_iteration(part: Part, lines: list[Line]) -> int | None:
+    """Return the last iteration of a part's blank lines if the run may go on after it, or None."""
+    iterations = [line for line in lines if line.stage.startswith("iteration ")]
+    if not any(is_asked_each_time(line, part) for line in iterations):
+        return None
+    last, limit = int(iterations[-1].stage.split()[1]), part.settings.get("max_iter")
+    return None if last == limit else last
 
 
-def _sheet_text(
-    exercise: Exercise, parts: list[dict[Line, str]], student: str, assignment: str
-) -> str:
-    """Return an answer sheet's text, with a header and then each part's lines and answers."""
-    rows = [*_comment(exercise.title), *_comment(ADVICE), f"version = {VERSION}"]
+def _how_to_go_on(part: Part, lines: list[Line]) -> Iterator[str]:
+    """Yield the comment that says how to add iterations, if the run may need more."""
+    if (last := open_iteration(part, lines)) is not None:
+        yield ""
+        yield from _comment(
+            f"If your run goes on, copy the lines of iteration {last} and number them {last + 1}, "
+            f"{last + 2} and so on. For an answer that has not changed, you may write: same"
+        )
+
+
+def _sheet_text(exercise: Exercise, parts: list[list[str]], student: str, assignment: str) -> str:
+    """Return an answer sheet's text: a header, and then the rows of each part."""
+    advice = (
+        f"Write each answer after its = sign, and save this file as plain text. {rounding_advice()}"
+    )
+    rows = [*_comment(exercise.title), *_comment(advice), f"version = {VERSION}"]
     if assignment:
         rows.append(f"assignment = {assignment}")
     rows.append(f"student = {student}")
-    for number, (part, answers) in enumerate(zip(exercise.parts, parts, strict=True), 1):
+    for number, (part, own) in enumerate(zip(exercise.parts, parts, strict=True), 1):
         rows += ["", f"[part {number}]"]
         if len(parts) > 1:
             rows += _comment(part.title)
-        rows += _rows(answers) if answers else _comment(UNMARKED)
+        rows += own or _comment(UNMARKED)
     return "".join(f"{row}\n" for row in rows)
 
 
-def _rows(answers: Mapping[Line, str]) -> Iterator[str]:
+def _rows(part: Part, answers: Mapping[Line, str]) -> Iterator[str]:
     """Yield a row 'key = answer' for each line of a sheet, with comments that explain them.
 
-    Each question and each form of answer is explained where it first comes.
+    Each kind of line is explained where it first comes. So is each point that goes by its id.
     """
-    said: set[str] = set()
+    named = named_keys(part)
+    has_names = bool(part.table and part.data.names)
+    explained: set[str] = set()
     stage = None
     for line, answer in answers.items():
-        remarks = [r for r in (line.prompt, f"Write it like this: {line.example}") if r not in said]
-        if remarks or line.stage != stage:
+        if stage is not None and line.stage != stage and re.search(r"\d|final", line.stage + stage):
             yield ""
-        for remark in remarks:
-            yield from _comment(remark)
-        yield f"{line.key} = {answer}"
-        said.update(remarks)
+        hides_name = has_names and not named and re.search(r"\b(p|point )\d", line.key)
+        kind = (
+            line.prompt
+            if hides_name or line.is_extra
+            else re.sub(r"\d", "", line.name) + line.topic
+        )
+        if kind not in explained:
+            yield from _explanation(line, part)
+        yield f"{named.get(line.key, line.key)} = {answer}"
+        explained.add(kind)
         stage = line.stage
+
+
+def _explanation(line: Line, part: Part) -> Iterator[str]:
+    """Yield a line's question as a comment, with an example unless the answer is one number."""
+    form = "" if line.example == example() else f"For example: {example_for(line, part)}"
+    together = list(_comment(f"{line.prompt} {form}"))
+    yield from together if len(together) == 1 else (*_comment(line.prompt), *_comment(form))
 
 
 def _comment(text: str) -> Iterator[str]:

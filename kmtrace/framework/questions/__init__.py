@@ -1,5 +1,6 @@
 """The questions of an answer sheet, and the readers of what a student types.
 
-Start at question.py. numbers.py, formulas.py and clusters.py each judge one kind of answer.
-entries.py and typed.py parse numbers, names.py parses points' names, and phrases.py parses words.
+Start at question.py. numbers.py, formulas.py and clusters.py each ask for one kind of answer.
+working.py finds the answer among a student's working. entries.py and typed.py parse numbers,
+names.py parses points' names, and phrases.py parses words.
 """

@@ -43,7 +43,7 @@ class Asks(Kind):
 
     def _parse_step(self, text: str) -> AskedStep:
         """Parse one item such as 'iteration 1 centroids', refusing an unknown topic."""
-        words = " ".join(text.lower().split())
+        words = " ".join(text.lower().replace("_", " ").split())
         found = re.match(rf"(\w+ [0-9]+|{FINAL})\b", words)
         stage = found[0] if found else ""
         name = words.removeprefix(stage).strip() or stage.partition(" ")[0]  # "merge 1" is a merge

@@ -8,17 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from kmtrace.engine.frozen import Ints
 from kmtrace.errors import InputError
 from kmtrace.framework.catalogue import Suspect
 from kmtrace.framework.questions.names import Names
 from kmtrace.framework.questions.phrases import is_everything, is_none
 from kmtrace.framework.questions.question import Line, Mark, Question, right, wrong
+from kmtrace.framework.questions.quoting import placeholder
+from kmtrace.framework.questions.working import Parsed
 from kmtrace.words import listing
 
 _ABOUT_A_SET = re.compile(
     r"^N\w*\([^()]*\) *[=:]|\(\d+ points?\)"
-    r"|\b(core|border|noise|(an )?outliers?|neighbou?rs?|medoids?)\b( points?)?",
+    r"|\b(core|border|noise|(an )?outliers?|neighbou?rs?|medoids?|only|just)\b( points?)?",
     re.IGNORECASE,
 )
 
@@ -39,12 +40,13 @@ def set_question(
     give a wrong set.
     """
 
-    def judge(text: str) -> Mark:
-        """Parse an answer as a set of points, and mark it."""
+    def read(text: str) -> Parsed:
         text = _ABOUT_A_SET.sub(
             lambda word: word[0] if word[0] in names.shown else " ", text
         ).strip()
         is_empty = is_none(text) or re.fullmatch(r"∅|[{(\[] ?[])}]", text)
+        if implied and "itself" not in names.shown:
+            text = re.sub(r"(?i)\bitself\b", placeholder(min(implied)), text)
         if is_everything(text) and text not in names.shown:
             named = list(range(len(names.shown)))
         elif is_empty:
@@ -53,13 +55,20 @@ def set_question(
             named = names.points(text)
             if not named:
                 raise InputError("Name the points, or write none.")
-        given = frozenset([*named, *implied])
-        return right(given) if given == set(rows) else wrong(given, hint, suspects(given))
+        return Parsed(frozenset([*named, *implied]), written({*named, *implied}), is_open=True)
 
-    return Question(line, rule, step, names.braced([sorted(rows)]) if rows else "none", judge)
+    def written(members: Collection[int]) -> str:
+        return names.braced([sorted(members)]) if members else "none"
+
+    def judge(given: frozenset[int]) -> Mark:
+        if not (differing := given ^ set(rows)):
+            return right(given)
+        return wrong(given, f"Look again at {names.shown[min(differing)]}. {hint}", suspects(given))
+
+    return Question(line, rule, step, written(rows), read, judge)
 
 
-def read_labels(text: str, names: Names, allowed: Sequence[Collection[int]], k: int) -> Ints:
+def read_labels(text: str, names: Names, allowed: Sequence[Collection[int]], k: int) -> Parsed:
     """Parse a clustering, as groups of names or a cluster id for each point, into labels from 0.
 
     `allowed` holds each point's right clusters, which say what groups with no label stand for.
@@ -84,7 +93,7 @@ def read_labels(text: str, names: Names, allowed: Sequence[Collection[int]], k: 
         labels -= min(used)
     if not 0 <= labels.min() <= labels.max() < k:
         raise InputError(f"The clusters are {listing(map(names.cluster, range(k)))}.")
-    return labels
+    return Parsed(labels, names.labelled(labels, k))
 
 
 def _number_groups(

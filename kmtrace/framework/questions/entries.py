@@ -14,13 +14,14 @@ _SEPARATORS = (
     r",\s+(?:and\s)?|\sand\s",
     r",",
     r"(?<=[\d)])\s+(?=(?:[^\s\d=:≈+*/(-][^\s=:(]*)(?:\([^()=]*\))?\s*[=:])",  # x = 1 y = 2
+    r"(?<=\d)\s+(?=[^\W\d]\w* [-−\d]|\{)",  # A 7 B 5
     r"(?<!\d)\s+|\s+(?!\d+/\d)",  # which keeps 3 1/2 whole
     r"\s+",
 )
 _FILLER_WORDS = (
     r"about|approx\.?|approximately|roughly|around|ca\.|exactly|rounded|the|new|it|is|are|now|so"
-    r"|still|stays|remains|moves|at|to|of|for|from|with|in|total|answer|same|unchanged|no change"
-    r"|(?:mean|centroid|centre|center|distortion|sse|height|distance|weight|iteration)s?"
+    r"|again|still|stays|remains|moves|at|to|of|for|from|with|in|total|answer|same|unchanged"
+    r"|no change|(?:mean|centroid|centre|center|distortion|sse|height|distance|weight|iteration)s?"
 )
 _UNIT = (
     r"(?:(?:sq\.?|square) )?(?:[kcm]?m|mi|ft|[km]?g|lbs?|sec|min|hrs?|°[cf]?|€|£"
@@ -46,6 +47,7 @@ _AS_TEXT = {
     r"\\(?:text|textbf|mbox|mathrm|mathbf|boxed)\{([^{}]*)\}": r" \1",
     r"\\(?:left|right)|\\(?=[{}])|\\!|[$`]|</?b>": "",
     r"(?<![\w)])\*\*(.+?)\*\*(?![\w(])": r"\1",
+    r"\\sim\b|∼": "~",
     r"\{,\}|，": ",",
     "；": ";",
     r"\\[,;: ]|\\q?quad": " ",
@@ -75,7 +77,7 @@ def split(text: str, separator: str) -> list[str]:
     """Split text at each match of the regex `separator` outside brackets, dropping empty pieces."""
     pieces, start = [], 0
     for found in re.finditer(separator, text):
-        if _depth(text[: found.start()]) == 0:
+        if depth(text[: found.start()]) == 0:
             pieces.append(text[start : found.start()])
             start = found.end()
     return [piece.strip() for piece in (*pieces, text[start:]) if piece.strip()]
@@ -84,13 +86,13 @@ def split(text: str, separator: str) -> list[str]:
 def unwrapped(text: str) -> str:
     """Return the text without any brackets that enclose all of it."""
     while text[:1] in tuple("([{") and text[-1] in ")]}":
-        if any(_depth(text[:end]) == 0 for end in range(1, len(text))):
+        if any(depth(text[:end]) == 0 for end in range(1, len(text))):
             break
         text = text[1:-1].strip()
     return text
 
 
-def _depth(text: str) -> int:
+def depth(text: str) -> int:
     """Return how many brackets are still open at the end of the text."""
     return sum(map(text.count, "([{")) - sum(map(text.count, ")]}"))
 
@@ -147,7 +149,7 @@ def _parse_entry(text: str, place: Place) -> Entry | None:
     *names, last = split(last, ":") or [""]
     value, beside = _label_beside(_trimmed(last), place)
     labels += [*names, *beside]
-    if any(map(_HEDGE.search, (*labels, *working))):
+    if any(map(_HEDGE.search, (*labels, *working))) or any(map(_holds_several, labels[1:])):
         return None
     if any(label.isdecimal() and place(label) is None for label in labels):  # a ratio, as in 1:2
         return None

@@ -47,11 +47,14 @@ class Asker(Generic[Rules]):
         question = replace(self.question(line, rule, step, formula, *earlier), effort=effort)
         return self.take(question, formula(self.right, *(value.best for value in earlier)))
 
-    def take(self, question: Question, exact: ArrayLike) -> Versions[Floats]:
-        """Ask a ready-made question, and return the answer for later steps to build on."""
+    def take(self, question: Question, exact: ArrayLike, label: str = "") -> Versions[Floats]:
+        """Ask a ready-made question, and return the answer for later steps to build on.
+
+        `label` is what must stand before that answer for the question to read it rightly.
+        """
         name = question.line.name
         answer = carried(self.ask(replace(question, same=self._latest.get(name, ""))), exact)
-        self._latest[name] = written(answer.best)
+        self._latest[name] = label + written(answer.best)
         return answer
 
     def question(
@@ -62,6 +65,7 @@ class Asker(Generic[Rules]):
         formula: Formula,
         *earlier: Versions[Any],
         place: Place = by_number,
+        is_count: bool = False,
     ) -> Question:
         """Return the question whose answer is `formula(rules, *earlier)`, without asking it."""
 
@@ -71,8 +75,10 @@ class Asker(Generic[Rules]):
         def suspects(fits: Callable[..., bool]) -> list[Suspect[Rules]]:
             return self.suspects(rule, lambda rules: fits(*answers_by(rules)))
 
-        hint = self.hints[rule]
-        return number_question(line, rule, step, answers_by(self.right), hint, suspects, place)
+        versions, hint = answers_by(self.right), self.hints[rule]
+        return number_question(
+            line, rule, step, versions, hint, suspects, place, is_count=is_count, may_drift=True
+        )
 
     def suspects(self, rule: str, fits: Callable[[Rules], bool]) -> list[Suspect[Rules]]:
         """Return the known mistakes in this rule, or in one it rests on, that give the answer."""

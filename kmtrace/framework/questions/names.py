@@ -10,6 +10,7 @@ from kmtrace.errors import InputError
 from kmtrace.explain.numbers import given
 from kmtrace.framework.questions.entries import plain, split, unwrapped
 from kmtrace.framework.questions.quoting import in_quotes, placeholder
+from kmtrace.framework.questions.working import Parsed
 from kmtrace.framework.task import Task
 from kmtrace.tables.cells import tidy
 from kmtrace.words import SUBSCRIPTS, listing, printable, quote_if_comma, quoted
@@ -86,6 +87,27 @@ class Names:
         """Return groups of rows as their points' names in braces: '{A, B} {C}'."""
         lists = (", ".join(map(self.written, rows)) for rows in groups)
         return " ".join(f"{{{names}}}" for names in lists)
+
+    def labelled(self, labels: Iterable[int], k: int) -> str:
+        """Return each of k clusters with its members, given each point's label: 'c0: {A, B}, …'."""
+        members: list[list[int]] = [[] for _ in range(k)]
+        for row, label in enumerate(labels):
+            members[label].append(row)
+        return ", ".join(f"{self.cluster(j)}: {self.braced([x])}" for j, x in enumerate(members))
+
+    def listing(self, rows: Iterable[int]) -> str:
+        """Return the names of these points as a phrase for a hint: 'A, B and C'."""
+        return listing(quote_if_comma(self.shown[row]) for row in rows)
+
+    def shown_braced(self, rows: Iterable[int]) -> str:
+        """Return a cluster as a hint shows it, with no needless quotes: '{A, B}'."""
+        return "{" + ", ".join(quote_if_comma(self.shown[row]) for row in rows) + "}"
+
+    def read_point(self, text: str) -> Parsed:
+        """Read an answer that names one point, as its row."""
+        if len(named := self.points(text)) != 1:
+            raise InputError(f"Name one point, such as {self.shown[0]}.")
+        return Parsed(named[0], self.written(named[0]))
 
     def tokens(self, text: str) -> Iterator[Token]:
         """Yield (kind, index) for each point, cluster, bracket and separator in an answer.
@@ -177,15 +199,27 @@ class Names:
                     return ";".join(chunks)
         return text
 
+    def _without_headings(self, text: str) -> str:
+        """Return 'A: {A, B}, C: {C}', where a point heads each cluster, without those headings."""
+
+        def dropped(heading: re.Match[str]) -> str:
+            row = self.named_by(heading[1])
+            is_listed_again = row is not None and self.points(text).count(row) > 1
+            return "; " if is_listed_again else heading[0]
+
+        return re.sub(r"(?:[mM]edoid )?(\w+) ?:", dropped, text).removeprefix("; ")
+
     def groups(self, text: str, is_complete: bool = True) -> list[tuple[int | None, list[int]]]:
         """Parse a clustering into (cluster id or None, rows) for each group that it lists.
 
         It may be written '{A, B} {} {C}', 'A B; C', 'c0: A B c2: C' or 'A → c0, …'. No point may
         come twice, and none may be missing if `is_complete`.
         """
-        tokens = list(self.tokens(self._with_breaks(text)))
+        tokens = list(self.tokens(self._with_breaks(self._without_headings(text))))
         kinds = [kind for kind, _ in tokens if kind in ("point", "cluster")]
         if kinds[:1] + kinds[-1:] == ["point", "cluster"]:  # each label follows its points
+            if ("cluster", "cluster") in pairwise(kinds):  # as in 'A: 1, 0', which may be distances
+                raise InputError("Give each point one cluster.")
             groups = _group_by_label(tokens[::-1])
         elif kinds[:1] == ["cluster"] and kinds.count("cluster") > 1:
             groups = _group_by_label(tokens)

@@ -1,7 +1,7 @@
 """Questions whose answer is one number or a few, and how such answers are written in a key."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
@@ -14,11 +14,20 @@ from kmtrace.explain.numbers import exactly
 from kmtrace.framework.catalogue import Suspect
 from kmtrace.framework.questions.entries import Place
 from kmtrace.framework.questions.question import Line, Mark, Question, right, wrong
-from kmtrace.framework.questions.typed import NOISE, TypedNumbers, by_number, flat, read_numbers
+from kmtrace.framework.questions.typed import (
+    NOISE,
+    TypedNumber,
+    TypedNumbers,
+    by_number,
+    flat,
+    read_numbers,
+)
 from kmtrace.framework.questions.versions import Versions, in_both_versions
+from kmtrace.framework.questions.working import Parsed
 from kmtrace.framework.status import Status
 
 _EXAMPLES = ("7/3", "0.25", "sqrt(2)")
+_ONE_FOR_EACH_CLUSTER = ("weight", "responsibility")  # their answers have a number for each
 
 Suspects = Callable[[Callable[..., bool]], Sequence[Suspect[Any]]]
 
@@ -31,46 +40,99 @@ def number_question(
     hint: str,
     suspects: Suspects = lambda fits: (),
     place: Place = by_number,
+    *,
     any_order: bool = False,
+    is_count: bool = False,
+    rounded_early: Callable[[], Iterable[ArrayLike]] = tuple,
+    may_drift: bool = False,
 ) -> Question:
     """Return a question whose answer is right if it is one of the `versions`, or is rounded so.
 
     `versions` has the exact answer, then what follows from earlier answers as they were rounded.
     `suspects` is given a test of whether some numbers are the student's, and returns the known
     mistakes that pass it. `place` tells from a number's label where it belongs in the answer.
-    """
-    is_probability = rule == "responsibility"
 
-    def judge(text: str) -> Mark:
-        answer = read_numbers(text, versions[0], is_probability, place)
-        answer = replace(answer, any_order=any_order)
-        fits = answer.fit(*versions)
+    A student may also round values that no line of the sheet shows. `rounded_early` gives the
+    answers that the usual ways of doing so lead to. Where the ways are too many to try, `may_drift`
+    accepts an answer that is a little off, unless a known mistake explains it.
+    """
+
+    def read(text: str) -> Parsed:
+        answer = read_numbers(text, versions[0], rule == "responsibility", place)
+        if is_count:
+            answer = replace(answer, typed=TypedNumbers.exactly(answer.values).typed)
+        return Parsed(replace(answer, any_order=any_order), written(answer.values))
+
+    judge = NumberJudge(rule, versions, hint, suspects, rounded_early, may_drift)
+    return Question(line, rule, step, written(versions[0]), read, judge)
+
+
+@dataclass(frozen=True)
+class NumberJudge:
+    """Marks the numbers that a student gave. `number_question` explains the fields."""
+
+    rule: str
+    versions: Sequence[ArrayLike]
+    hint: str
+    suspects: Suspects
+    rounded_early: Callable[[], Iterable[ArrayLike]]
+    may_drift: bool
+
+    def __call__(self, answer: TypedNumbers) -> Mark:
+        fits = answer.fit(*self.versions) or (
+            answer.is_rounded and any(map(answer.fit, self.rounded_early()))
+        )
         why_unsure = answer.conflict if fits else answer.ambiguity
         if why_unsure:
             raise InputError(why_unsure)
         if fits:
             return right(answer)
-        return replace(mark_of_miss(answer), is_close=answer.is_close_to(versions[0]))
+        is_close = answer.is_rounded and self._is_within(answer, lambda x: abs(x.value) / 100)
+        return replace(self._mark_of_miss(answer), is_close=is_close)
 
-    def mark_of_miss(answer: TypedNumbers) -> Mark:
-        """Mark an answer that is not right, with the hint that best says why."""
-        if answer.fit(*versions, allow_few_digits=True):
-            return wrong(answer, "Give at least two significant digits, or the exact value.")
-        is_blurred = answer.fit(*versions, allow_few_digits=True, use_coarse_tolerance=True)
+    def _is_within(self, answer: TypedNumbers, margin: Callable[[TypedNumber], float]) -> bool:
+        """Return whether the answer would fit if each number could be off by its `margin` more."""
+        return answer.widened(margin).fit(*self.versions)
+
+    def _mark_of_miss(self, answer: TypedNumbers) -> Mark:
+        """Mark an answer that does not fit, with the hint that best says why."""
+        is_probability = self.rule == "responsibility"
+        is_too_short = self._is_within(answer, lambda x: _shortfall(x, is_probability))
         # So many slips give a responsibility of 0 or 1 that it shows none of them.
-        if not (is_blurred and is_probability) and (found := suspects(answer.fit)):
-            return wrong(answer, hint, found)
-        if is_blurred:
-            return wrong(answer, "If you rounded it, keep more places. " + hint)
-        if answer.fit(*versions, units=3):
-            # A responsibility comes from densities that the sheet does not show being rounded.
-            status = Status.UNDECIDED if is_probability else Status.WRONG
-            return Mark(status, "A last digit is off. Round only at the end.", reading=answer)
-        if replace(answer, any_order=True).fit(*versions):
-            return wrong(answer, "These are the right numbers, in the wrong order.")
-        return wrong(answer, hint)
+        if not (is_too_short and is_probability) and (found := self.suspects(answer.fit)):
+            return wrong(answer, self.hint, found)
+        if self.may_drift and answer.is_rounded and not _is_short(self.versions[0]):
+            if self._is_within(answer, _drift):
+                return right(answer)
+            if is_probability and not is_too_short and self._is_within(answer, lambda _: 0.01):
+                near = "This is near. Whether early rounding explains it is for a person to say."
+                return Mark(Status.UNDECIDED, near, reading=answer)
+        if is_too_short:
+            return wrong(answer, f"If you rounded it, keep more places. {self.hint}")
+        if answer.is_rounded and self._is_within(answer, lambda x: x.last_digit):
+            return wrong(answer, "Your last digit is off. Keep more digits while you work.")
+        if replace(answer, any_order=True).fit(*self.versions):
+            mark = wrong(answer, "These are the right numbers, but in the wrong order.")
+            return replace(mark, is_exchange=self.rule in _ONE_FOR_EACH_CLUSTER)
+        return wrong(answer, self.hint)
 
-    return Question(line, rule, step, written(versions[0]), judge)
+
+def _shortfall(number: TypedNumber, is_probability: bool) -> float:
+    """Return how far off a number may be if it was rounded to fewer digits than we ask for."""
+    if number.most - number.least > number.last_digit:
+        return 0
+    return min(number.last_digit, 0.1 if is_probability else 1) / 2
+
+
+def _drift(number: TypedNumber) -> float:
+    """Return how far off a result may be because its working was rounded to two or three places."""
+    size = abs(number.value)
+    return max(0.003 * size, min(0.005, 0.05 * size))
+
+
+def _is_short(values: ArrayLike) -> bool:
+    """Return whether the values end within two places, so that their working needs no rounding."""
+    return bool(np.allclose(flat(values), flat(values).round(2), rtol=0, atol=1e-9))
 
 
 def carried(mark: Mark, exact: ArrayLike) -> Versions[Floats]:

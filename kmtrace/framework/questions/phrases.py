@@ -32,7 +32,7 @@ _GOES_ON = re.compile(
 def _normalized(text: str) -> str:
     """Return an answer in lower case, with n't spelt out, and no punctuation at its ends."""
     text = re.sub(r"n['’]t\b", " not", text.casefold())
-    return " ".join(text.strip(" .!*`()").split())
+    return " ".join(text.strip(" .!*`()\"'“”‘’").split())
 
 
 def is_same(text: str, stage: str = "") -> bool:

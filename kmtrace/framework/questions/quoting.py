@@ -8,11 +8,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from kmtrace.errors import InputError
 from kmtrace.framework.questions.phrases import is_blank
-from kmtrace.framework.questions.question import Mark, Question
+from kmtrace.framework.questions.question import Question
+from kmtrace.framework.questions.working import Parsed
 
 QUOTED = r'"(?:[^"\\]|\\.)*"'
 _CURLY = "“([^“”]*)”"  # as a word processor types them
@@ -40,26 +39,32 @@ class Quoting:
     def applied_to(self, question: Question) -> Question:
         """Return the question, able to read quoted names, with few quotes in its own answer."""
 
-        def judge(text: str) -> Mark:
-            """Mark an answer, after replacing each quoted name by its placeholder."""
+        def read(text: str) -> Parsed:
+            """Read an answer, after replacing each quoted name by its placeholder."""
             try:
-                return question.judge(re.sub(f"{QUOTED}|{_CURLY}", self._as_placeholder, text))
+                parsed = question.read(re.sub(f"{QUOTED}|{_CURLY}", self._as_placeholder, text))
             except InputError as error:
                 raise InputError(self._with_names(str(error))) from error
+            return parsed._replace(text=re.sub(QUOTED, _bare_if_simple, parsed.text))
 
-        quoting = replace(question, judge=judge)
+        quoting = replace(question, read=read)
         return replace(quoting, answer=_with_few_quotes(quoting))
 
     def _as_placeholder(self, found: re.Match[str]) -> str:
-        """Return the placeholder for a matched quoted name, or the match if no point has it."""
+        """Return the placeholder for a matched quoted name, or its bare text if no point has it."""
         row = self._rows.get(found[0] if found[1] is None else f'"{found[1]}"')
-        return found[0] if row is None else placeholder(row)
+        return found[0][1:-1] if row is None else placeholder(row)
 
     def _with_names(self, message: str) -> str:
         """Return an error message with each placeholder turned back into its quoted name."""
         for name, row in self._rows.items():
             message = message.replace(placeholder(row), name)
         return message
+
+
+def _bare_if_simple(name: re.Match[str]) -> str:
+    """Return a matched quoted name without its quotes, if a person can read it so."""
+    return name[0][1:-1] if _MAY_BE_BARE.fullmatch(name[0][1:-1]) else name[0]
 
 
 def _with_few_quotes(question: Question) -> str:
@@ -77,7 +82,7 @@ def _with_few_quotes(question: Question) -> str:
         """Return whether the answer means the same with the names in `bare` unquoted."""
         text = written(bare)
         mark = question.mark(text)
-        is_same = mark.status is meant.status and np.array_equal(mark.reading, meant.reading)  # type: ignore[arg-type]
+        is_same = (mark.status, mark.understood) == (meant.status, meant.understood)
         return is_same and not is_blank(text)
 
     if reads_the_same(simple):

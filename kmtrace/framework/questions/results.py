@@ -21,23 +21,32 @@ def ask_results(questions: Iterable[Question], ask: Ask, may_differ: bool = Fals
 def count_question(prompt: str, step: int, iterations: int, is_extra: bool = False) -> Question:
     """Return the question of how many iterations a run takes, whose answer is `iterations`."""
 
-    def judge(text: str) -> Mark:
-        """Parse an answer as a whole number, and mark it against the count of iterations."""
+    def judge(given: int) -> Mark:
         hint = "Look again at the rule for stopping, and count the iteration that meets it."
-        return right(None) if read_whole(text) == iterations else wrong(None, hint)
+        return right(None) if given == iterations else wrong(None, hint)
 
-    line = Line("", "iterations", "iterations", prompt, "a whole number", is_extra=is_extra)
-    return Question(line, "stopping", step, str(iterations), judge)
+    line = Line(
+        "",
+        "iterations",
+        "iterations",
+        prompt,
+        "a whole number",
+        is_extra=is_extra,
+        wanted="the number of iterations",
+    )
+    return Question(line, "stopping", step, str(iterations), read_whole, judge)
 
 
 def _lenient(question: Question) -> Question:
     """Return the question, changed to mark an unexplained wrong answer as undecided."""
 
-    def judge(text: str) -> Mark:
+    def judge(given: object) -> Mark:
         """Mark an answer as the question does, but undecided if wrong for no known reason."""
-        mark = question.judge(text)
+        mark = question.judge(given)
         if mark.status is Status.WRONG and not mark.explanations:
-            return Mark(Status.UNDECIDED, "Ours differs, but you may have broken a tie otherwise.")
+            return Mark(
+                Status.UNDECIDED, "Our answer differs, but you may have broken a tie another way."
+            )
         return mark
 
     return replace(question, judge=judge)

@@ -1,9 +1,10 @@
 """Numbers as a student typed them: their values, and how far each may have been rounded."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,28 +13,43 @@ from numpy.typing import ArrayLike
 from kmtrace.engine.frozen import Floats
 from kmtrace.errors import InputError
 from kmtrace.framework.questions.entries import Entry, Place, entries, plain
+from kmtrace.framework.questions.working import Parsed
 from kmtrace.words import SUBSCRIPTS, quoted
 
 NOISE = 1e-12  # the rounding error of our own doubles, relative to the number
-TWO_PLACES = 0.005  # how far 0.10 or 1.00 may be off, even if its zeros are left out
-WORKING_TOLERANCE = (
-    0.05  # how near working must come to its result, since it may use rounded values
-)
+WORKING_TOLERANCE = 0.05  # how near working must come to its result, as it may use rounded values
+MOST_DECIMALS = 30  # in one expression, whose rounding is followed through
+
+_DECIMAL = re.compile(r"\d*\.\d+")
+_GROUPED = {  # numbers with marks between their thousands, by their decimal mark
+    ".": re.compile(r"[-−]?[1-9]\d{0,2}([, '’]\d{3})+(\.\d+)?"),
+    ",": re.compile(r"[-−]?[1-9]\d{0,2}([. '’]\d{3})+(,\d+)?"),
+}
 
 
 class TypedNumber(NamedTuple):
-    """One number that a student typed, with how far its rounding may have moved it."""
+    """One number that a student typed, with the values that it may stand for if it is rounded."""
 
     value: float
-    tolerance: float  # half of its last place, if it looks rounded; otherwise 0
-    is_precise: bool  # enough digits to count as rounded
-    coarse_tolerance: float = 0.0  # how far it may be off, if it has too few digits to be accepted
+    least: float
+    most: float
+    last_digit: float = 0.0  # the place value of the last digit that was typed; 0 for a fraction
 
-    def is_near(self, value: float) -> bool:
-        """Return whether `value` is within 5% of this number, beyond what rounding explains."""
-        return abs(value - self.value) <= WORKING_TOLERANCE * abs(value) + max(
-            self.tolerance, self.coarse_tolerance
-        )
+    @staticmethod
+    def exact(value: float) -> "TypedNumber":
+        """Return a number that stands for its own value alone."""
+        return TypedNumber(value, value, value)
+
+    def widened(self, by: float) -> "TypedNumber":
+        """Return this number, standing also for the values within `by` of those that it does."""
+        return self._replace(least=self.least - by, most=self.most + by)
+
+    def stands_for(self, values: Floats) -> bool:
+        """Return whether this is one of the values or, if it is rounded, lies among them."""
+        noise = NOISE * (abs(self.value) or 0.01)
+        if self.least == self.most:
+            return bool(np.abs(values - self.value).min() <= noise)
+        return bool(values.min() <= self.most + noise and self.least - noise <= values.max())
 
 
 @dataclass(frozen=True)
@@ -48,7 +64,7 @@ class TypedNumbers:
     @staticmethod
     def exactly(values: ArrayLike) -> "TypedNumbers":
         """Return these values as an answer that is exact, with no allowance for rounding."""
-        return TypedNumbers(tuple(TypedNumber(value, 0.0, True) for value in flat(values).tolist()))
+        return TypedNumbers(tuple(map(TypedNumber.exact, flat(values).tolist())))
 
     @property
     def values(self) -> Floats:
@@ -57,42 +73,22 @@ class TypedNumbers:
     @property
     def is_rounded(self) -> bool:
         """Whether any of the numbers is a decimal that may have been rounded."""
-        return any(number.tolerance and number.value % 1 for number in self.typed)
+        return any(number.least < number.most and number.value % 1 for number in self.typed)
 
-    def is_close_to(self, values: ArrayLike) -> bool:
-        """Return whether the answer is rounded, and each number is within about 1% of `values`."""
-        allowed = np.abs(flat(values)) / 100 + [2 * number.tolerance for number in self.typed]
-        return self.is_rounded and bool((np.abs(self.values - flat(values)) <= allowed).all())
+    def widened(self, by: Callable[[TypedNumber], float]) -> "TypedNumbers":
+        """Return the answer with each number allowed to be further off, by `by(number)`."""
+        return replace(self, typed=tuple(number.widened(by(number)) for number in self.typed))
 
-    def fit(
-        self,
-        *versions: ArrayLike,
-        units: float = 1,
-        allow_few_digits: bool = False,
-        use_coarse_tolerance: bool = False,
-    ) -> bool:
+    def fit(self, *versions: ArrayLike) -> bool:
         """Return whether the typed numbers match the right ones, allowing for their rounding.
 
-        Each of `versions` is one acceptable list of values. A number must equal its value in one of
-        them or, if it is rounded, lie among them. `units` multiplies each number's tolerance.
-        `allow_few_digits` lets a number with too few digits count as rounded, and
-        `use_coarse_tolerance` holds each number to its coarse tolerance.
+        Each of `versions` is one acceptable list of values.
         """
         table = np.array([flat(version) for version in versions])
         typed = list(self.typed)
         if self.any_order:
             table, typed = np.sort(table), sorted(typed)
-        for (value, tolerance, is_precise, coarse_tolerance), column in zip(
-            typed, table.T, strict=True
-        ):
-            tolerance = max(tolerance, coarse_tolerance) if use_coarse_tolerance else tolerance
-            noise = NOISE * (abs(value) or 0.01)
-            allowed = noise + tolerance * units * (1 + 1e-9)
-            is_among = column.min() - allowed <= value <= column.max() + allowed
-            is_rounded = tolerance > 0 and (is_precise or allow_few_digits)
-            if not (np.abs(column - value).min() <= noise or (is_rounded and is_among)):
-                return False
-        return True
+        return all(number.stands_for(x) for number, x in zip(typed, table.T, strict=True))
 
 
 def flat(values: ArrayLike) -> Floats:
@@ -115,32 +111,42 @@ def read_numbers(
 ) -> TypedNumbers:
     """Parse an answer into as many numbers as `like` has, in the order of their labels.
 
-    The size of `like` settles only whether 1,234 is near to one or to a thousand.
+    The size of `like` settles only whether 1,234 is near to one or to a thousand. A probability
+    that is written 0 may be a small one, rounded.
     """
-    found = entries(plain(text), flat(like).size, place)
-    found, ambiguity = _sorted_by_label(found, place)
-    is_large = bool(np.abs(flat(like)).max() >= 100)
+    sizes = np.abs(flat(like)).tolist()
+    found, ambiguity = _sorted_by_label(entries(plain(text), len(sizes), place), place)
     conflict = ambiguity
     typed = []
-    for entry in found:
-        written, is_sure = _without_remark(_standard_notation(entry.value, is_large))
-        number = _parse_number(written, is_probability)
+    for entry, size in zip(found, sizes, strict=True):
+        written, is_sure = _without_remark(_standard_notation(entry.value, size))
+        number = _parse_number(written)
+        if number.value == 0 and (is_probability or entry.value.startswith("~")):
+            number = number._replace(most=min(number.last_digit, 0.01))
         typed.append(number)
         if not is_sure:
             ambiguity = f"Is {quoted(written)} a product? Put * in it, or give the number alone."
         for working in entry.working:
-            with suppress(InputError):  # such as min(6, 8), which we do not check
-                if not number.is_near(_parse_number(_standard_notation(working, is_large)).value):
-                    conflict = f"{quoted(working)} is not {quoted(written)}. Which is your answer?"
+            if not _leads_to(_standard_notation(working, size), number):
+                conflict = f"{quoted(working)} is not {quoted(written)}. Which is your answer?"
     return TypedNumbers(tuple(typed), conflict=conflict, ambiguity=ambiguity)
 
 
-def read_whole(text: str) -> int:
+def _leads_to(working: str, result: TypedNumber) -> bool:
+    """Return whether working comes to about its result. Working that we cannot evaluate passes."""
+    try:
+        value = _parse_number(working).value
+    except InputError:  # such as min(6, 8)
+        return True
+    return abs(value - result.value) <= WORKING_TOLERANCE * abs(value) + result.last_digit
+
+
+def read_whole(text: str) -> Parsed:
     """Parse an answer that must be one whole number, or raise InputError."""
-    answer = read_numbers(text, like=0)
+    answer = read_numbers(text, like=1000)
     if answer.conflict or not answer.values[0].is_integer():
         raise InputError("Give a whole number.")
-    return int(answer.values[0])
+    return Parsed(int(answer.values[0]), f"{answer.values[0]:.0f}")
 
 
 def _sorted_by_label(found: list[Entry], place: Place) -> tuple[list[Entry], str]:
@@ -160,13 +166,18 @@ def _sorted_by_label(found: list[Entry], place: Place) -> tuple[list[Entry], str
     return [entry for _, entry in sorted(zip(places, found, strict=True))], ""
 
 
-def _standard_notation(text: str, is_large: bool) -> str:
+def _standard_notation(text: str, size: float) -> str:
     """Rewrite a number's mixed fraction, decimal comma or thousands marks for the parser.
 
-    `is_large` says that the right answer is large, so that 1,234 is over a thousand.
+    `size` is about how large the number should be, which tells 1,234 from 1.234.
     """
-    if (is_large or "." in text) and re.fullmatch(r"[-−]?\d{1,3}([, ]\d{3})+(\.\d+)?", text):
-        return re.sub("[, ]", "", text)
+    text = text.lstrip("~ ")
+    for decimal_mark, pattern in _GROUPED.items():
+        if pattern.fullmatch(text):
+            number = re.sub(rf"[^-−\d{decimal_mark}]", "", text).replace(",", ".")
+            may_be_decimal = re.fullmatch(r"[-−]?\d+[.,]\d{3}", text)
+            if not may_be_decimal or float(number.lstrip("-−")) < 30 * size:
+                return number
     mixed = re.fullmatch(r"([-−]?)(\d+)(?: (?:and )?(\d+)/(\d+)| ?([¼-¾⅐-⅞]))", text)
     if mixed and (mixed[5] or float(mixed[3]) < float(mixed[4])):
         return f"{mixed[1]}({mixed[2]} + {mixed[5] or f'{mixed[3]}/{mixed[4]}'})"
@@ -184,48 +195,45 @@ def _without_remark(text: str) -> tuple[str, bool]:
         return text, True
     with suppress(InputError):
         first, second = _parse_number(both[1]), _parse_number(both[3])
-        if (
-            both[2]
-            and abs(first.value - second.value) <= first.tolerance + second.tolerance + NOISE
+        if both[2] and (
+            first.stands_for(flat(second.value)) or second.stands_for(flat(first.value))
         ):
             return both[1], True
     return text, False
 
 
-def _parse_number(text: str, is_probability: bool = False) -> TypedNumber:
-    """Evaluate one typed number or expression, and judge from its digits how it was rounded."""
+def _parse_number(text: str) -> TypedNumber:
+    """Evaluate one typed number or expression, and find the values that it may be a rounding of."""
     from kmtrace.expressions.constants import read_constant  # its parser is slow to load
 
-    if cut := re.fullmatch(r"([-−]?\d*\.(\d+))(?:\.\.\.?|…)", text):  # not rounded, but cut short
-        return TypedNumber(float(read_constant(cut[1])), 10.0 ** -len(cut[2]), len(cut[2]) > 1)
+    text = re.sub(r"(?<=\d)(?:\.\.\.?|…)$", "", text)  # 0.333… is cut off, as 0.333 may be
     constant = read_constant(text)
-    value, places = float(constant), constant.places
-    if not abs(value) < 1e100:
+    if not abs(value := float(constant)) < 1e100:
         raise InputError(f"{quoted(text)} is too large to work with.")
-    may_lack_zeros = is_probability or abs(value) >= 0.1
-    if places is not None:
-        has_digits = (constant.significant_digits or 0) >= 2
-        tolerance = 10.0 ** -max(places, -100) / 2
-        if not has_digits and places < 2 and may_lack_zeros:
-            return TypedNumber(
-                value,
-                TWO_PLACES,
-                True,
-                coarse_tolerance=min(tolerance, 0.05) if is_probability else tolerance,
-            )
-        return TypedNumber(
-            value, tolerance, has_digits or (places >= 2 and (is_probability or value != 0))
-        )
-    if decimals := re.findall(r"\.(\d{2,})", text):  # such as sqrt(16.53)
-        return TypedNumber(value, 10.0 ** -max(map(len, decimals)) / 2, True)
-    if "/" in text and (rounded := re.findall(r"[1-9]\d+\.\d", text)):  # such as 21.3/29.9
-        return TypedNumber(value, abs(value) * sum(0.05 / float(x) for x in rounded), True)
-    if not (whole := re.fullmatch(r"[-−]?(\d+)", text)):
-        return TypedNumber(value, 0, True)
-    if len(whole[1]) > 2:
-        tolerance = 0.5
-    elif may_lack_zeros:
-        tolerance = TWO_PLACES
-    else:
-        tolerance = 0
-    return TypedNumber(value, tolerance, True, coarse_tolerance=0.05 if is_probability else 0.5)
+    if constant.places is None and not constant.is_whole:
+        return _with_rounded_decimals(text, value)
+    last_digit = 10.0 ** -max(constant.places or 0, -100)
+    if not constant.span:
+        return TypedNumber(value, value, value, last_digit)
+    near, far = map(float, constant.span)
+    far -= (far - value) / 1e6  # 4.66 is not 4.67 cut off
+    return TypedNumber(value, min(near, far), max(near, far), last_digit)
+
+
+def _with_rounded_decimals(expression: str, value: float) -> TypedNumber:
+    """Return the value of an expression such as sqrt(44.2), whose decimals may be rounded.
+
+    Each decimal in turn is moved to both ends of what it stands for, to see how the value moves.
+    """
+    from kmtrace.expressions.constants import read_constant
+
+    below = above = 0.0
+    for found in islice(_DECIMAL.finditer(expression), MOST_DECIMALS):
+        decimal, moves = _parse_number(found[0]), [0.0]
+        for end in (decimal.least, decimal.most):
+            moved = f"{expression[: found.start()]}{end:.20f}{expression[found.end() :]}"
+            with suppress(InputError):
+                moves.append(float(read_constant(moved)) - value)
+        below, above = below - min(moves), above + max(moves)
+    limit = WORKING_TOLERANCE * abs(value)
+    return TypedNumber(value, value - min(below, limit), value + min(above, limit))

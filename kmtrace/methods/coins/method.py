@@ -60,7 +60,7 @@ class CoinMixture(Traced[steps.CoinsTrace, CoinsStory]):
     function = staticmethod(trace_coins)
     trace_type = steps.CoinsTrace
     story_type = CoinsStory
-    task_in_words = "Fit the coins by EM. Give the responsibilities, weights and biases."
+    task_in_words = "Fit the coins by EM."
     topics = (*PARAMETERS, "responsibilities", "log-likelihood", "iterations")
     records = {  # noqa: RUF012
         "coins": Coins,

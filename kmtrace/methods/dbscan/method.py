@@ -37,7 +37,7 @@ class Dbscan(DistanceMethod[steps.DbscanTrace, DbscanStory]):
     function = staticmethod(trace_dbscan)
     trace_type = steps.DbscanTrace
     story_type = DbscanStory
-    task_in_words = "Find the core, border and noise points, and the clusters."
+    task_in_words = "Run DBSCAN."
     topics = ("neighbours", "core", "border", "noise", "clusters")
     records = {"start": steps.Start, "count": steps.Count, "grow": steps.Grow, "end": steps.End}  # noqa: RUF012
     options = (

@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from kmtrace.framework.questions.numbers import example, written
-from kmtrace.framework.questions.question import Line
+from kmtrace.framework.questions.question import Line, first_iterations
 from kmtrace.framework.task import Task
-
-ITERATIONS = 3  # on a blank sheet, unless the exercise allows fewer
 
 
 class Lines(ABC):
@@ -44,6 +42,8 @@ class Lines(ABC):
         """Return the lines of the M step, without those of parameters that are held fixed."""
         of_components = [line for j in range(self._k) for line in self.of_component(j)]
         fixed = self._task["fixed"] or ()
+        if "variances" in fixed:
+            fixed = (*fixed, "standard deviations")
         return [line for line in (self.weights(), *of_components) if line.topic not in fixed]
 
     def e_step(self) -> list[Line]:
@@ -55,6 +55,6 @@ class Lines(ABC):
         """Yield the lines of a blank sheet, which has the first few iterations."""
         if begins_with_e:
             yield from cls(task, k, 0).e_step()
-        for iteration in range(1, min(task["max_iter"], ITERATIONS) + 1):
+        for iteration in first_iterations(task["max_iter"]):
             lines = cls(task, k, iteration)
             yield from (*lines.m_step(), *lines.e_step())

@@ -27,8 +27,14 @@ class Gmm(Traced[steps.GmmTrace, GmmStory]):
     function = staticmethod(trace_gmm)
     trace_type = steps.GmmTrace
     story_type = GmmStory
-    task_in_words = "Fit the mixture by EM. Give the responsibilities and the parameters."
-    topics = (*PARAMETERS, "responsibilities", "log-likelihood", "iterations")
+    task_in_words = "Fit the mixture by EM."
+    topics = (
+        *PARAMETERS,
+        "standard deviations",
+        "responsibilities",
+        "log-likelihood",
+        "iterations",
+    )
     records = {  # noqa: RUF012
         "mixture": Mixture,
         "settings": Settings,

@@ -27,7 +27,7 @@ class Hierarchy(DistanceMethod[HierarchyTrace, HierarchyStory]):
     function = staticmethod(trace_hierarchy)
     trace_type = HierarchyTrace
     story_type = HierarchyStory
-    task_in_words = "Merge until one cluster is left. Give each merge and its height."
+    task_in_words = "Merge until one cluster is left."
     topics = ("merges", "heights", "distances", "cut")
     records = {"start": Start, "merge": Merge}  # noqa: RUF012
     matrices = ("distances", "similarities")

@@ -49,7 +49,7 @@ class KMeans(Traced[steps.KMeansTrace, KMeansStory]):
     function = staticmethod(trace_kmeans)
     trace_type = steps.KMeansTrace
     story_type = KMeansStory
-    task_in_words = "Run k-means. Give the clusters and the centroids of each iteration."
+    task_in_words = "Run k-means."
     topics = ("start", "clusters", "repairs", "centroids", "distortion", "stop", "iterations")
     records = {  # noqa: RUF012
         "placement": Placement,

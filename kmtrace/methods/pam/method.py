@@ -42,7 +42,7 @@ class Pam(DistanceMethod[steps.PamTrace, PamStory]):
     function = staticmethod(trace_pam)
     trace_type = steps.PamTrace
     story_type = PamStory
-    task_in_words = "Run PAM. Give the clusters, the cost and the best swap of each iteration."
+    task_in_words = "Run PAM."
     topics = ("picks", "clusters", "cost", "swap", "medoids")
     records = {"start": steps.Start, "pick": steps.Pick, "assign": steps.Assign, "swap": steps.Swap}  # noqa: RUF012
     options = (

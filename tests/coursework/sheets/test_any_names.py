@@ -7,7 +7,8 @@ import pytest
 from sweeps import sweep
 
 from kmtrace.coursework import parse_exercise
-from kmtrace.coursework.sheets.marker import mark_sheet, questions
+from kmtrace.coursework.sheets.asked import questions
+from kmtrace.coursework.sheets.marker import mark_sheet
 from kmtrace.coursework.sheets.sheet import open_sheet, read_answers
 from kmtrace.coursework.sheets.template import answer_key
 from kmtrace.framework.status import Status

@@ -8,7 +8,8 @@ from paths import STORED
 
 from kmtrace.coursework import bundled_exercises, load_exercise, parse_exercise, work
 from kmtrace.coursework.practice import Practice
-from kmtrace.coursework.sheets.marker import mark_sheet, questions
+from kmtrace.coursework.sheets.asked import questions
+from kmtrace.coursework.sheets.marker import mark_sheet
 
 STORED_V1 = STORED / "v1"
 
@@ -146,8 +147,11 @@ def test_a_plain_slip_gets_a_hint_and_no_name(text, key, typed):
 @pytest.mark.parametrize(
     ("typed", "status"),
     [
-        *((text, "right") for text in ("14/3", "4.67", "4.7", "4,667", "(25+1+16)/9", "D = 14/3")),
-        *((text, "wrong") for text in ("4.66", "5", "4.6", "-14/3", "4.667000")),
+        *(
+            (text, "right")
+            for text in ("14/3", "4.67", "4.7", "4,667", "4.66", "4.6", "(25+1+16)/9", "D = 14/3")
+        ),
+        *((text, "wrong") for text in ("4.61", "5", "4", "4.5", "-14/3", "4.6612")),
         *((text, "unreadable") for text in ("", "x", "1/0", "9^9^9", "len('abc')", "1, 2")),
     ],
 )
@@ -196,7 +200,7 @@ def test_unnamed_points_answer_to_their_coordinates():
     assert mark(text, "iteration 1 clusters", "{(0, −6), (0,0)} {( 4, 4.5)} {}").status == "right"
     assert mark(text, "iteration 1 clusters", "{(0,-6)} {(0,0), (4,4.5)} {}").status == "wrong"
     assert mark(text, "iteration 1 centroid c2", "stays").status == "right"
-    assert "another centroid" in mark(text, "iteration 1 centroid c0", "(4, 4.5)").hint
+    assert "where c1 goes" in mark(text, "iteration 1 centroid c0", "(4, 4.5)").hint
 
 
 def test_a_wrong_pick_costs_once():

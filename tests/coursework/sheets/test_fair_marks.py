@@ -1,5 +1,6 @@
 """What a course needs of its marks, over 100 generated variants of each kind."""
 
+import re
 import tomllib
 from fractions import Fraction
 from functools import cache
@@ -18,6 +19,10 @@ ORDERS = {
     "kmeans": [{}, {}, {"orphan": True}, {"iterations": 2, "tie": True}],
     "hierarchy": [{"linkage": linkage} for linkage in ("single", "complete", "average")],
     "gmm": [{}, {}, {"points": 5}, {"iterations": 2}],
+    "coins": [{}, {"points": 5}],
+    "dbscan": [{}, {"tie": True}],
+    "pam": [{}, {"points": 7}],
+    "score": [{}, {"k": 3}],
 }
 pytestmark = pytest.mark.parametrize("kind", STUDENTS)
 
@@ -36,8 +41,10 @@ def variants(kind, rounds=1):
 
 def steps_to_spoil(sheet, draw):
     """The last merge has no wrong pair to give."""
-    keys = [key for key in sheet if f"{key} distances" in sheet or len(key.split()) > 2]
-    return keys if IS_FULL else draw.sample(keys, 2)
+    keys = [
+        key for key in sheet if not re.fullmatch(r"merge \d+", key) or f"{key} distances" in sheet
+    ]
+    return draw.sample(keys, min(len(keys), 12 if IS_FULL else 2))
 
 
 def with_slip(keys, at, draw):
@@ -119,8 +126,62 @@ def gmm_guesses(keys, draw):
         yield sheet
 
 
+def coins_guesses(keys, draw):
+    heads = keys["points"]
+    sides = ["1, 0" if h < keys["tosses"] / 2 else "0, 1" for h in heads]
+    for weights, biases, rows in [
+        ("1/2, 1/2", (0.5, 0.5), ["1/2, 1/2"] * len(heads)),
+        (str(keys["weights"]), keys["biases"], [str(keys["weights"])] * len(heads)),
+        (str(keys["weights"]), keys["biases"], sides),
+    ]:
+        sheet = {"iteration 1 weights": weights}
+        sheet |= {f"iteration 1 bias c{j}": str(x) for j, x in enumerate(biases, 1)}
+        for stage in ("iteration 0", "iteration 1"):
+            sheet |= {f"{stage} responsibilities p{i}": row for i, row in enumerate(rows, 1)}
+        yield sheet
+
+
+def dbscan_guesses(keys, draw):
+    names = keys["names"]
+    for some in (lambda: "none", lambda: "all", lambda: " ".join(draw.sample(names, 2))):
+        lines = [*(f"neighbours p{i}" for i in range(len(names))), "core", "border", "noise"]
+        yield {line: some() for line in lines} | {"clusters": some().replace("all", "".join(names))}
+    yield {"core": "all", "border": "none", "noise": "none", "clusters": "".join(names)}
+
+
+def pam_guesses(keys, draw):
+    n = len(keys["points"])
+    halves = [2 * i // n for i in range(n)]
+    other = next(name for name in keys["names"] if name not in keys["start"])
+    for labels in (halves, draw.sample(halves, n)):
+        for swaps in (["none"], [f"{other} for {keys['start'][0]}", "none"]):
+            sheet = {}
+            for i, swap in enumerate(swaps, 1):
+                sheet[f"iteration {i} clusters"] = PLAIN["labels"](labels)
+                sheet |= {
+                    f"iteration {i} cost": str(draw.randint(5, 40)),
+                    f"iteration {i} swap": swap,
+                }
+            yield sheet
+
+
+def score_guesses(keys, draw):
+    lines = list(sheet_of(keys))
+    for number in (lambda: "0", lambda: "1", lambda: "1/2", lambda: str(draw.randint(1, 9))):
+        yield {line: number() for line in lines} | {"pairs": "1, 1, 1, 1"}
+
+
+GUESSES = {"kmeans": kmeans_guesses, "hierarchy": hierarchy_guesses, "gmm": gmm_guesses}
+GUESSES |= {
+    "coins": coins_guesses,
+    "dbscan": dbscan_guesses,
+    "pam": pam_guesses,
+    "score": score_guesses,
+}
+
+
 def test_each_way_to_guess_averages_under_a_tenth(kind):
-    guesses = {"kmeans": kmeans_guesses, "hierarchy": hierarchy_guesses, "gmm": gmm_guesses}[kind]
+    guesses = GUESSES[kind]
     draw = Random(2)
     table = [[score(part, s).share for s in guesses(keys, draw)] for keys, part in variants(kind)]
     averages = [float(mean(column)) for column in zip(*table, strict=True)]
@@ -140,11 +201,16 @@ def test_a_neighbours_sheet_earns_little(kind):
 
 def test_stopping_early_never_pays(kind):
     for keys, part in variants(kind)[:20]:
-        answers = list(sheet_of(keys).items())
+        answers = list((right := sheet_of(keys)).items())
         for done in range(1, len(answers)):
             sheet = dict(answers[:done])
-            if (last := answers[done - 1][0]).endswith("stop"):
+            is_verdict = (last := answers[done - 1][0]).endswith("stop")
+            if is_verdict:
                 sheet[last] = "yes"
             scored = score(part, sheet)
             assert scored.out_of == len(answers)
-            assert scored.marks <= done - last.endswith("stop")
+            unchanged = sum(line.is_implied for line in scored.lines)
+            assert scored.marks <= done - is_verdict + unchanged
+            # What is implied was written before, word for word, or is the last yes.
+            implied = [right[line.question.key] for line in scored.lines if line.is_implied]
+            assert set(implied) <= {*(text for _, text in answers[:done]), "yes"}

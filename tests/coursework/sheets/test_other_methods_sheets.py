@@ -1,18 +1,11 @@
 """Sheets on DBSCAN, PAM, coins and the measures of a clustering."""
 
-from functools import cache
-from statistics import mean
-
 import pytest
 from paths import ROOT, STORED
-from sweeps import sweep
 
 from kmtrace.coursework import load_exercise, parse_exercise
-from kmtrace.coursework.generating import generate, order_for
 from kmtrace.coursework.practice import Practice
-from kmtrace.coursework.sheets.marker import questions
 from kmtrace.coursework.sheets.scoring import score
-from kmtrace.coursework.sheets.template import template
 
 PARTS = {
     "dbscan": load_exercise("shared-border").parts[0],
@@ -215,26 +208,6 @@ def test_a_stored_sheet_earns_full_marks(cli):
     stored = STORED
     shown = cli("check", stored / "v1" / "chapter.toml", stored / "v2" / "chapter.answers")
     assert "50 of 50" in shown.stdout
-
-
-@cache
-def variants(kind):
-    seeds = range(sweep(12, short=4))
-    return [parse_exercise(generate(order_for(kind), str(seed)), "test") for seed in seeds]
-
-
-def key_of(exercise):
-    return {question.key: question.answer for question in questions(exercise.parts[0])}
-
-
-@pytest.mark.parametrize("kind", ["dbscan", "pam", "score", "coins"])
-def test_a_variants_key_earns_full_marks_and_its_neighbours_little(kind):
-    shares = []
-    for exercise, neighbour in zip(variants(kind), variants(kind)[1:], strict=False):
-        assert score(exercise.parts[0], key_of(exercise)).share == 1
-        assert all(f"\n{key} = \n" in template(exercise) for key in key_of(exercise))
-        shares.append(score(exercise.parts[0], key_of(neighbour)).share)
-    assert mean(shares) < 0.15
 
 
 @pytest.mark.parametrize(

@@ -113,7 +113,13 @@ CASES = [
     (EM, "iteration 1 responsibilities p3", "0, 1|0.00, 1.00|2.5 x 10^-3, 0.9975", "1/2 each", ""),
     (CLASH, "iteration 1 clusters", "c1 = {A1, C2}, c2 = {C1}|C1: {A1, C2} C2: {C1}", "", ""),
     (UNNAMED, "merge 2", "{1, 2} {3}|p1p2 + p3|1 + 3", "{1, 3} {2}", ""),
-    (LARGE, "iteration 1 distortion", "1,250|1 250|1,250.0", "1.250|1,251", ""),
+    (
+        LARGE,
+        "iteration 1 distortion",
+        "1,250|1 250|1,250.0|1.250|1.250,00|1 250,0",
+        "1,251|1.25",
+        "",
+    ),
 ]
 ANSWERS = [
     pytest.param(text, key, typed, status, id=f"{key} = {typed}")
@@ -140,7 +146,7 @@ def test_an_answer(text, key, typed, status):
         (MEANS, "iteration 1 distortion", "iteration 1 distortion =\n54", "right"),
         (MEANS, "iteration 1 distortion", "iteration 1 distortion = 52 +\n 2\n = 54", "right"),
         (MEANS, "iteration 1 distortion", "iteration 1 distortion = 54 # I hope", "right"),
-        (MEANS, "iteration 1 distortion", "iteration 1 distortion =\nI gave up here", "blank"),
+        (MEANS, "iteration 1 distortion", "iteration 1 distortion =\nI gave up here", "unreadable"),
         (MEANS, "iteration 1 distortion", "iteration 1 distortion = ?", "blank"),
         (MEANS, "iteration 1 clusters", "iteration 1 clusters =\n c0: A B C\n c1: D E F", "right"),
         (TREE, "merge 1 height", "merge 1 height = 2\nmerge 1 height = 2.0", "right"),

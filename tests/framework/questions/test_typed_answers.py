@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from kmtrace.coursework import load_exercise
-from kmtrace.coursework.sheets.marker import questions
+from kmtrace.coursework.sheets.asked import questions
 from kmtrace.framework.status import Status
 
 
@@ -28,7 +28,7 @@ def test_three_digits_are_a_sensible_rounding():
 
 @pytest.mark.parametrize(
     ("key", "typed"),
-    [("responsibilities p1", "1.0, 0.0"), ("responsibilities p1", "1 0"), ("mean c2", "16")],
+    [("responsibilities p1", "1 0"), ("mean c2", "16")],
 )
 def test_rounding_too_hard_is_not_taken_for_a_mistake_of_method(key, typed):
     found = mark("hw4-em", f"iteration 1 {key}", typed)

@@ -19,6 +19,7 @@ from kmtrace.framework.questions.numbers import example, number_question
 from kmtrace.framework.questions.phrases import is_none
 from kmtrace.framework.questions.question import Ask, Effort, Line, Mark, Question, right, wrong
 from kmtrace.framework.questions.results import ask_results
+from kmtrace.framework.questions.working import Parsed
 from kmtrace.framework.task import Task
 from kmtrace.methods.dbscan.algorithm import dbscan
 from kmtrace.methods.dbscan.rules import Rules
@@ -46,17 +47,24 @@ def walk(task: Task, story: DbscanStory, ask: Ask) -> None:
     sizes["clusters"] = max(result["labels"]) + 1
     questions = []
     for name, size in sizes.items():
-        line = Line("", name, name.split()[0], f"How many {name} are there?", example())
-        questions.append(number_question(line, "reach", last, [size], HINTS["reach"]))
+        line = Line(
+            "",
+            name,
+            name.split()[0],
+            f"How many {name} are there?",
+            example(),
+            wanted=f"the number of {name}",
+        )
+        questions.append(
+            number_question(line, "reach", last, [size], HINTS["reach"], is_count=True)
+        )
     ask_results(questions, ask)
 
 
 class StudentRules(Rules):
     """DBSCAN's rules, using the neighbours and core points that the student has given so far."""
 
-    answers: dict[
-        int | str, frozenset[int]
-    ]  # a point's neighbours by its row, or the "core" points
+    answers: dict[int | str, frozenset[int]]  # each row's neighbours, and the "core" points
 
     def neighbours(self, row: int) -> list[int]:
         """Return the neighbours that the student gave for a point, or else the true ones."""
@@ -130,16 +138,22 @@ class DbscanWalk:
         A distance that was already misjudged from its other end costs no more marks.
         """
         prompt = f"Which points are neighbours of {self.task.names[row]}?"
-        line = Line("neighbours", self.task.notation.point(row), "neighbours", prompt, FORM)
+        line = Line(
+            "neighbours",
+            self.task.notation.point(row),
+            "neighbours",
+            prompt,
+            FORM,
+            wanted="each point's neighbours",
+        )
         question = self._set_question(line, "neighbourhood", 1, lambda x: x.neighbours(row), [row])
         near = set(self.asker.right.neighbours(row))
         listed_by = {other for other, rows in self.answers.items() if row in rows}
         carried = (near - self.answers.keys()) | listed_by
 
-        def judge(text: str) -> Mark:
+        def judge(given: frozenset[int]) -> Mark:
             """Mark a list of neighbours, accepting one that agrees with the earlier lists."""
-            mark = question.judge(text)
-            return right(mark.reading) if mark.reading == carried else mark
+            return right(given) if given == carried else question.judge(given)
 
         effort = Effort.WORK if len(near) > 1 and carried == near else Effort.LITTLE
         mark = self.asker.ask(replace(question, judge=judge, effort=effort))
@@ -164,7 +178,9 @@ class DbscanWalk:
 
         # Noise is what all the rest leaves, so it is a result of the whole run and not a stage.
         stage, name = ("", kind) if kind == "noise" else (kind, "")
-        line = Line(stage, name, kind, f"Which are the {kind} points?", FORM)
+        line = Line(
+            stage, name, kind, f"Which are the {kind} points?", FORM, wanted=f"the {kind} points"
+        )
         is_trivial = kind == "noise" or len(rows_by(self.asker.right)) in (0, len(self.task.names))
         return replace(
             self._set_question(line, rule, step, rows_by), effort=self._effort(is_trivial)
@@ -179,10 +195,9 @@ class DbscanWalk:
         result = _run(self.asker.right).result
         rows = set(result[kind])
 
-        def judge(text: str) -> Mark:
+        def judge(given: frozenset[int]) -> Mark:
             """Mark a list of points, accepting one that repeats an earlier misplacement."""
-            mark = question.judge(text)
-            return right(mark.reading) if mark.reading == rows ^ self.misplaced else mark
+            return right(given) if given == rows ^ self.misplaced else question.judge(given)
 
         given = self.asker.ask(replace(question, judge=judge)).read_as(frozenset)
         if given is not None:
@@ -195,11 +210,8 @@ class DbscanWalk:
         run = _run(self.asker.right)
         shared = [(row, s.cluster) for s in run if isinstance(s, Grow) for row in s.shared.tolist()]
 
-        def judge(text: str) -> Mark:
-            """Mark the student's list of clusters, ignoring any group that is labelled as noise."""
-            text = re.sub(r"(?i)\b(noise|outliers?)\b *[:=]? *(\{[^}]*\}|[^;{]*)", "", text)
-            groups = [] if is_none(text) else self.names.groups(text, is_complete=False)
-            given = sorted(sorted(rows) for _, rows in groups if rows)
+        def judge(given: list[list[int]]) -> Mark:
+            """Mark the student's list of clusters."""
             labels = run.labels()
             if self.task.any_tie:  # a shared border point may go to any cluster that reaches it
                 for row, cluster in shared:
@@ -217,7 +229,22 @@ class DbscanWalk:
         line = Line("clusters", "", "clusters", prompt, "{name, name} {name, name}")
         answer = self.names.braced(_groups(run.labels())) or "none"
         effort = self._effort(answer == "none" or len(self.misplaced) > 1)
-        return Question(line, "reach", self.last, answer, judge, effort)
+        return Question(line, "reach", self.last, answer, self._read_clusters, judge, effort)
+
+    def _read_clusters(self, text: str) -> Parsed:
+        """Read clusters as groups of points without the noise, or as a label for each point."""
+        words = re.findall(r"[^\s,;()\[\]]+", text.lower().replace("−", "-"))
+        are_labels = all(re.fullmatch(r"c?\d{1,6}|-1|noise", word) for word in words)
+        if are_labels and len(set(words)) < len(words) == len(self.names.shown):
+            ids = [NOISE if word in ("-1", "noise") else int(word.lstrip("c")) for word in words]
+            given = _groups(np.array(ids))
+        else:
+            text = re.sub(r"(?i)\b(noise|outliers?)\b *[:=]? *(\{[^}]*\}|[^;{]*)", _if_named, text)
+            groups = [] if is_none(text) else self.names.groups(text, is_complete=False)
+            given = sorted(sorted(rows) for _, rows in groups if rows)
+            if not given and not (is_none(text) or re.search(r"∅|\{ ?\}", text)):
+                raise InputError("Name the points of each cluster, or write none.")
+        return Parsed(given, self.names.braced(given) or "none", is_open=True)
 
     def _with_misplaced(self, labels: Ints, given: list[list[int]]) -> Ints:
         """Return the labels as they would be if the student's border and noise lists were right.
@@ -230,6 +257,11 @@ class DbscanWalk:
             group = next((rows for rows in given if row in rows), [row])
             moved[row] = labels[group].max() if labels[row] == NOISE else NOISE
         return moved
+
+
+def _if_named(noise: re.Match[str]) -> str:
+    """Drop a matched 'noise: G, H'. Keep the word of 'G is noise', so that G joins no cluster."""
+    return "" if noise[2].strip(" .)") else noise[0]
 
 
 def _groups(labels: Ints) -> list[list[int]]:

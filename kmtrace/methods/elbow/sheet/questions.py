@@ -16,9 +16,8 @@ def walk(task: Task, story: ElbowStory, ask: Ask) -> None:
     if (suggestion := elbow.suggestion) is None:
         return
 
-    def judge(text: str) -> Mark:
+    def judge(k: int) -> Mark:
         """Mark a typed k: right if it is the suggested one, and wrong only if it was not tried."""
-        k = read_whole(text)
         if k == suggestion.k:
             return right(k)
         if all(trial.k != k for trial in elbow.trials):
@@ -26,4 +25,4 @@ def walk(task: Task, story: ElbowStory, ask: Ask) -> None:
         return Mark(Status.UNDECIDED, "We would choose another, but your reasons may be as good.")
 
     line = Line("", "k", "k", "Which k would you choose?", "a whole number")
-    ask(Question(line, "choosing k", None, str(suggestion.k), judge))
+    ask(Question(line, "choosing k", None, str(suggestion.k), read_whole, judge))

@@ -17,7 +17,13 @@ from kmtrace.methods.em.lines import Lines
 from kmtrace.methods.em.questions import EmWalk
 from kmtrace.methods.gmm.mixture import Mixture
 from kmtrace.methods.gmm.sheet.mistakes import EM, Formulas
-from kmtrace.methods.gmm.sheet.spreads import deviation_or_variance, spread_kind
+from kmtrace.methods.gmm.sheet.spreads import (
+    DEVIATION,
+    NOUNS,
+    VARIANCE,
+    deviation_or_variance,
+    spread_kind,
+)
 from kmtrace.methods.gmm.story.story import GmmStory
 
 HINTS = {
@@ -52,16 +58,23 @@ class GaussianLines(Lines):
         name, form = self._task.notation.cluster(component), example(self._task.data.width)
         return Line(self._stage, f"mean {name}", "means", f"What is the mean of {name}?", form)
 
+    @property
+    def spread_asked(self) -> int:
+        """What is asked in one dimension: the VARIANCE if `asks` says so, or else the DEVIATION."""
+        topics = {wish.topic for wish in self._task.asks or ()}
+        return VARIANCE if "variances" in topics else DEVIATION
+
     def spread(self, component: int) -> Line:
-        """Return the line that asks for a covariance or, in one dimension, a standard deviation."""
+        """Return the line that asks for a covariance or, in one dimension, a spread."""
         name, width = self._task.notation.cluster(component), self._task.data.width
         if width > 1:
-            prompt = f"What is the covariance of {name}, row by row?"
-            return Line(self._stage, f"covariance {name}", "variances", prompt, example(width**2))
-        prompt = f"What is the standard deviation of {name}? Or give its variance, and say so."
-        form = "sqrt(2), or variance = 2"
-        line = Line(self._stage, f"standard deviation {name}", "variances", prompt, form)
-        return replace(line, alias=f"variance {name}")
+            prompt, form = f"What is the covariance of {name}, row by row?", example(width**2)
+            wanted = "the covariances"
+            return Line(self._stage, f"covariance {name}", "variances", prompt, form, wanted=wanted)
+        noun, other = NOUNS[self.spread_asked], NOUNS[1 - self.spread_asked]
+        prompt = f"What is the {noun} of {name}? Or give its {other}, and say so."
+        line = Line(self._stage, f"{noun} {name}", f"{noun}s", prompt, f"{other} = 1.5")
+        return replace(line, alias=f"{other} {name}")
 
     def of_component(self, component: int) -> list[Line]:
         return [self.mean(component), self.spread(component)]
@@ -121,9 +134,8 @@ class GaussianWalk(EmWalk[Mixture, GaussianLines]):
             for formula in (spread, lambda *arguments: spread(*arguments) ** 2)
         )
         exact = spread(asker.right, *(value.best for value in earlier))
-        return for_each_version(
-            np.square, asker.take(deviation_or_variance(as_deviation, as_variance), exact)
-        )
+        question = deviation_or_variance(as_deviation, as_variance, lines.spread_asked)
+        return for_each_version(np.square, asker.take(question, exact, label="sd = "))
 
     def shares_by(self, rules: Formulas, mixture: Mixture) -> Floats:
         return rules.shares(mixture)

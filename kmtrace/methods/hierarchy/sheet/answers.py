@@ -1,7 +1,7 @@
 """Parse a student's answers that name clusters: a merge, and the labels in a row of distances."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from kmtrace.errors import InputError
@@ -23,6 +23,7 @@ class Merged(NamedTuple):
     pair: Pair | None  # the clusters whose members it names; None unless there are just two
     is_whole: bool  # it identifies both in full, and does not mix up their members
     height: str = ""  # the height, if the answer gives one too
+    sides: Sequence[set[int]] = ()  # the groups of rows that it names
 
 
 def read_merge(text: str, names: Names, members: Members) -> Merged:
@@ -48,14 +49,14 @@ def read_merge(text: str, names: Names, members: Members) -> Merged:
             sides, named = new, new[0]
     clusters = _clusters_containing(named, members)
     if len(clusters) != 2:
-        return Merged(None, False)
+        return Merged(None, False, sides=sides)
     is_mixed = len(sides) > 1 and any(
         len(_clusters_containing(side, members)) > 1 for side in sides
     )
     is_complete = len(named) == sum(len(members[first]) for first in clusters)
     names_one_of_each = len(sides) == len(named) == 2 and "{" not in text  # as in A + C
     is_whole = not is_mixed and (is_complete or names_one_of_each)
-    return Merged((clusters[0], clusters[1]), is_whole, height)
+    return Merged((clusters[0], clusters[1]), is_whole, height, sides)
 
 
 def place_in_row(label: str, names: Names, members: Members, new: int) -> int | None:
@@ -63,6 +64,7 @@ def place_in_row(label: str, names: Names, members: Members, new: int) -> int | 
 
     A label is text such as 'C' or 'd(AB, C)'. Return None unless it names just one other cluster.
     """
+    label = re.sub(r" (?:min|max|mean)?\([\d\W]*\)[\d\W]*$", "", label)  # as in 'C (3+4)/2'
     try:
         named = set(names.points(re.sub(r"^(?:[dD]|dist|distance|sim|s)_?(?=[({])", "", label)))
     except InputError:

@@ -8,6 +8,7 @@ from copy import copy
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
+from math import trunc
 
 import numpy as np
 
@@ -21,12 +22,13 @@ from kmtrace.framework.questions.numbers import carried, example, number_questio
 from kmtrace.framework.questions.question import Ask, Effort, Line, Mark, Question, right, wrong
 from kmtrace.framework.questions.results import ask_results
 from kmtrace.framework.questions.typed import TypedNumbers, read_numbers
+from kmtrace.framework.questions.working import Parsed
 from kmtrace.framework.status import Status
 from kmtrace.framework.task import Task
 from kmtrace.methods.hierarchy.fast.rules import ExactRules
 from kmtrace.methods.hierarchy.linkages import LINKAGES
 from kmtrace.methods.hierarchy.rules import Rules, pair_of
-from kmtrace.methods.hierarchy.sheet.answers import place_in_row, read_merge
+from kmtrace.methods.hierarchy.sheet.answers import Merged, place_in_row, read_merge
 from kmtrace.methods.hierarchy.sheet.mistakes import LINKAGE, Misreading
 from kmtrace.methods.hierarchy.steps import HierarchyTrace, Pair
 from kmtrace.methods.hierarchy.story.story import HierarchyStory
@@ -45,13 +47,29 @@ def walk(task: Task, story: HierarchyStory, ask: Ask) -> None:
     last = len(trace) - 1
     height = trace.merges[-1].height
     hint = f"Use {trace.start.linkage} linkage."
-    line = Line("", "last height", "heights", "How high is the last merge?", example())
+    line = Line(
+        "",
+        "last height",
+        "heights",
+        "How high is the last merge?",
+        example(),
+        wanted="the height of the last merge",
+    )
     questions = [number_question(line, "next merge", last, [height], hint)]
     if trace.cut:
         sizes = [np.bincount(trace.labels(trace.cut))]
         prompt = "How many points are in each cluster of the cut?"
-        line = Line("", "sizes", "cut", prompt, example(trace.cut))
-        questions.append(number_question(line, "cut", last, sizes, hint, any_order=True))
+        line = Line(
+            "",
+            "sizes",
+            "cut",
+            prompt,
+            example(trace.cut),
+            wanted="the size of each cluster of the cut",
+        )
+        questions.append(
+            number_question(line, "cut", last, sizes, hint, any_order=True, is_count=True)
+        )
     ask_results(questions, ask, may_differ=task.any_tie and any(m.ties for m in trace.merges))
 
 
@@ -66,15 +84,19 @@ class LinkageWalk:
         self.mistakes = LINKAGE.under(self.start)
         self.history: list[Move] = []
         self.tables_by_mistake: dict[Suspect[Misreading], list[Rules | None]] = {}
-        self.wrong_numbers: dict[
-            str, Effort
-        ] = {}  # each number in a wrong row, and what copying it shows
+        self.is_height_given = False  # on the line of the merge that is being asked about
+        # Each number in a wrong row, and what copying it shows.
+        self.wrong_numbers: dict[str, Effort] = {}
         # Versions of the student's table: exact where it is right; just as typed; and, for points,
-        # as it would be if the first distances were rounded to two or three places.
+        # as it would be if the first distances were rounded to two or three places, or cut to two.
         table = ExactRules(self.start)
         self.tables: list[Rules] = [table, table]
         if task.data.holds == "points":
-            self.tables += [_rounded(table, 2), _rounded(table, 3)]
+            self.tables += [
+                _shortened(table, 2, round),
+                _shortened(table, 3, round),
+                _shortened(table, 2, trunc),
+            ]
 
     def walk(self) -> None:
         """Ask for each merge, its height and the new distances, and then for the cut, if any."""
@@ -154,32 +176,47 @@ class LinkageWalk:
         moves = len(self.history)
         closest = table.closest()[1]
         best = "greatest similarity" if self.start.similarities else "smallest distance"
+        closer = "more similar" if self.start.similarities else "closer"
         ties_allowed = None if self.task.any_tie else 1
         allowed = {pair for version in tables[:2] for pair in version.closest()[1][:ties_allowed]}
 
-        def judge(text: str) -> Mark:
+        def as_text(pair: Pair) -> str:
+            return self.names.braced(table.members[first] for first in pair)
+
+        def read(text: str) -> Parsed:
+            merged = read_merge(text, self.names, table.members)
+            if merged.pair and merged.is_whole:
+                return Parsed(merged, as_text(merged.pair))
+            return Parsed(merged, self.names.braced(map(sorted, merged.sides)))
+
+        def judge(merged: Merged) -> Mark:
             """Mark the student's answer to which two clusters merge."""
-            pair, is_whole, height = read_merge(text, self.names, table.members)
-            if pair is None or not is_whole:
-                return wrong(pair, "Name two of the clusters as they now stand, each in full.")
+            pair, height = merged.pair, merged.height
+            if pair is None or not merged.is_whole:
+                now = ", ".join(self.names.shown_braced(rows) for rows in table.members.values())
+                return wrong(pair, f"Name two of the clusters in full. They are now {now}.")
             heights = [float(version.height(*pair)) for version in tables]
             if height and not read_numbers(height, heights[0]).fit(*heights):
                 raise InputError("Give the height on its own line.")
+            self.is_height_given = bool(height)
             if pair in allowed:
                 return right(pair)
             if pair in closest:
-                return wrong(pair, "In a tie, the pair with the lowest ids merges.")
+                return wrong(
+                    pair, "This is a tie, so merge the pair that comes first in the table."
+                )
             found = self._suspects(moves, lambda other: pair in other.closest()[1])
-            return wrong(pair, f"Find the {best} between two clusters.", found)
+            both = " and ".join(self.names.shown_braced(table.members[first]) for first in pair)
+            return wrong(pair, f"Another pair is {closer} than {both}. Find the {best}.", found)
 
-        answer = self.names.braced(table.members[first] for first in closest[0])
         prompt = "Which two clusters merge?"
         rule = "ties" if len(closest) > 1 else "next merge"
-        line = Line(f"merge {step}", "", "merges", prompt, "{name, name} {name}")
+        wanted = "the two clusters that merge"
+        line = Line(f"merge {step}", "", "merges", prompt, "{name, name} {name}", wanted=wanted)
         effort = self._effort([float(table.height(*closest[0]))], len(table.members))
-        mark = self.ask(
-            Question(line, rule, step, answer, judge, effort, is_choice=len(allowed) > 1)
-        )
+        question = Question(line, rule, step, as_text(closest[0]), read, judge, effort)
+        self.is_height_given = False
+        mark = self.ask(replace(question, is_choice=len(allowed) > 1))
         pair: Pair = mark.read_as(tuple) or closest[0]
         self.history.append(lambda other: other if pair in other.closest()[1] else None)
         return pair
@@ -193,16 +230,25 @@ class LinkageWalk:
             return float(table.height(*pair))
 
         prompt = "How similar are they?" if self.start.similarities else "How far apart are they?"
+        both = " and ".join(self.names.shown_braced(self.tables[0].members[x]) for x in pair)
         question = number_question(
-            Line(f"merge {step}", "height", "heights", prompt, example()),
+            Line(
+                f"merge {step}",
+                "height",
+                "heights",
+                prompt,
+                example(),
+                wanted="the height of the merge",
+            ),
             "next merge",
             step,
             list(map(read, self.tables)),
-            "The height is the table's entry for the two clusters that merge.",
+            f"The height is your table's entry for {both}.",
             lambda fits: self._suspects(moves, lambda table: fits(read(table))),
         )
         effort = self._effort([read(self.tables[0])], len(self.tables[0].members))
-        self._record(self.ask(replace(question, effort=effort)), read)
+        mark = self.ask(replace(question, effort=effort, is_answered=self.is_height_given))
+        self._record(mark, read)
 
     def ask_distances(self, step: int, pair: Pair) -> None:
         """Merge the pair, ask for the new cluster's distances, and go on with the student's."""
@@ -231,12 +277,16 @@ class LinkageWalk:
         )
         prompt = f"How {how} each other one? Put each one's members before its number."
         members, row = self.tables[0].members, _row(self.tables[0], new)
+        merged = self.names.shown_braced(members[new])
+        form = "name: 7/3, {name, name}: 4"
+        noun = "similarity" if self.start.similarities else "distance"
+        wanted = f"the new cluster's {noun} to each of the others"
         question = number_question(
-            Line(f"merge {step}", "distances", "distances", prompt, "name: 7/3, {name, name}: 4"),
+            Line(f"merge {step}", "distances", "distances", prompt, form, wanted=wanted),
             "cluster distance",
             step,
             [_row(table, new) for table in self.tables],
-            f"Apply {self.start.linkage} linkage to the new cluster and each of the others.",
+            f"Apply {self.start.linkage} linkage to {merged} and each other cluster.",
             lambda fits: (
                 self._suspects(moves, lambda table: fits(_row(table, new)))
                 or self.mistakes.search(
@@ -245,10 +295,14 @@ class LinkageWalk:
             ),
             lambda label: place_in_row(label, self.names, members, new),
         )
-        answer = self._labelled([rows for c, rows in members.items() if c != new], row)
-        mark = self.ask(
-            replace(question, answer=answer, effort=self._effort(row, len(before.members)))
-        )
+        clusters = [rows for c, rows in members.items() if c != new]
+
+        def read(text: str) -> Parsed:
+            given = question.read(text).value
+            return Parsed(given, self._labelled(clusters, given.values.tolist()))
+
+        answer, effort = self._labelled(clusters, row), self._effort(row, len(before.members))
+        mark = self.ask(replace(question, answer=answer, read=read, effort=effort))
         self._record(mark, lambda table: _row(table, new))
         if mark.reading:
             best, as_typed = carried(mark, row)
@@ -272,20 +326,23 @@ class LinkageWalk:
     def _cut_question(self, step: int, clusters: list[list[int]]) -> Question:
         """Return the question that asks who is in each cluster once the tree is cut."""
 
-        def judge(text: str) -> Mark:
-            """Mark the student's list of the clusters in the cut."""
-            if sorted(sorted(rows) for _, rows in self.names.groups(text)) == clusters:
-                return right(None)
-            return wrong(None, hint)
+        def read(text: str) -> Parsed:
+            given = sorted(sorted(rows) for _, rows in self.names.groups(text))
+            return Parsed(given, self.names.braced(given))
 
-        hint = "Undo the last merges, until that many clusters are left."
+        def judge(given: list[list[int]]) -> Mark:
+            return right(None) if given == clusters else wrong(None, hint)
+
+        hint = f"Undo the last merges, until {count(len(clusters), 'cluster')} are left."
         prompt = f"Cut the tree into {count(len(clusters), 'cluster')}. Who is in each?"
         if (height := self.start.cut_height) is not None:
             hint = "Keep the merges up to that height, and undo the rest."
             prompt = f"Cut the tree at {as_constant(height)}. Who is in each cluster?"
         answer = self.names.braced(clusters)
-        line = Line("", "cut", "cut", prompt, "{name, name} {name}")
-        return Question(line, "cut", step, answer, judge)
+        line = Line(
+            "", "cut", "cut", prompt, "{name, name} {name}", wanted="the clusters of the cut"
+        )
+        return Question(line, "cut", step, answer, read, judge)
 
 
 def _heights(table: Rules) -> dict[Pair, Fraction]:
@@ -293,9 +350,11 @@ def _heights(table: Rules) -> dict[Pair, Fraction]:
     return {pair: table.height(*pair) for pair in table.entries}
 
 
-def _rounded(table: Rules, places: int) -> Rules:
-    """Return a copy of a table with every distance rounded to this many decimal places."""
-    return table.rewritten({pair: round(x, places) for pair, x in _heights(table).items()})
+def _shortened(table: Rules, places: int, to_whole: Callable[[Fraction], int]) -> Rules:
+    """Return a copy of a table with every distance rounded or cut off to some decimal places."""
+    scale = 10**places
+    heights = _heights(table).items()
+    return table.rewritten({pair: Fraction(to_whole(x * scale), scale) for pair, x in heights})
 
 
 def _row(table: Rules, a: int) -> list[float]:

@@ -9,8 +9,6 @@ from kmtrace.framework.task import Task
 from kmtrace.methods.kmeans.conventions import Conventions
 from kmtrace.words import listing
 
-ITERATIONS = 6  # on a blank sheet, whatever the run needs
-
 
 class Lines:
     """The blank lines of a k-means answer sheet for one stage: an iteration, or the run's end."""
@@ -22,47 +20,51 @@ class Lines:
         """Return the line that asks who is in each cluster, after repair number `repair` if any."""
         ids = listing(map(self._task.notation.cluster, range(self._k)))
         form = "{name, name} {name}" + (" {}" if self._k > 2 else "")
+        wanted = "the clusters"
         if repair:
-            prompt = f"If an orphan was repaired, assign the points again. Who is in {ids}?"
-            return self._line(f"clusters after repair {repair}", "clusters", prompt, form)
+            prompt = f"After that repair, assign the points again. Who is in {ids}?"
+            return self._line(f"clusters after repair {repair}", "clusters", prompt, form, wanted)
         lead = "When the run has stopped, who" if self._stage == FINAL else "Assign the points. Who"
-        return self._line("clusters", "clusters", f"{lead} is in {ids}?", form)
+        return self._line("clusters", "clusters", f"{lead} is in {ids}?", form, wanted)
 
     def repair(self, number: int) -> Line:
         """Return the line that asks which centroid has no point, and which point it moves onto."""
-        prompt = "Is a centroid an orphan? Which one moves, and onto which point?"
+        prompt = "If a centroid has no point, onto which point does it move?"
         form = f"{self._task.notation.cluster(0)} to name, or none"
-        return self._line(f"repair {number}", "repairs", prompt, form)
+        wanted = "any repair of a centroid that has no point"
+        return self._line(f"repair {number}", "repairs", prompt, form, wanted)
 
     def centroid(self, cluster: int) -> Line:
         """Return the line that asks where a cluster's centroid moves to."""
-        name = self._task.notation.cluster(cluster)
-        prompt = f"Where does {name} {'end up' if self._stage == FINAL else 'move to'}?"
-        return self._line(f"centroid {name}", "centroids", prompt, example(self._task.data.width))
+        name, form = self._task.notation.cluster(cluster), example(self._task.data.width)
+        verb, wanted = ("end up", "") if self._stage == FINAL else ("move to", "the new centroids")
+        return self._line(
+            f"centroid {name}", "centroids", f"Where does {name} {verb}?", form, wanted
+        )
 
     def distortion(self) -> Line:
         """Return the line that asks for the distortion."""
         squares = Conventions(self._task["metric"], self._task["centre"]).squares
         terms = "squared distances" if squares else "distances"
-        which = "moved" if self._stage not in ("", FINAL) else "final"
-        prompt = f"What is the distortion, the sum of {terms} to the {which} centroids?"
-        return self._line("distortion", "distortion", prompt, example())
+        which = "new" if self._stage not in ("", FINAL) else "final"
+        wanted = f"the distortion (the sum of {terms} to the {which} centroids)"
+        return self._line("distortion", "distortion", f"What is {wanted}?", example(), wanted)
 
     def stop(self) -> Line:
         """Return the line that asks whether the run stops here."""
-        return self._line("stop", "stop", "Does the run stop here?", "yes or no")
+        wanted = "whether the run stops"
+        return self._line("stop", "stop", "Does the run stop here?", "yes or no", wanted)
 
-    def blank(self) -> Iterator[Line]:
-        """Yield all the lines of one iteration on a blank sheet.
-
-        Every iteration has lines for a repair, so that none gives one away.
-        """
+    def blank(self, with_repair: bool) -> Iterator[Line]:
+        """Yield the lines of one iteration on a blank sheet, whether the run needs them or not."""
         yield self.clusters()
-        if self._task["empty"] == "repair":
+        if with_repair and self._task["empty"] == "repair":
             yield from (self.repair(1), self.clusters(repair=1))
         yield from map(self.centroid, range(self._k))
         yield from (self.distortion(), self.stop())
 
-    def _line(self, name: str, topic: str, prompt: str, form: str) -> Line:
+    def _line(self, name: str, topic: str, prompt: str, form: str, wanted: str) -> Line:
         """Return a sheet's line for this stage. One on the run's end is marked only on request."""
-        return Line(self._stage, name, topic, prompt, form, is_extra=self._stage == FINAL)
+        return Line(
+            self._stage, name, topic, prompt, form, is_extra=self._stage == FINAL, wanted=wanted
+        )

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from kmtrace.errors import InputError
 from kmtrace.framework.questions.names import Names
 from kmtrace.framework.questions.numbers import example, number_question
 from kmtrace.framework.questions.question import Ask, Line, Mark, Question, right, wrong
@@ -34,7 +33,14 @@ def ask_picks(task: Task, start: Start, ask: Ask) -> Start:
             hint = "Square each distance to the nearest centroid, and divide by the squares' total."
             versions = [chances[start.picks.index(j)]]
             form = example(len(start.points))
-            line = Line("start", f"{names.cluster(j)} probabilities", "start", prompt, form)
+            line = Line(
+                "start",
+                f"{names.cluster(j)} probabilities",
+                "start",
+                prompt,
+                form,
+                wanted="each point's chance to be drawn as the next centroid",
+            )
             ask(number_question(line, "start", 0, versions, hint, place=names.row_of))
     return replace(start, placement=Placement.on(rows, start.points)) if start.picks else start
 
@@ -42,14 +48,18 @@ def ask_picks(task: Task, start: Start, ask: Ask) -> Start:
 def _pick_question(names: Names, cluster: int, allowed: Sequence[int]) -> Question:
     """Return the question on which point a centroid starts on. The `allowed` rows are right."""
 
-    def judge(text: str) -> Mark:
-        """Mark the typed name of the point that farthest-first picks next."""
-        if len(named := names.points(text)) != 1:
-            raise InputError("Name one point.")
+    def judge(row: int) -> Mark:
         hint = "Find each point's distance to its nearest centroid so far, and take the greatest."
-        return right(named[0]) if named[0] in allowed else wrong(named[0], hint)
+        return right(row) if row in allowed else wrong(row, hint)
 
     prompt = f"Which point does {names.cluster(cluster)} start on?"
     answer = names.written(allowed[0])
-    line = Line("start", names.cluster(cluster), "start", prompt, "a name")
-    return Question(line, "start", 0, answer, judge, is_choice=len(allowed) > 1)
+    line = Line(
+        "start",
+        names.cluster(cluster),
+        "start",
+        prompt,
+        "name",
+        wanted="the point that each centroid starts on",
+    )
+    return Question(line, "start", 0, answer, names.read_point, judge, is_choice=len(allowed) > 1)

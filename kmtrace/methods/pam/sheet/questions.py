@@ -18,16 +18,25 @@ from kmtrace.framework.questions.formulas import Asker
 from kmtrace.framework.questions.names import Names
 from kmtrace.framework.questions.numbers import example, number_question
 from kmtrace.framework.questions.phrases import is_none, is_same, says_stop
-from kmtrace.framework.questions.question import Ask, Effort, Line, Mark, Question, right, wrong
+from kmtrace.framework.questions.question import (
+    Ask,
+    Effort,
+    Line,
+    Mark,
+    Question,
+    first_iterations,
+    right,
+    wrong,
+)
 from kmtrace.framework.questions.results import ask_results
 from kmtrace.framework.questions.versions import Versions
+from kmtrace.framework.questions.working import Parsed
 from kmtrace.framework.task import Task
 from kmtrace.methods.pam.rules import Rules, swapped
 from kmtrace.methods.pam.sheet.mistakes import PAM
 from kmtrace.methods.pam.steps import Medoids, PamTrace, exchange
 from kmtrace.methods.pam.story import TIE, PamStory
 
-ITERATIONS = 3  # a blank sheet has room for this many, however many the run needs
 HINTS = {
     "build": "Find the cost with each point added to the medoids, and take the least.",
     "distance": "Give each point to its nearest medoid.",
@@ -50,13 +59,13 @@ def _lines(iteration: int) -> tuple[Line, Line, Line]:
     return (
         Line(stage, "clusters", "clusters", "Who is in each cluster?", "{name, name} {name}"),
         Line(stage, "cost", "cost", "What is the cost?", example()),
-        Line(stage, "swap", "swap", swap, "name for name, or none"),
+        Line(stage, "swap", "swap", swap, "name for name, or none", wanted="the best swap"),
     )
 
 
 def blank_iterations(task: Task, story: PamStory) -> Iterator[Line]:
-    """Yield a blank sheet's lines for a fixed number of iterations, to hide the run's length."""
-    for iteration in range(1, ITERATIONS + 1):
+    """Yield the lines that a blank sheet has for its first iterations, whatever the run needs."""
+    for iteration in first_iterations():
         yield from _lines(iteration)
 
 
@@ -130,24 +139,40 @@ class PamWalk:
         if given == best[0] or (given in best and self.task.any_tie and best[0] != before):
             return right(given)
         if given in best:
-            return wrong(given, "A swap must lower the cost." if best[0] == before else TIE)
+            return wrong(
+                given,
+                "That swap leaves the cost as it is, so it is not made."
+                if best[0] == before
+                else TIE,
+            )
         return wrong(given, HINTS[rule], self.asker.suspects(rule, made_by))
 
     def _ask_pick(self, medoids: Medoids) -> Medoids:
         """Ask which point BUILD adds next, and return the medoids to go on with."""
         best = self.rules.cheapest(self.rules.additions(medoids))
 
-        def judge(text: str) -> Mark:
-            """Mark the student's choice of the next medoid."""
+        def read(text: str) -> Parsed:
             new = set(self.names.points(text)) - set(medoids)
             if len(new) != 1:
                 raise InputError("Name one point that is not yet a medoid.")
-            return self._mark_choice(best, (*medoids, *new), "build", medoids)
+            return Parsed((*medoids, *new), self.names.written(*new))
 
-        line = Line(f"pick {len(medoids) + 1}", "", "picks", "Which point does BUILD add?", "name")
+        def judge(given: Medoids) -> Mark:
+            return self._mark_choice(best, given, "build", medoids)
+
+        line = Line(
+            f"pick {len(medoids) + 1}",
+            "",
+            "picks",
+            "Which point does BUILD add?",
+            "name",
+            wanted="the point that BUILD adds",
+        )
         answer = self.names.written(best[0][-1])
         is_choice = self.task.any_tie and len(best) > 1
-        question = Question(line, "build", self._next_step(), answer, judge, is_choice=is_choice)
+        question = Question(
+            line, "build", self._next_step(), answer, read, judge, is_choice=is_choice
+        )
         return self.ask(question).read_as(tuple) or best[0]
 
     def _ask_clusters(self, line: Line, medoids: Medoids, same: str) -> tuple[Ints, str]:
@@ -159,14 +184,23 @@ class PamWalk:
         k = len(medoids)
         right_labels = self.rules.labels(medoids)
 
-        def judge(text: str) -> Mark:
+        def read(text: str) -> Parsed:
+            """Read the clusters. Each goes by the medoid in it, whatever it is labelled."""
+            parsed = read_labels(text, self.names, nearest, k)
+            own = parsed.value[list(medoids)]
+            if len(set(own)) < k:
+                return parsed
+            labels = np.argsort(own)[parsed.value]
+            return Parsed(labels, braced(labels))
+
+        def judge(labels: Ints) -> Mark:
             """Mark the student's assignment of the points to the medoids."""
-            labels = read_labels(text, self.names, nearest, k)
-            if not all(j in allowed for j, allowed in zip(labels, nearest, strict=True)):
+            if misplaced := [row for row, j in enumerate(labels) if j not in nearest[row]]:
                 found = self.asker.suspects(
                     "distance", lambda x: (x.labels(medoids) == labels).all()
                 )
-                return wrong(labels, HINTS["distance"], found)
+                name, choices = self.names.shown[misplaced[0]], self.names.listing(medoids)
+                return wrong(labels, f"Measure {name}'s distance to {choices} again.", found)
             if self.task.any_tie or (labels == right_labels).all():
                 return right(labels)
             return wrong(labels, TIE)
@@ -176,7 +210,7 @@ class PamWalk:
             return self.names.braced(np.flatnonzero(labels == j) for j in range(k))
 
         question = Question(
-            line, "assignment", self._next_step(), braced(right_labels), judge, same=same
+            line, "assignment", self._next_step(), braced(right_labels), read, judge, same=same
         )
         given = self.ask(question).read_as(np.ndarray)
         labels = right_labels if given is None else given
@@ -199,20 +233,24 @@ class PamWalk:
         """Ask for the best swap, and return the medoids to go on with, changed or not."""
         best = self.rules.cheapest([medoids, *self.rules.swaps(medoids)])
 
-        def judge(text: str) -> Mark:
-            """Mark the student's choice of a swap."""
-            return self._mark_choice(best, self._read_swap(text, medoids), "swap", medoids)
+        def as_text(after: Medoids) -> str:
+            if after == medoids:
+                return "none"
+            old, new = exchange(medoids, after)
+            return f"{self.names.written(new)} for {self.names.written(old)}"
 
-        if best[0] == medoids:
-            answer = "none"
-            effort = Effort.VERDICT
-        else:
-            old, new = exchange(medoids, best[0])
-            answer = f"{self.names.written(new)} for {self.names.written(old)}"
-            effort = Effort.WORK
+        def read(text: str) -> Parsed:
+            after = self._read_swap(text, medoids)
+            return Parsed(after, as_text(after))
+
+        def judge(after: Medoids) -> Mark:
+            return self._mark_choice(best, after, "swap", medoids)
+
+        answer = as_text(best[0])
+        effort = Effort.VERDICT if best[0] == medoids else Effort.WORK
         is_choice = self.task.any_tie and len(best) > 1 and best[0] != medoids
         step = self._next_step()
-        question = Question(line, "swap", step, answer, judge, effort, is_choice=is_choice)
+        question = Question(line, "swap", step, answer, read, judge, effort, is_choice=is_choice)
         return self.ask(question).read_as(tuple) or best[0]
 
     def _read_swap(self, text: str, medoids: Medoids) -> Medoids:
@@ -220,7 +258,7 @@ class PamWalk:
 
         The answer names a medoid and another point, in either order, or says that there is no swap.
         """
-        if is_none(re.sub(r"(?i) swaps?\b.*|[,:;(].*", "", text)) or is_same(text):
+        if is_none(re.sub(r"(?i) swaps?\b[^;]*|[,:(][^;]*", "", text)) or is_same(text):
             return medoids
         try:
             named = set(self.names.points(re.sub(_FILLER, " ", text)))

@@ -69,7 +69,9 @@ def walk(task: Task, story: ScoreStory, ask: Ask) -> None:
 def _line(key: str, stage: str = "") -> Line:
     """Return the sheet's line for the measure that has this key in a run's result."""
     name = "mean silhouette" if key == "silhouette" else key.replace("_", " ")
-    return Line(stage, name, name, f"What is the {MEASURES[key]}?", example())
+    return Line(
+        stage, name, name, f"What is the {MEASURES[key]}?", example(), wanted=f"the {MEASURES[key]}"
+    )
 
 
 def _ask_silhouettes(asker: Asker[InternalMeasures], index: int, story: ScoreStory) -> None:
@@ -95,7 +97,14 @@ def _ask_silhouette(
 ) -> Versions[Floats]:
     """Ask for one point's mean distances a and b, and then for its silhouette."""
     stage, name = f"point {story.notation.id(row)}", story.names[row]
-    line = Line(stage, "silhouette", "silhouettes", f"What is the silhouette of {name}?", example())
+    line = Line(
+        stage,
+        "silhouette",
+        "silhouettes",
+        f"What is the silhouette of {name}?",
+        example(),
+        wanted="its silhouette",
+    )
     if asker.right.is_alone(row):
         return asker.numbers(line, "silhouette", index, lambda _: 0.0, effort=Effort.LITTLE)
 
@@ -108,7 +117,14 @@ def _ask_silhouette(
             return float(getattr(rules, which)(row))
 
         prompt = f"What is {which}({name}), its mean distance to {TO[which]}?"
-        asked = Line(stage, which, which, prompt, example())
+        asked = Line(
+            stage,
+            which,
+            which,
+            prompt,
+            example(),
+            wanted=f"{which} (its mean distance to {TO[which]})",
+        )
         return asker.numbers(asked, which, index, formula, Versions(best=False, typed=True))
 
     a, b = ask_mean_distance("a"), ask_mean_distance("b")
@@ -147,8 +163,17 @@ def _ask_pairs(asker: Asker[ExternalMeasures], index: int) -> None:
         return next((i for i, x in enumerate(_PAIRS) if re.match(x, label, re.IGNORECASE)), None)
 
     prompt = "How many pairs are TP, FP, FN and TN?"
-    line = Line("", "pairs", "pairs", prompt, "TP = 5, FP = 2, FN = 3, TN = 11")
-    question = asker.question(line, "pairs", index, lambda rules: rules.pairs(), place=place)
+    line = Line(
+        "",
+        "pairs",
+        "pairs",
+        prompt,
+        "TP = 5, FP = 2, FN = 3, TN = 11",
+        wanted="the numbers of pairs TP, FP, FN and TN",
+    )
+    question = asker.question(
+        line, "pairs", index, lambda rules: rules.pairs(), place=place, is_count=True
+    )
     pairs = Pairs(*map(Fraction, asker.take(question, asker.right.pairs()).best.tolist()))
 
     def from_pairs(key: str, rules: ExternalMeasures) -> float:

@@ -60,7 +60,7 @@ MEASURES = {
     "jaccard": "Jaccard index",
     "f1": "F1 score",
     "purity": "purity",
-    "entropy": "entropy, in bits",
+    "entropy": "entropy in bits",
     "nmi": "NMI",
 }
 

@@ -1,0 +1,76 @@
+"""What the questions of one k-means exercise share while they are asked in turn."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from kmtrace.engine.frozen import Ints
+from kmtrace.framework.catalogue import Suspect
+from kmtrace.framework.questions.names import Names
+from kmtrace.framework.questions.question import (
+    Ask,
+    Effort,
+    Mark,
+    Question,
+)
+from kmtrace.framework.task import Task
+from kmtrace.methods.kmeans.sheet.mistakes import KMEANS
+from kmtrace.methods.kmeans.sheet.variation import CachedRules, Variation
+from kmtrace.methods.kmeans.steps import Assign, KMeansStep, Start
+
+
+class KMeansAsker:
+    """Puts the questions of a k-means exercise to a student, and keeps how far the run has come."""
+
+    def __init__(self, task: Task, start: Start, ask: Ask) -> None:
+        self.task, self._ask = task, ask
+        self.names = Names(task)
+        self.cached_rules = CachedRules(start.points, start.conventions)
+        self.k = len(start.centroids)
+        self.step = 0  # the index of the step that is being asked about
+        self.settled: set[int] = set()  # clusters with the same members as in the last iteration
+        self.is_stalled = False  # the student has wrongly said that no point moves
+
+    def ask(self, question: Question) -> Mark:
+        """Put a question to the student, and return the mark for the answer.
+
+        A student who wrongly says that no point moves can copy the last iteration, which is the
+        same as stopping early. So the questions that follow count as no effort.
+        """
+        return self._ask(replace(question, effort=Effort.NONE) if self.is_stalled else question)
+
+
+def suspects(
+    cached_rules: CachedRules,
+    rules: Sequence[str],
+    fits: Callable[[Variation], bool],
+    in_pairs: bool = True,
+) -> list[Suspect[Variation]]:
+    """Return the known mistakes that would explain a student's wrong answer.
+
+    Only mistakes that break one of the named `rules`, and that can be made by hand, are tried.
+    `fits` says whether k-means with a mistake gives the answer. If no single mistake does, pairs
+    are tried, unless `in_pairs` is off: an answer that is not a number is too weak evidence for
+    two.
+    """
+
+    def explains_answer(suspect: Suspect[Variation]) -> bool:
+        """Return whether these mistakes are relevant here, and reproduce the student's answer."""
+        is_relevant = all(mistake.rule in rules for mistake in suspect.mistakes)
+        return is_relevant and suspect.rules.by_hand and fits(suspect.rules(cached_rules))
+
+    return KMEANS.under(cached_rules.conventions).search(explains_answer, in_pairs)
+
+
+def partition(labels: Ints) -> set[frozenset[int]]:
+    """Return the sets of rows that share a label, whatever each set's label is."""
+    return {frozenset(np.flatnonzero(labels == j).tolist()) for j in set(labels.tolist())}
+
+
+def settled_clusters(step: Assign, last: KMeansStep) -> set[int]:
+    """Return the clusters whose members were a cluster in the last iteration too."""
+    if last.kind != "assign" or last.labels is None:
+        return set()
+    before = partition(last.labels) | {frozenset[int]()}
+    return {c for c in range(len(step.centroids)) if frozenset(step.members(c).tolist()) in before}
