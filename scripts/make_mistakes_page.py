@@ -14,7 +14,11 @@ OPENING = """\
 
 kmtrace names a mistake only when making it reproduces your numbers. That is evidence, not proof:
 a slip can land on the same value. If no single mistake fits a clustering, pairs are tried.
-If several fit, all are given. If none does, the report says so.
+If several fit, the report gives up to three of them for work by hand and five for a program, and
+similar ones, such as other linkages, count as one. JSON lists them all.
+
+A report shows the message and the advice. For a program it shows the advice marked **In code**,
+where there is some. The id is for JSON and CSV files.
 
 The last column of each table says which commands look for the mistake.
 
@@ -73,6 +77,10 @@ signs | `mistakes.py` in [`debug`'s folder for the method](../kmtrace/programs/d
    | mathematics | a `Slip`, listed in `SLIPS` | `marking.py` in [its problem's folder]\
 (../kmtrace/math) |
 
+   Its message is one sentence that begins "You seem to have", and its hint says what to do instead.
+   If it can be made on paper, keep advice about code for `code_hint`. Give similar mistakes the
+   same hint and the same `family`, which is the message for when several of them fit.
+
 2. Run `pytest tests/test_mistakes.py`. It fails until
    [`all_mistakes()`](../kmtrace/programs/all_mistakes.py) lists the mistake, and
    [an example](../tests/test_mistakes.py) shows that kmtrace names it. Work out the wrong answer
@@ -90,7 +98,10 @@ def escape(text: str) -> str:
 
 def table_row(mistake: KnownMistake) -> str:
     commands = ", ".join(f"`{command}`" for command in mistake.commands)
-    return f"| `{mistake.id}` | {escape(mistake.message)} | {escape(mistake.hint)} | {commands} |"
+    advice = escape(mistake.hint)
+    if mistake.code_hint:
+        advice += f" **In code:** {escape(mistake.code_hint)}"
+    return f"| `{mistake.id}` | {escape(mistake.message)} | {advice} | {commands} |"
 
 
 def section(method: str, mistakes: list[KnownMistake]) -> str:
@@ -98,7 +109,7 @@ def section(method: str, mistakes: list[KnownMistake]) -> str:
     lines = [f"## {HEADINGS[method]}", ""]
     if method in INTRODUCTIONS:
         lines += [INTRODUCTIONS[method], ""]
-    lines += ["| id | what was done | advice | commands |", "| --- | --- | --- | --- |"]
+    lines += ["| id | message | advice | commands |", "| --- | --- | --- | --- |"]
     lines += map(table_row, mistakes)
     return "\n".join(lines) + "\n"
 

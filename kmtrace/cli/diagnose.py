@@ -53,7 +53,7 @@ def command(
     """
     given = {flag: name for flag, name in enumerate((output1, output2, output3), 1) if name}
     if not given:
-        raise InputError("Give what the program printed: --output1, --output2 or --output3.")
+        raise InputError("Give what your program printed, with --output1, --output2 or --output3.")
     refuse_two_stdins(data, centroids, *given.values())
     output.check(data, centroids, *given.values())
     points, start = read_hw1_inputs(data, centroids, reading)

@@ -109,8 +109,16 @@ def _refuse_missing_commands(program: Program) -> None:
     """Raise InputError if a command that builds or runs the program is not on the PATH."""
     for name in (program.command[0], *program.build[:1]):
         if Path(name).name == name and not shutil.which(name):
-            advice = "Leave out the quotes round it." if " " in name else f"Try ./{name}."
-            raise InputError(f"There is no program {quoted(name)} on the PATH. {advice}")
+            raise InputError(f"There is no command {quoted(name)} on the PATH. {_advice_on(name)}")
+
+
+def _advice_on(missing: str) -> str:
+    """Return a sentence that suggests what to type in place of a command that was not found."""
+    if " " in missing:
+        return "Leave out the quotes around it."
+    if missing.endswith(".py"):
+        return f"To run a Python file, write: python3 {missing}"
+    return f"Check that it is installed. For a file in this folder, write ./{missing}"
 
 
 def _grade_one(program: Program, gradescope: str | None) -> Grade:

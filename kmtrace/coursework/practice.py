@@ -12,7 +12,6 @@ from kmtrace.coursework.statement import statement
 from kmtrace.errors import InputError
 from kmtrace.explain.document import Block, Paragraph, Section, Table, cells
 from kmtrace.explain.story import Story
-from kmtrace.framework.catalogue import explanations_text
 from kmtrace.framework.questions.asks import FINAL
 from kmtrace.framework.questions.question import Mark, Question
 from kmtrace.framework.status import Status
@@ -86,12 +85,8 @@ class Practice:
             return read_as + mark.hint  # it could not be read or settled, which costs no try
         turn.wrong += 1
         turn.mistakes += tuple(mistake.message for mistake in mark.mistakes)
-        named = (
-            explanations_text(list(mark.explanations), "this answer") if mark.explanations else []
-        )
-        why = " ".join(paragraph.text for paragraph in named) or mark.hint
         if turn.wrong < TRIES:
-            return f"Not yet. {why} Try once more."
+            return f"Not yet. {mark.advice} Try once more."
         the_answer = self.give_up()
         return f"That is not right either. {the_answer}"
 

@@ -34,10 +34,12 @@ def another_metric(
     return catalogue.add(
         "another-metric",
         rule,
-        "The points are measured by another metric than the exercise asks for.",
-        "Look again at which distance the rules name.",
+        "You seem to have used the wrong kind of distance between points.",
+        "Check which one the exercise asks for, such as Euclidean or Manhattan, and use that.",
         [{"metric": "euclidean"}, {"metric": "manhattan"}],
         when,
+        code_hint="Euclidean distance is sqrt(sum((a - b) ** 2)), and Manhattan distance is "
+        "sum(abs(a - b)). Check which one the program should use.",
     )
 
 

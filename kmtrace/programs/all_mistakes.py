@@ -45,6 +45,7 @@ class KnownMistake:
     message: str  # what the student did
     hint: str  # what to do instead
     commands: tuple[str, ...]  # those that look for it
+    code_hint: str = ""  # what a programmer is told in place of `hint`, if that differs
 
 
 def all_mistakes() -> list[KnownMistake]:
@@ -128,5 +129,8 @@ def _merge_lists(
     merged = []
     for mistake in dict.fromkeys([*first, *listed]):
         commands = tuple(command for command, known in by_command.items() if mistake in known)
-        merged.append(KnownMistake(method, mistake.id, mistake.message, mistake.hint, commands))
+        code_hint = mistake.code_hint if isinstance(mistake, Mistake) else ""
+        merged.append(
+            KnownMistake(method, mistake.id, mistake.message, mistake.hint, commands, code_hint)
+        )
     return merged

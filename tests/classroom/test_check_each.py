@@ -152,7 +152,7 @@ def test_the_summary_counts_students(keys, check, cli):
     rows, summary = check({id: undivided(keys[id]) if id != "007" else keys[id] for id in IDS})
     assert [row["mistakes"] for row in rows.values()] == ["", *["weights-not-divided"] * 3]
     assert "least 13, median 13, most 14" in summary
-    assert "weights-not-divided 3 A weight is" in summary
+    assert "3 Seems to have used the sum of a component's responsibilities" in summary
     result = json.loads(
         cli("check", "week", "--each", "in.zip", "--format", "json", status=1).stdout
     )

@@ -14,7 +14,7 @@ async def test_kmeans():
         assert "Assign the points" in user.screen
         assert "tie" not in user.screen.partition("A tie that")[2].partition("A tie that")[0]
         assert "Not yet" in await user.answer("{p0} {p1, p2}")
-        assert "larger id" in user.words
+        assert "broken a tie" in user.words
         assert "Right. This is the step in full" in await user.answer("p1 p0; p2")
         assert "0.1 * tie" in user.screen
         assert "Where does c0 move to?" in await user.press("enter")

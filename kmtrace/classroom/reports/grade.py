@@ -8,13 +8,17 @@ from kmtrace.classroom.reports.marks_file import csv_text
 from kmtrace.classroom.reports.statistics import Difficulties, statistics_json, statistics_sections
 from kmtrace.engine.trace import Json
 from kmtrace.explain.document import Section, Table, cells
-from kmtrace.framework.catalogue import explanations_json, explanations_summary
+from kmtrace.framework.catalogue import (
+    explanations_for_teacher,
+    explanations_json,
+    explanations_summary,
+)
 from kmtrace.programs.hw1.battery import battery
 from kmtrace.programs.hw1.grader import Grade
 from kmtrace.programs.hw1.reports import (
+    failure_in_words,
     findings,
     grade_json,
-    input_in_words,
     last_errors,
     notes_on,
     score_in_words,
@@ -29,7 +33,7 @@ def gradescope_json(grade: Grade) -> Json:
             f"{o.case.name}: {o.case.purpose}",
             o.score,
             1,
-            o.message and "\n".join([o.message, input_in_words(o), *last_errors(o)]),
+            o.message and "\n".join([*failure_in_words(o), *last_errors(o)]),
         )
         for o in grade.outcomes
     ]
@@ -58,13 +62,15 @@ def class_document(grades: dict[str, Grade]) -> Iterator[Section]:
     rows = []
     for name, grade in grades.items():
         passed = "no mark" if grade.unscored else f"{grade.score}/{len(grade.outcomes)}"
-        mistakes = "" if grade.unscored else explanations_summary(grade.explanations)
+        mistakes = "" if grade.unscored else explanations_for_teacher(grade.explanations)
         rows.append(cells(name, passed, mistakes or _first_fault(grade)))
     right = sum(grade.is_right for grade in grades.values())
     summary = f"{right} of {count(len(grades), 'submission')} passed every test."
     if unmarked := sum(grade.score is None for grade in grades.values()):
         summary += f" A person must look at the {unmarked} with no mark."
-    yield Section("Marks", summary, [Table("", cells("submission", "passed", "why not"), rows)])
+    yield Section(
+        "Marks", summary, [Table("", cells("submission", "passed", "likely cause"), rows)]
+    )
     yield from statistics_sections(list(map(_difficulties, grades.values())), "test")
 
 
@@ -73,7 +79,7 @@ def class_json(grades: dict[str, Grade]) -> Json:
     found = [explanation for grade in grades.values() for explanation in grade.explanations]
     return {
         "correct": all(grade.is_right for grade in grades.values()),
-        "mistakes": explanations_json(found)["mistakes"],
+        "mistakes": explanations_json(found, in_code=True)["mistakes"],
         "submissions": [{"name": name, **grade_json(g, None)} for name, g in grades.items()],
         **statistics_json(list(map(_difficulties, grades.values()))),
     }

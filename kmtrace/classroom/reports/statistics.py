@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from kmtrace.engine.trace import Json
 from kmtrace.explain.document import Section, Table, cells
-from kmtrace.framework.catalogue import Explanation, explanations_summary
+from kmtrace.framework.catalogue import Explanation, explanations_for_teacher, explanations_summary
 
 MOST_ROWS = 8
 
@@ -15,7 +15,7 @@ MOST_ROWS = 8
 class Difficulties:
     """What one student got wrong: their known mistakes, and the steps failed or left out."""
 
-    mistakes: dict[str, str] = field(default_factory=dict)  # each one's message, by its name
+    mistakes: dict[str, str] = field(default_factory=dict)  # what was done, by the mistake's id
     failed: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
 
@@ -25,11 +25,11 @@ class Difficulties:
         Where several would each explain the work, they are counted as one: 'a or b'.
         """
         if len(explanations) == 1:
-            self.mistakes |= {mistake.id: mistake.message for mistake in explanations[0]}
+            for mistake in explanations[0]:
+                self.mistakes[mistake.id] = explanations_for_teacher([(mistake,)])
         elif explanations:
-            self.mistakes[explanations_summary(explanations)] = (
-                "Any one of these gives the same values."
-            )
+            either = explanations_summary(explanations)
+            self.mistakes[either] = explanations_for_teacher(explanations)
 
 
 def statistics_json(students: Sequence[Difficulties]) -> Json:
@@ -55,10 +55,13 @@ def statistics_sections(students: Sequence[Difficulties], noun: str) -> Iterator
 
     `noun` is what a step is called, such as 'step' or 'test'.
     """
-    mistakes, steps = statistics_json(students).values()
+    # Mistakes are counted by their words, since several lists of ids can read the same.
+    made = Counter(text for one in students for text in dict.fromkeys(one.mistakes.values()))
+    mistakes = [(times, text) for text, times in made.most_common()]
+    steps = [step.values() for step in statistics_json(students)["hardest_steps"]]
     for title, header, records in (
-        ("Commonest mistakes", ("mistake", "students", "what it is"), mistakes),
+        ("Commonest mistakes", ("students", "mistake"), mistakes),
         (f"Hardest {noun}s", (noun, "wrong", "left out"), steps),
     ):
-        if rows := [cells(*map(str, record.values())) for record in records[:MOST_ROWS]]:
+        if rows := [cells(*map(str, record)) for record in records[:MOST_ROWS]]:
             yield Section(title, "", [Table("", cells(*header), rows)])

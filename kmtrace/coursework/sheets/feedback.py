@@ -10,7 +10,6 @@ from kmtrace.coursework.sheets.marker import Marked
 from kmtrace.coursework.sheets.scoring import Score
 from kmtrace.coursework.sheets.template import UNMARKED
 from kmtrace.explain.document import Cell, Highlight, Row, Table, cells
-from kmtrace.framework.catalogue import explanations_text
 from kmtrace.framework.questions.question import Mark
 from kmtrace.framework.status import Status
 from kmtrace.words import count, listing, quoted
@@ -108,10 +107,8 @@ class PartFeedback:
         yield f"{self._key(line.question.key)} is {mark.status}."
         if mark.understood and not _says_the_same(line.typed, mark):
             yield f"We read it as {mark.understood}."
-        if mark.explanations:
-            yield from (p.text for p in explanations_text(list(mark.explanations), "this answer"))
-        else:
-            yield from mark.hint.splitlines()[:1]  # the rest points into the answer, shown above
+        if mark.advice:
+            yield mark.advice
         if self._reveal:
             answer, in_key = line.question.answer, (line.original or line.question).answer
             if in_key == answer:

@@ -63,7 +63,7 @@ def set_question(
     def judge(given: frozenset[int]) -> Mark:
         if not (differing := given ^ set(rows)):
             return right(given)
-        return wrong(given, f"Look again at {names.shown[min(differing)]}. {hint}", suspects(given))
+        return wrong(given, hint, suspects(given), f"Look again at {names.shown[min(differing)]}.")
 
     return Question(line, rule, step, written(rows), read, judge)
 

@@ -11,7 +11,13 @@ from enum import Enum, auto
 from typing import Any, TypeVar
 
 from kmtrace.errors import InputError
-from kmtrace.framework.catalogue import Explanation, Mistake, Suspect, distinct_mistakes
+from kmtrace.framework.catalogue import (
+    Explanation,
+    Mistake,
+    Suspect,
+    distinct_mistakes,
+    explanations_by_hand,
+)
 from kmtrace.framework.questions.phrases import is_same
 from kmtrace.framework.questions.working import Parsed, Reader, find_answer, on_one_line
 from kmtrace.framework.status import Status
@@ -31,6 +37,7 @@ class Mark:
     status: Status
     hint: str = ""
     explanations: Sequence[Explanation] = ()  # each reproduces the answer
+    seen: str = ""  # how the hint starts: what we see in the student's own work
     reading: object = field(default=None, repr=False)  # the value that later steps build on
     understood: str = ""  # how the answer was read, in the sheet's own notation
     unused_lines: tuple[str, ...] = ()  # lines of the answer that were taken for working
@@ -42,6 +49,13 @@ class Mark:
     def mistakes(self) -> list[Mistake]:
         """The known mistakes that would give this answer."""
         return distinct_mistakes(self.explanations)
+
+    @property
+    def advice(self) -> str:
+        """What the student is told: the mistake that they seem to have made, or else the hint."""
+        if self.explanations:
+            return f"{self.seen} {explanations_by_hand(self.explanations)}".strip()
+        return self.hint.partition("\n")[0]  # the rest points into the answer
 
     @property
     def departs(self) -> bool:
@@ -58,9 +72,15 @@ def right(reading: object) -> Mark:
     return Mark(Status.RIGHT, reading=reading)
 
 
-def wrong(reading: object, hint: str, suspects: Sequence[Suspect[Any]] = ()) -> Mark:
-    """Return the mark for a wrong answer. `suspects` are the known mistakes that reproduce it."""
-    return Mark(Status.WRONG, hint, [suspect.mistakes for suspect in suspects], reading)
+def wrong(
+    reading: object, hint: str, suspects: Sequence[Suspect[Any]] = (), seen: str = ""
+) -> Mark:
+    """Return the mark for a wrong answer. `suspects` are the known mistakes that reproduce it.
+
+    `seen` points to the place in the student's own work, before the hint or the mistake.
+    """
+    explanations = [suspect.mistakes for suspect in suspects]
+    return Mark(Status.WRONG, f"{seen} {hint}".strip(), explanations, seen, reading)
 
 
 @dataclass(frozen=True)

@@ -20,34 +20,38 @@ from kmtrace.math.samples import sample_points
 
 MISSING_CHAIN_FACTOR = Slip(
     "missing-chain-factor",
-    "A chain factor is missing.",
-    "After the outer function, multiply by the derivative of what is inside it.",
+    "You seem to have left out a factor of the chain rule.",
+    "After you differentiate the outer function, multiply by the derivative of what is inside it.",
 )
 FACTOR_BY_FACTOR = Slip(
     "product-factor-by-factor",
-    "A product was differentiated factor by factor.",
-    "The product rule has two terms: (uv)′ = u′v + uv′.",
+    "You seem to have differentiated each factor of a product and multiplied the results.",
+    "Use the product rule: (uv)′ = u′v + uv′.",
 )
 TOP_AND_BOTTOM = Slip(
     "quotient-top-and-bottom",
-    "The top and the bottom of a quotient were differentiated separately.",
+    "You seem to have differentiated the top and the bottom of a fraction separately.",
     "Use the quotient rule: (u/v)′ = (u′v − uv′)/v².",
 )
 BOTTOM_NOT_SQUARED = Slip(
-    "quotient-not-squared", "The bottom of a quotient was not squared.", "The rule divides by v²."
+    "quotient-not-squared",
+    "You seem to have forgotten to square the bottom in the quotient rule.",
+    "Divide by v²: (u/v)′ = (u′v − uv′)/v².",
 )
 EXPONENT_NOT_LOWERED = Slip(
-    "exponent-not-lowered", "An exponent was brought down but not lowered.", "It drops by 1."
+    "exponent-not-lowered",
+    "You seem to have multiplied by an exponent without lowering it.",
+    "Also subtract 1 from the exponent: (xⁿ)′ = n·xⁿ⁻¹.",
 )
 EXPONENTIAL_AS_POWER = Slip(
     "power-rule-on-exponential",
-    "The power rule was used where the exponent varies.",
+    "You seem to have used the power rule where the variable is in the exponent.",
     "Write the power with base e, and use the chain rule.",
 )
 MISSING_LOG = Slip(
     "missing-log-of-base",
-    "An exponential was treated as if its base were e.",
-    "Another base brings its logarithm as a factor.",
+    "You seem to have differentiated an exponential as if its base were e.",
+    "Also multiply by the natural logarithm of the base: (aˣ)′ = aˣ ln a.",
 )
 SLIPS = (
     MISSING_CHAIN_FACTOR,

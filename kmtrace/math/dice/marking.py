@@ -27,39 +27,43 @@ from kmtrace.words import quoted
 
 BOUNDARY = Slip(
     "strict-inequality",
-    "That comes from mixing up < and ≤, or > and ≥.",
-    "Check whether the boundary value belongs to the event.",
+    "You seem to have mixed up < and ≤, or > and ≥.",
+    "Check whether the boundary value itself belongs to the event.",
 )
 COMPLEMENT = Slip(
     "complement",
-    "That is the probability that the event does not happen.",
-    "If you counted the complement, one step is left.",
+    "You seem to have found the probability that the event does not happen.",
+    "Subtract that from 1.",
 )
 UNORDERED = Slip(
     "unordered",
-    "That comes from counting rolls without regard to order.",
-    "1 then 2 and 2 then 1 are two outcomes, but 1 then 1 is only one.",
+    "You seem to have counted the rolls without their order.",
+    "Count 1 then 2, and 2 then 1, as two outcomes. 1 then 1 is only one.",
 )
 EQUAL_SUMS = Slip(
     "equally-likely-sums",
-    "That treats every sum as equally likely.",
+    "You seem to have treated every sum as equally likely.",
     "Count the outcomes that make each sum.",
 )
 OVERLAP = Slip(
     "overlap-counted-twice",
-    "That adds the probabilities of events that overlap.",
-    "An outcome that is in both must be counted once.",
+    "You seem to have added the probabilities of events that overlap.",
+    "Count an outcome that is in both events only once.",
 )
 CONDITION_IGNORED = Slip(
-    "condition-ignored", "That leaves out the condition.", "Count only outcomes that meet it."
+    "condition-ignored",
+    "You seem to have left out the condition.",
+    "Count only the outcomes that meet it.",
 )
 JOINT_FOR_CONDITIONAL = Slip(
     "joint-for-conditional",
-    "That is the probability that the event and the condition both happen.",
-    "Divide by the outcomes that meet the condition, not by all of them.",
+    "You seem to have found the probability that the event and the condition both happen.",
+    "Divide by the number of outcomes that meet the condition, not by the number of all outcomes.",
 )
 CONDITION_REVERSED = Slip(
-    "condition-reversed", "That swaps the event and the condition.", "Check which one is given."
+    "condition-reversed",
+    "You seem to have swapped the event and the condition.",
+    "Check which one is given, and count only the outcomes in which it happens.",
 )
 SLIPS = (
     BOUNDARY,

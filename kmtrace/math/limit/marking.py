@@ -22,20 +22,25 @@ _SAYS_NO_LIMIT = re.compile(
     r"(does ?n[o'’]?t exist|d\.?n\.?e|none|no limit|undefined|non-?existent|∄)\.?"
 )
 ONE_SIDE = Slip(
-    "one-side", "That is the limit from one side only.", "Look at each side of the point by itself."
+    "one-side",
+    "You seem to have found the limit from one side only.",
+    "Find the limit from each side, and compare the two.",
 )
 OTHER_SIDE = Slip(
-    "other-side", "That is the limit from the other side.", "Check which side the problem asks for."
+    "other-side",
+    "You seem to have found the limit from the wrong side.",
+    "Check which side the problem asks for.",
 )
 FORM_AS_VALUE = Slip(
     "form-as-value",
-    "An indeterminate form was taken for the answer.",
-    "The form only says that more work is needed: try a series, or L'Hôpital's rule.",
+    "You seem to have stopped at an indeterminate form, such as 0/0.",
+    "It does not tell you the limit. Rewrite the expression, or try a series or L'Hôpital's rule.",
 )
 NOT_FINITE = Slip(
     "infinite-limit",
-    "“Does not exist” is kept for sides that disagree, and for oscillation.",
-    "Say what the function does as it nears the point.",
+    "You seem to have written “does not exist” for a function that grows without bound.",
+    "Here that answer is only for sides that disagree, or for oscillation. Say where the function "
+    "goes.",
 )
 SLIPS = (ONE_SIDE, OTHER_SIDE, FORM_AS_VALUE, NOT_FINITE, SIGN)
 

@@ -14,8 +14,10 @@ from kmtrace.programs.sandbox.process import UNPROVED
 SIZED_BY_DIMENSION = Mistake(
     "sized-by-dimension",
     "shapes",
-    "An array has one entry for each dimension where it needs one for each cluster.",
-    "It works only while k and d are equal. Look at the shape that each array is made with.",
+    "You seem to have made an array with one entry for each dimension, where it needs one for "
+    "each cluster.",
+    "That works only when the two numbers are equal. Check the shape of each array that you "
+    "create.",
 )
 
 _OF_SURROUNDINGS = re.compile(

@@ -46,7 +46,7 @@ def _evidence(verdict: Verdict, fault: Fault) -> Iterator[Block]:
     yield from _where(verdict, fault)
     if fault.explanations or fault.values:
         yield from explanations_text(
-            list(fault.explanations), "these values" if fault.values else "this"
+            list(fault.explanations), "these values" if fault.values else "this result"
         )
 
 
@@ -154,7 +154,8 @@ def verdict_json(verdict: Verdict) -> Json:
         "call": call and call.in_words(),
         "findings": findings,
         **explanations_json(
-            list(fault.explanations) if fault and verdict.outcome is Status.WRONG else []
+            list(fault.explanations) if fault and verdict.outcome is Status.WRONG else [],
+            in_code=True,
         ),
         "notes": verdict.notes,
         "adapter": "\n".join(adapter_lines(verdict)) if verdict.needs_adapter else None,

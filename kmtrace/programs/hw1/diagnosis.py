@@ -19,6 +19,7 @@ from kmtrace.methods.kmeans.story.story import KMeansStory
 from kmtrace.programs.hw1.leeway import SMALL
 from kmtrace.programs.hw1.outputs import (
     DISTORTIONS,
+    FLAGS,
     LABELS,
     LAST_DIGIT,
     NOUNS,
@@ -29,7 +30,7 @@ from kmtrace.programs.hw1.outputs import (
 )
 from kmtrace.programs.hw1.printing import java_format
 from kmtrace.programs.hw1.problem import RightRun
-from kmtrace.words import count, listing
+from kmtrace.words import count, listing, ordinal
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Diagnosis:
         return {
             "correct": self.verdict is Status.RIGHT,
             "verdict": self.verdict,
-            **explanations_json(self.explanations),
+            **explanations_json(self.explanations, in_code=True),
             "first_difference": self.difference.to_dict() if self.difference else None,
             "notes": self.notes,
         }
@@ -73,7 +74,7 @@ class Diagnosis:
     def document(self) -> Iterator[Section]:
         """Yield the report: the verdict and, unless it is right, what should have happened."""
         if (first := self.difference) is None:
-            yield Section("Right", "A right program prints these numbers.", self.findings())
+            yield Section("Right", "Your program printed the right numbers.", self.findings())
             return
         title = self.verdict.capitalize()
         if first.is_located:
@@ -95,8 +96,8 @@ def diagnose(trace: KMeansTrace, listings: list[Listing]) -> Diagnosis:
     if is_right:
         if not agree(listings, problem.printed, LAST_DIGIT):
             notes.append(
-                "They differ from the exact run only by a call that the assignment leaves open, "
-                "such as a tie that doubles decide the other way."
+                "They differ from kmtrace's own numbers, but only through a choice that HW1 leaves "
+                "open. For example, rounding in floating-point numbers can break a tie either way."
             )
         return Diagnosis(trace, Status.RIGHT, notes)
 
@@ -112,11 +113,13 @@ def diagnose(trace: KMeansTrace, listings: list[Listing]) -> Diagnosis:
     is_undecided = is_right is None and not suspects
     if is_undecided:
         notes.append(
-            "This data has more ties that doubles may decide either way than we can try, so the "
-            "output may be right. Test the program on whole numbers, or with kmtrace grade."
+            "Your output may still be right. Rounding in floating-point numbers can break a tie "
+            "either way, and this data has too many ties to try every way. Test your program on "
+            "whole numbers, or with kmtrace grade."
         )
     elif len(listings) < 3:
-        notes.append("Fewer outputs are easier to fit by chance. Give all three to be surer.")
+        missing = [f"--output{flag}" for flag in FLAGS if all(s.flag != flag for s in listings)]
+        notes.append(f"For a more certain diagnosis, also give {listing(missing)}.")
     runs = [run.trace for suspect in suspects if (run := problem.reproduce(suspect, listings))]
     difference = first_difference(problem, listings, runs)
     verdict = Status.UNDECIDED if is_undecided else Status.WRONG
@@ -127,8 +130,10 @@ def layout_notes(listings: list[Listing]) -> list[str]:
     """Return a note on the outputs that are not formatted as HW1 asks, if there are any."""
     flags = sorted({seen.flag for seen in listings if not seen.is_plain})
     note = (
-        f"The layout for flag {listing(flags)} is not HW1's: whole labels, other numbers with a "
-        "point and three places, commas between them, and no spaces."
+        f"With {'flags' if len(flags) > 1 else 'flag'} {listing(flags)}, the output is not in the "
+        "format that HW1 asks for, but its numbers could be read. Print labels as whole numbers, "
+        "and other numbers with a decimal point and three places. Put commas between them and no "
+        "spaces, as in 1.500,-2.000."
     )
     return [note] if flags else []
 
@@ -178,23 +183,27 @@ def _describe_difference(seen: Listing, line: int, expected: Floats) -> str:
     """Return a sentence that says what is on a wrong line of output, and what should be."""
     noun = NOUNS[seen.flag]
     if line == min(len(seen.rows), len(expected)):
-        return f"The output has {count(len(seen.rows), noun)}, but should have {len(expected):,}."
+        each = ("cluster", "point", "iteration")[seen.flag - 1]
+        return (
+            f"The output has {count(len(seen.rows), noun)}, but should have {len(expected):,}: "
+            f"one for each {each}."
+        )
     what = (
-        f"Centroid {line}",
-        f"The label of point {line}",
-        f"The distortion of iteration {line + 1}",
+        f"{ordinal(line + 1)} centroid (c{line})",
+        f"label of the {ordinal(line + 1)} point (p{line})",
+        f"distortion of iteration {line + 1}",
     )[seen.flag - 1]
     got, wanted = seen.rows[line], expected[line]
     if len(got) > 3:
         column = int(close(got, wanted, LAST_DIGIT).argmin())
-        what = f"Coordinate {column} of {what.lower()}"
+        what = f"{ordinal(column + 1)} coordinate of the {what}"
         got = got[[column]]
         wanted = wanted[[column]]
     got_text, wanted_text = (
         vector(Term(_format_number(value, seen.flag)) for value in row.tolist())
         for row in (got, wanted)
     )
-    return f"{what} is {got_text}, but should be {wanted_text}."
+    return f"The {what} is {got_text}, but should be {wanted_text}."
 
 
 def _format_number(value: float, flag: int) -> str:

@@ -1,5 +1,6 @@
 """Grading one HW1 program: building it, running every test, and explaining its failures."""
 
+import signal
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -99,13 +100,16 @@ def _not_built(built: Finished, folder: Path) -> Grade:
     printed = built.output[-KEPT_ERRORS:].decode(errors="replace")
     errors = built.errors or printed
     if cause := outside_cause(replace(built, errors=f"{built.errors}\n{printed}")):
-        return Grade.not_run(f"It could not be built. {cause}", errors)
+        return Grade.not_run(f"The program could not be built. {cause}", errors)
     if built.fault != "crash":
         return Grade.not_run(f"The build did not finish. {built.message}", errors)
     if not names_a_file_in(folder, f"{built.errors}\n{printed}"):
-        reason = "The build failed, but at no line of the program, so --build may be at fault."
-        return Grade.not_run(f"{reason} {built.message}", errors)
-    message = f"The build failed. {built.message}"
+        reason = (
+            "The build failed, but its messages point to no line of the program. "
+            "Check the command given to --build."
+        )
+        return Grade.not_run(reason, errors)
+    message = "The build failed, so every test counts as failed."
     return Grade([Outcome(case, "build-failed", message, errors=errors) for case in battery()])
 
 
@@ -135,8 +139,8 @@ class _Tester:
         program = self.program
         budget = RUNS_OF_TIME * program.seconds
         if self.seconds_used >= budget:
-            reason = f"The {budget:g} s for all the tests were used up."
-            return Outcome(case, "not-run", f"{reason} A larger --timeout gives more.", flag)
+            reason = f"The earlier tests used up the {budget:g} s that all the tests share."
+            return Outcome(case, "not-run", f"{reason} A larger --timeout allows more.", flag)
         limit = case.time_factor * program.seconds
         with TemporaryDirectory(prefix="kmtrace-", ignore_cleanup_errors=True) as inputs:
             command = [*program.command, *case.write(Path(inputs)), str(flag)]
@@ -144,15 +148,24 @@ class _Tester:
             ran = run_program(command, self.folder, limit, confinement)
         self.seconds_used += min(ran.seconds, limit)  # we may have been late in stopping it
         if cause := outside_cause(ran):
-            runner = f"It was run by {program_path(command[0], self.folder)}."
+            runner = f"The program was run with {program_path(command[0], self.folder)}."
             return Outcome(case, "not-run", f"{cause} {runner}", flag, ran.errors)
         if ran.fault:
-            return Outcome(case, ran.fault, ran.message, flag, ran.errors)
+            return Outcome(case, ran.fault, _fault_message(ran), flag, ran.errors)
         try:
             width = case.problem.trace.start.points.dimensions
-            return read_listing(decode(ran.output, "its output"), flag, width, "its output")
+            return read_listing(decode(ran.output, "the output"), flag, width, "the output")
         except InputError as error:
             return Outcome(case, "unreadable", str(error), flag, ran.errors)
+
+
+def _fault_message(ran: Finished) -> str:
+    """Return a sentence that says how a run went wrong, with the meaning of any signal."""
+    if ran.status is None:
+        return ran.message
+    if ran.status < 0:
+        return f"It crashed with signal {-ran.status} ({signal.strsignal(-ran.status)})."
+    return f"It ended with an error (exit status {ran.status})."
 
 
 def judge_outputs(case: Case, listings: list[Listing]) -> Outcome:

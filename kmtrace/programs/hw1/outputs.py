@@ -66,6 +66,7 @@ def read_listing(text: str, flag: int, dimensions: int, source: str) -> Listing:
     and sets odd lines aside, and here both are evidence.
     """
     width = dimensions if flag == CENTROIDS else 1
+    noun = NOUNS[flag]
     rows = []
     is_plain = True
     for number, line in enumerate(text.splitlines(), 1):
@@ -74,17 +75,20 @@ def read_listing(text: str, flag: int, dimensions: int, source: str) -> Listing:
             continue
         where = f"Line {number:,} of {source}, {quoted(line.strip())},"
         if not all(map(_NUMBER.fullmatch, cells)):
-            raise InputError(f"{where} is not just numbers. HW1 prints nothing else.")
+            raise InputError(
+                f"{where} is not just numbers. Print only the {noun}s, and send any other text to "
+                "standard error."
+            )
         if len(cells) != width:
             raise InputError(
-                f"{where} has {count(len(cells), 'number')}. Flag {flag} prints one "
-                f"{NOUNS[flag]} a line, which is {count(width, 'number')}."
+                f"{where} has {count(len(cells), 'number')}. With flag {flag}, print one {noun} "
+                f"on each line: that is {count(width, 'number')}."
             )
         rows.append([float(cell) for cell in cells])
         plain_cell = str.isdecimal if flag == LABELS else _PLAIN.fullmatch
         is_plain = is_plain and line == ",".join(cells) and all(map(plain_cell, cells))
     if not rows:
-        raise InputError(f"There is nothing in {source}.")
+        raise InputError(f"There is nothing in {source}. Flag {flag} should print the {noun}s.")
     return Listing(flag, np.array(rows), is_plain)
 
 

@@ -8,9 +8,32 @@ from kmtrace.framework.catalogue import explanations_json, explanations_text
 from kmtrace.programs.hw1.diagnosis import layout_notes
 from kmtrace.programs.hw1.explaining import Outcome
 from kmtrace.programs.hw1.grader import Grade
-from kmtrace.words import count
+from kmtrace.programs.hw1.outputs import NOUNS
+from kmtrace.words import count, listing
 
 ERROR_LINES = 8
+RESULTS = {  # a test's status in words, where the status alone would not be clear
+    "wrong": "wrong numbers",
+    "unreadable": "unreadable output",
+    "crash": "crashed",
+    "timeout": "out of time",
+    "flood": "too much output",
+    "memory": "too much memory",
+    "processes": "too many processes",
+    "disk": "too much written to disk",
+    "build-failed": "not built",
+    "not-run": "not run",
+    "not-started": "not started",
+}
+ADVICE = {  # what to try after a test with this status
+    "crash": "Run the program on this input yourself, and find the line where it fails.",
+    "timeout": "Look for a loop that never ends, or for work that is repeated without need.",
+    "flood": "Look for a print statement in a loop that never ends.",
+    "memory": "Look for a list that keeps growing, or an array that is larger than it needs to be.",
+    "processes": "HW1 needs only one process, and no threads of its own.",
+    "disk": "HW1 needs to write no files: print the results.",
+    "build-failed": "Build it yourself to see all the errors, and fix the first one first.",
+}
 
 
 def grade_document(grade: Grade, repeat: str | None) -> Iterator[Section]:
@@ -18,7 +41,9 @@ def grade_document(grade: Grade, repeat: str | None) -> Iterator[Section]:
 
     `repeat` is the command that shows the first failure again.
     """
-    rows = [cells(o.case.name, o.status, o.case.purpose) for o in grade.outcomes]
+    rows = [
+        cells(o.case.name, RESULTS.get(o.status, o.status), o.case.purpose) for o in grade.outcomes
+    ]
     table = Table("", cells("test", "result", "input"), rows)
     if grade.unscored:
         title = "Not marked"
@@ -30,20 +55,23 @@ def grade_document(grade: Grade, repeat: str | None) -> Iterator[Section]:
     if grade.unscored:
         outcome = grade.unscored[0]
         yield Section(
-            f"Why '{outcome.case.name}' has no score", outcome.message, _error_blocks(outcome)
+            f"Why the test '{outcome.case.name}' has no score",
+            outcome.message,
+            _error_blocks(outcome),
         )
     if (failure := grade.first_failure) is None:
         return
     if failure.status == "build-failed":
-        yield Section("Not built", failure.message, _error_blocks(failure))
+        yield Section("Not built", " ".join(failure_in_words(failure)), _error_blocks(failure))
         return
-    blocks = [Paragraph(input_in_words(failure)), *_error_blocks(failure)]
+    given, *what_happened = failure_in_words(failure)
+    blocks = [Paragraph(" ".join(what_happened)), *_error_blocks(failure)]
     if repeat:  # only a table's last column is wrapped, so the command can be pasted
-        blocks.append(Table("", cells("to repeat it", ""), [cells(repeat, "")]))
-    title = f"The smallest failing input: {failure.case.name}, flag {failure.flag}"
-    yield Section(title, failure.message, blocks)
+        blocks.append(Table("", cells("to run this test yourself", ""), [cells(repeat, "")]))
+    yield Section(f"The smallest test that failed: {failure.case.name}", given, blocks)
     if found := findings(grade):
-        yield Section("The mistake", found[0].text, found[1:])
+        title = "The likely cause" if grade.explanations else "No cause was found"
+        yield Section(title, found[0].text, found[1:])
 
 
 def score_in_words(grade: Grade) -> str:
@@ -69,23 +97,45 @@ def findings(grade: Grade) -> list[Paragraph]:
     statuses = {outcome.status for outcome in grade.outcomes}
     if "wrong" not in statuses and not grade.explanations:
         return []
-    if grade.is_explained or not grade.explanations:
-        work = (
-            "what the program did, and never ends where it hung"
-            if "timeout" in statuses
-            else "all that the program printed"
-        )
-        return explanations_text(grade.explanations, work)
-    work = "what it printed in several tests, but not all: something else is wrong too"
-    return explanations_text(grade.explanations, work)
+    found = explanations_text(grade.explanations, "these results")
+    if not grade.explanations:
+        closing = "Work through the smallest failed test by hand, and compare it with your program."
+    elif not grade.is_explained:
+        closing = "That explains several tests, but not all, so something else is wrong too."
+    else:
+        closing = "That explains all the numbers that your program printed."
+    return [*found, Paragraph(closing)]
+
+
+def failure_in_words(outcome: Outcome) -> list[str]:
+    """Return sentences on a test that did not pass: its input, what happened, and what to try.
+
+    The input is left out if the program was not run on it.
+    """
+    was_run = outcome.status not in ("build-failed", "not-run", "not-started")
+    given = input_in_words(outcome) if was_run else ""
+    return list(filter(None, [given, outcome.message, ADVICE.get(outcome.status)]))
 
 
 def input_in_words(outcome: Outcome) -> str:
     """Return a sentence that gives a test's input, or only describes it if it is large."""
     case = outcome.case
     if case.time_factor > 1:
-        return f"The data is {case.purpose}, with threshold {case.threshold}."
-    return f"Data: {case.data}; centroids: {case.centroids}; threshold: {case.threshold}."
+        tables = [case.purpose]
+    else:
+        centroids = "centroids" if " " in case.centroids else "centroid"
+        tables = [
+            f"the points {_rows_in_words(case.data)}",
+            f"the starting {centroids} {_rows_in_words(case.centroids)}",
+        ]
+    flag = f"flag {outcome.flag} (print the {NOUNS[outcome.flag]}s)"
+    return f"The program was given {listing([*tables, f'the threshold {case.threshold}', flag])}."
+
+
+def _rows_in_words(rows: str) -> str:
+    """Return a test's rows as a list in brackets: '[0, 2, 3]' or '[(1, 2), (3, 4)]'."""
+    texts = (f"({row.replace(',', ', ')})" if "," in row else row for row in rows.split())
+    return f"[{', '.join(texts)}]"
 
 
 def last_errors(outcome: Outcome) -> list[str]:
@@ -96,7 +146,7 @@ def last_errors(outcome: Outcome) -> list[str]:
 def _error_blocks(outcome: Outcome) -> list[Block]:
     """Return a test's last error messages as a list of one table, or of none if it has none."""
     lines = [cells(line) for line in last_errors(outcome)]
-    return [Table("", cells("its last messages"), lines)] if lines else []
+    return [Table("", cells("the last error messages"), lines)] if lines else []
 
 
 def grade_json(grade: Grade, repeat: str | None) -> Json:
@@ -104,7 +154,7 @@ def grade_json(grade: Grade, repeat: str | None) -> Json:
     failure = grade.first_failure
     return {
         "correct": grade.is_right,
-        **explanations_json(grade.explanations),
+        **explanations_json(grade.explanations, in_code=True),
         "fully_explained": bool(grade.explanations) and grade.is_explained,
         "passed": grade.score,
         "total": len(grade.outcomes),

@@ -92,4 +92,4 @@ def test_gradescope_gets_the_score_and_the_report(debug, tmp_path, text, score):
     debug(text, "--unconfined", "--gradescope", str(path := tmp_path / "results.json"))
     (test,) = json.loads(path.read_text("utf-8"))["tests"]
     assert (test["score"], test["max_score"]) == (score, 1)
-    assert ("integer-means" in test["output"]) == (score == 0)
+    assert ("You seem to have cut the means" in test["output"]) == (score == 0)

@@ -55,7 +55,7 @@ def test_a_tie_that_doubles_decide_differently_is_right():
     found = planted(column(0.1, 0.2, 0.3), column(0.1, 0.3), flags=[2])
     assert outputs(column(0.1, 0.2, 0.3), column(0.1, 0.3), 1e-4)[2] == "0\n1\n1\n"
     assert found["correct"]
-    assert "doubles" in found["notes"][0]
+    assert "floating-point" in found["notes"][0]
 
 
 def test_a_tie_between_whole_numbers_must_go_to_the_smaller_id():
@@ -99,8 +99,8 @@ def test_an_unknown_mistake_still_shows_the_first_difference(cli):
 def test_nan_that_no_mistake_explains(cli):
     arguments = ["orphan", "orphan-centroids", "1e-4", "--output1", "[NaN,3.5 7.5,7.5 8,4.5]"]
     shown = cli("diagnose", *arguments, status=1).stdout
-    assert "Centroid 0 is (NaN, 3.500), but should be (1.000, 3.500)" in shown
-    assert "No mistake that we know" in shown
+    assert "The 1st centroid (c0) is (NaN, 3.500), but should be (1.000, 3.500)" in shown
+    assert "none of them gives this output" in shown
 
 
 def test_a_later_mistake_is_located_from_the_final_centroids_alone():
@@ -159,7 +159,7 @@ def test_the_tui_opens_at_the_wrong_step(cli, monkeypatch):
     cli("diagnose", *ORPHAN, "--output1", "[0.5 11.5 NaN]", "--tui", status=1)
     ((trace, position, note),) = opened
     assert trace[position].kind == "orphan"
-    assert "orphan-becomes-nan" in note
+    assert "You seem to have divided 0 by 0" in note
 
 
 def test_the_courses_sample_is_right(cli, course):

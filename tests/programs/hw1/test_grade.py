@@ -150,8 +150,9 @@ def test_a_failure_comes_with_a_command_that_repeats_it(cli, few_cases, tmp_path
         "orphan-becomes-nan",
         status=1,
     )
-    assert "Data: 5 10 12 16 23; centroids: 35 19 6" in shown.stdout
-    assert "Making the mistake orphan-becomes-nan reproduces" in shown.stdout
+    said = " ".join(shown.stdout.split())
+    assert "the points [5, 10, 12, 16, 23], the starting centroids [35, 19, 6]" in said
+    assert "You seem to have divided 0 by 0 for a centroid with no points" in said
     (command,) = (line for line in shown.stdout.splitlines() if "hw1_program.py" in line)
     assert b"nan" in subprocess.check_output([*commands.split_command(command)[:-1], "1"])
     scores = json.loads(results.read_text())
@@ -163,11 +164,15 @@ def test_a_failure_comes_with_a_command_that_repeats_it(cli, few_cases, tmp_path
     [
         ("raise ValueError('oops')", "crash", "ValueError: oops"),
         ("input()", "crash", "EOFError"),
+        pytest.param(
+            *("import os; os.kill(os.getpid(), 15)", "crash", "signal 15 (Terminated"),
+            marks=pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals"),
+        ),
         ("while True: print('0' * 999)", "flood", "1,000,000 bytes"),
         ("print('Welcome!')", "unreadable", "Welcome!"),
         ("print('1' * 900_000)", "wrong", "is inf, but should be"),
         ("print('1' * 900_000 + 'x')", "unreadable", "is not just numbers"),
-        ("pass", "unreadable", "nothing in its output"),
+        ("pass", "unreadable", "nothing in the output"),
     ],
 )
 def test_an_unruly_program_is_reported(cli, few_cases, code, status, said):
@@ -390,3 +395,4 @@ def test_a_class_may_come_as_the_zip_that_canvas_or_moodle_gives(cli, few_cases,
     ]
     (commonest,) = result["commonest_mistakes"]
     assert (commonest["mistake"], commonest["students"]) == ("distortion-averaged", 2)
+    assert commonest["message"] == "Seems to have divided the distortion by the number of points."

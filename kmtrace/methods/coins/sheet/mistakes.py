@@ -20,8 +20,8 @@ mistake = COINS.add
 @mistake(
     "tails-left-out",
     "responsibility",
-    "A row's chance has the heads, but not the tails.",
-    "Multiply by 1 − θ for each tail.",
+    "You seem to have left the tails out of a row's probability.",
+    "Multiply by θ for each head, and also by 1 − θ for each tail.",
 )
 class TailsLeftOut(Rules):
     def chances(self, bias: Array) -> Array:
@@ -31,8 +31,8 @@ class TailsLeftOut(Rules):
 @mistake(
     "heads-and-tails-exchanged",
     "responsibility",
-    "The bias is taken for the chance of tails.",
-    "Raise θ to the number of heads, and 1 − θ to the number of tails.",
+    "You seem to have used the bias θ as the probability of tails.",
+    "θ is the probability of heads. Multiply by θ for each head, and by 1 − θ for each tail.",
 )
 class HeadsAndTailsExchanged(Rules):
     def chances(self, bias: Array) -> Array:
@@ -42,8 +42,9 @@ class HeadsAndTailsExchanged(Rules):
 @mistake(
     "weights-left-out",
     "responsibility",
-    "The E step compares the chances without the coins' weights.",
-    "Multiply each coin's chance by its weight.",
+    "You seem to have left the coins' weights out of the E step.",
+    "Multiply the row's probability under each coin by that coin's weight, before you divide by "
+    "the total.",
 )
 class WeightsLeftOut(Rules):
     def shares(self, weights: Array, biases: Array) -> Array:
@@ -53,8 +54,8 @@ class WeightsLeftOut(Rules):
 @mistake(
     "responsibilities-not-divided",
     "responsibility",
-    "The weighted chances are not divided by their total.",
-    "A row's responsibilities add up to 1.",
+    "You seem to have stopped at weight × probability, without dividing by the total.",
+    "Divide by the sum over all the coins, so that a row's responsibilities add up to 1.",
 )
 class ResponsibilitiesNotDivided(Rules):
     def shares(self, weights: Array, biases: Array) -> Array:
@@ -64,8 +65,8 @@ class ResponsibilitiesNotDivided(Rules):
 @mistake(
     "weights-not-divided",
     "weight",
-    "A weight is the sum of the coin's responsibilities, undivided.",
-    "Divide by the number of rows, so that the weights add up to 1.",
+    "You seem to have used the sum of a coin's responsibilities as its weight.",
+    "Divide that sum by the number of rows, so that the weights add up to 1.",
 )
 class WeightsNotDivided(Rules):
     def weights(self, shares: Array) -> Array:
@@ -75,8 +76,8 @@ class WeightsNotDivided(Rules):
 @mistake(
     "bias-over-all-tosses",
     "bias",
-    "A coin's expected heads are divided by all the tosses.",
-    "Divide by the coin's own expected tosses: its heads and its tails.",
+    "You seem to have divided a coin's expected heads by the number of all the tosses.",
+    "Divide by that coin's own expected tosses: its expected heads plus its expected tails.",
 )
 class BiasOverAllTosses(Rules):
     def bias(self, share: Array) -> Array:
@@ -86,8 +87,8 @@ class BiasOverAllTosses(Rules):
 @mistake(
     "bias-is-mean-heads",
     "bias",
-    "A coin's expected heads are divided by its rows, and not by their tosses.",
-    "Divide by the number of tosses in a row too.",
+    "You seem to have found a coin's heads per row instead of its heads per toss.",
+    "Also divide by the number of tosses in a row.",
 )
 class BiasIsMeanHeads(Rules):
     def bias(self, share: Array) -> Array:
@@ -97,8 +98,9 @@ class BiasIsMeanHeads(Rules):
 @mistake(
     "rows-not-shared",
     "bias",
-    "Each row goes wholly to its likelier coin.",
-    "Every coin takes a part of every row, by its responsibility.",
+    "You seem to have given each whole row to its more likely coin.",
+    "Share every row between the coins: multiply its heads and tails by each coin's "
+    "responsibility.",
 )
 class HardAssignment(Rules):
     def bias(self, share: Array) -> Array:
@@ -108,8 +110,8 @@ class HardAssignment(Rules):
 @mistake(
     "coefficients-put-in",
     "likelihood",
-    "The log-likelihood has the binomial coefficients in it.",
-    "Here they are left out. They change no responsibility.",
+    "You seem to have included the binomial coefficients in the log-likelihood.",
+    "Some books do, but leave them out here. They do not change the responsibilities.",
 )
 class BinomialCoefficientsPutIn(Rules):
     def log_likelihood(self, weights: Array, biases: Array) -> float:

@@ -23,8 +23,8 @@ mistake = DBSCAN.add
 @mistake(
     "radius-left-out",
     "neighbourhood",
-    "A point at just the radius is not counted as a neighbour.",
-    "Compare with ≤, not with <.",
+    "You seem to have left out a neighbour whose distance is exactly the radius.",
+    "Count every point whose distance is less than or equal to the radius.",
 )
 class RadiusLeftOut(Rules):
     def is_near(self, distance: Fraction) -> bool:
@@ -34,8 +34,8 @@ class RadiusLeftOut(Rules):
 @mistake(
     "square-against-radius",
     "neighbourhood",
-    "The squared distance is compared with the radius.",
-    "Take the root, or square the radius too.",
+    "You seem to have compared the squared distance with the radius.",
+    "Take the square root first, or square the radius too.",
     when=lambda start: start.space.metric == "euclidean",
 )
 class SquareAgainstRadius(Rules):
@@ -54,8 +54,8 @@ class AnotherMetric(Rules):
 @mistake(
     "itself-not-counted",
     "core",
-    "A point is not counted among its own neighbours, so a core point needs one more.",
-    "Count the point itself, and ask for at least that many, not for more.",
+    "You seem to have asked for one neighbour too many for a core point.",
+    "Count the point itself as one of its neighbours. Exactly the minimum number is enough.",
 )
 class ItselfNotCounted(Rules):
     def are_core(self, counts: Ints) -> Flags:
@@ -65,8 +65,9 @@ class ItselfNotCounted(Rules):
 @mistake(
     "grows-from-border",
     "reach",
-    "A cluster goes on from its border points, and takes their neighbours too.",
-    "Only a core point passes its cluster on.",
+    "You seem to have let a cluster grow from a border point.",
+    "Add only the neighbours of core points. A border point joins a cluster, but brings no "
+    "neighbours with it.",
 )
 class GrowsFromBorder(Rules):
     def grows_from(self, are_core: Flags) -> Flags:
@@ -76,8 +77,8 @@ class GrowsFromBorder(Rules):
 @mistake(
     "noise-never-revised",
     "reach",
-    "A point that is visited before the core point that reaches it stays noise.",
-    "A point that was marked as noise becomes a border point once a cluster reaches it.",
+    "You seem to have left a point as noise after a cluster reached it.",
+    "When a core point has a noise point as its neighbour, change that point to a border point.",
 )
 class NoiseNeverRevised(Rules):
     def reached(self, sources: Ints, among: Ints) -> Ints:

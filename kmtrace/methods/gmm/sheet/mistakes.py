@@ -75,8 +75,8 @@ mistake = EM.add
 @mistake(
     "weights-not-divided",
     "weight",
-    "A weight is the sum of the component's responsibilities, undivided.",
-    "Divide by the number of points, so that the weights add up to 1.",
+    "You seem to have used the sum of a component's responsibilities as its weight.",
+    "Divide that sum by the number of points, so that the weights add up to 1.",
 )
 class WeightsNotDivided(Formulas):
     def weights(self, shares: Floats) -> Floats:
@@ -86,8 +86,8 @@ class WeightsNotDivided(Formulas):
 @mistake(
     "mean-divided-by-n",
     "mean",
-    "The weighted sum of the points is divided by the number of points.",
-    "Divide by the sum of the component's responsibilities.",
+    "You seem to have divided by the number of points to get the mean.",
+    "Divide the weighted sum by the sum of that component's responsibilities.",
 )
 class MeanDividedByN(Formulas):
     def mean(self, share: Floats) -> Floats:
@@ -97,8 +97,8 @@ class MeanDividedByN(Formulas):
 @mistake(
     "variance-divided-by-n",
     "variance",
-    "The weighted sum of squares is divided by the number of points.",
-    "Divide by the sum of the component's responsibilities.",
+    "You seem to have divided by the number of points to get the variance.",
+    "Divide the weighted sum of squares by the sum of that component's responsibilities.",
 )
 class VarianceDividedByN(Formulas):
     def variance(self, share: Floats, mean: Floats, old_mean: Floats | None) -> Floats:
@@ -108,8 +108,8 @@ class VarianceDividedByN(Formulas):
 @mistake(
     "unweighted-variance",
     "variance",
-    "The squared deviations are added up without the responsibilities.",
-    "Multiply each point's squared deviation by its responsibility.",
+    "You seem to have left the responsibilities out of the variance.",
+    "Multiply each point's (x − μ)² by its responsibility before you add them up.",
     [{"form": form} for form in ("over n", "over the shares", "members only")],
 )
 class UnweightedVariance(Formulas):
@@ -124,7 +124,7 @@ class UnweightedVariance(Formulas):
 @mistake(
     "old-mean-in-variance",
     "variance",
-    "The deviations are measured from the mean as it was before this M step.",
+    "You seem to have used the old mean in the variance.",
     "Find the new mean first, and measure from that.",
 )
 class OldMeanInVariance(Formulas):
@@ -137,9 +137,11 @@ class OldMeanInVariance(Formulas):
 @mistake(
     "bias-corrected-variance",
     "variance",
-    "The variance is corrected for bias, as a sample's is, and as np.cov does by default.",
-    "Divide by the responsibilities' sum, not by one less. In np.cov, pass bias=True.",
+    "You seem to have used the formula for a sample variance, as with n − 1.",
+    "Divide by the sum of the responsibilities, and subtract nothing from it.",
     [{"as_numpy": False}, {"as_numpy": True}],
+    code_hint="Divide by the sum of the responsibilities, and subtract nothing from it. If you "
+    "use np.cov, pass bias=True.",
 )
 class BiasCorrectedVariance(Formulas):
     as_numpy: bool  # it corrects as np.cov does with weights, and not by subtracting 1
@@ -153,8 +155,8 @@ class BiasCorrectedVariance(Formulas):
 @mistake(
     "variance-for-standard-deviation",
     "variance",
-    "The variance stands where the standard deviation belongs.",
-    "σ is the square root of the variance σ².",
+    "You seem to have used the variance σ² in place of the standard deviation σ.",
+    "Take the square root of the variance to get σ.",
 )
 class VarianceForStandardDeviation(Formulas):
     def spread(self, covariance: Floats) -> Floats:
@@ -167,8 +169,8 @@ class VarianceForStandardDeviation(Formulas):
 @mistake(
     "standard-deviation-for-variance",
     "responsibility",
-    "The density has the standard deviation where the variance belongs.",
-    "The exponent is −(x − μ)² / (2σ²), and the factor in front is 1 / √(2πσ²).",
+    "You seem to have used the standard deviation σ in place of the variance σ² in the density.",
+    "Square σ first. The exponent is −(x − μ)² / (2σ²), and the factor in front is 1 / √(2πσ²).",
 )
 class StandardDeviationForVariance(Formulas):
     def shares(self, mixture: Mixture) -> Floats:
@@ -178,8 +180,8 @@ class StandardDeviationForVariance(Formulas):
 @mistake(
     "density-without-half",
     "responsibility",
-    "The density's exponent lacks its factor of ½.",
-    "The exponent is −(x − μ)² / (2σ²), or −½ (x − μ)ᵀ Σ⁻¹ (x − μ).",
+    "You seem to have left the ½ out of the density's exponent.",
+    "Use −(x − μ)² / (2σ²) or, in several dimensions, −½ (x − μ)ᵀ Σ⁻¹ (x − μ).",
 )
 class DensityWithoutHalf(Formulas):
     def shares(self, mixture: Mixture) -> Floats:
@@ -189,8 +191,8 @@ class DensityWithoutHalf(Formulas):
 @mistake(
     "density-without-root",
     "responsibility",
-    "The density is divided by the variance, or the determinant, and not by its square root.",
-    "The factor in front is 1 / √(2πσ²), or 1 / √((2π)ᵈ |Σ|).",
+    "You seem to have left out the square root in the factor in front of the density.",
+    "Use 1 / √(2πσ²) or, in several dimensions, 1 / √((2π)ᵈ |Σ|).",
 )
 class DensityWithoutRoot(Formulas):
     def shares(self, mixture: Mixture) -> Floats:
@@ -200,8 +202,8 @@ class DensityWithoutRoot(Formulas):
 @mistake(
     "density-without-factor",
     "responsibility",
-    "The density is not divided by the root of the variance, or of the determinant.",
-    "The factor in front is 1 / √(2πσ²), or 1 / √((2π)ᵈ |Σ|). All of it divides.",
+    "You seem to have forgotten to divide the density by σ.",
+    "Divide by the whole of √(2πσ²) or, in several dimensions, of √((2π)ᵈ |Σ|).",
     [{"power": 0.5}, {"power": 1}],
 )
 class DensityWithoutFactor(Formulas):
@@ -214,8 +216,9 @@ class DensityWithoutFactor(Formulas):
 @mistake(
     "covariance-not-inverted",
     "responsibility",
-    "The exponent multiplies by the variance, or the covariance, where it should divide.",
-    "The exponent is −(x − μ)² / (2σ²), or −½ (x − μ)ᵀ Σ⁻¹ (x − μ).",
+    "You seem to have multiplied by the variance in the density's exponent.",
+    "Divide by it: −(x − μ)² / (2σ²). In several dimensions, use the inverse matrix: −½ (x − μ)ᵀ "
+    "Σ⁻¹ (x − μ).",
 )
 class CovarianceNotInverted(Formulas):
     def shares(self, mixture: Mixture) -> Floats:
@@ -226,8 +229,8 @@ class CovarianceNotInverted(Formulas):
 @mistake(
     "weights-never-updated",
     "loop",
-    "The weights stay as they started.",
-    "In each M step, set a weight to the mean of that component's responsibilities.",
+    "You seem to have kept the starting weights in every iteration.",
+    "In each M step, set a component's weight to the mean of its responsibilities.",
 )
 class WeightsNeverUpdated(Formulas):
     def weights(self, shares: Floats) -> Floats:
@@ -237,8 +240,8 @@ class WeightsNeverUpdated(Formulas):
 @mistake(
     "parameters-overwritten",
     "loop",
-    "Responsibilities are worked out again after some of the parameters have been replaced.",
-    "Finish the E step for every component, and keep it, before you change any parameter.",
+    "You seem to have computed the responsibilities again in the middle of the M step.",
+    "Compute and store the responsibilities of all the components before you change any parameter.",
 )
 class ParametersOverwritten(Formulas):
     needs_history = True
@@ -258,7 +261,7 @@ class ParametersOverwritten(Formulas):
 @mistake(
     "weights-left-out",
     "responsibility",
-    "The E step compares the densities without the components' weights.",
+    "You seem to have left the components' weights out of the E step.",
     "Multiply each density by its component's weight before you divide by the total.",
 )
 class WeightsLeftOut(Formulas):
@@ -269,8 +272,8 @@ class WeightsLeftOut(Formulas):
 @mistake(
     "responsibilities-not-divided",
     "responsibility",
-    "The weighted densities are not divided by their total.",
-    "A point's responsibilities add up to 1.",
+    "You seem to have stopped at weight × density, without dividing by the total.",
+    "Divide by the sum over all the components, so that a point's responsibilities add up to 1.",
 )
 class ResponsibilitiesNotDivided(Formulas):
     def shares(self, mixture: Mixture) -> Floats:

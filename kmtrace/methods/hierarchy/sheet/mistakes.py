@@ -46,21 +46,26 @@ class AnotherLinkage(Misreading):
 
 
 for name, linkage in LINKAGES.items():
+    title = "Ward's" if name == "ward" else name
     mistake(
         f"{name}-linkage",
         "cluster distance",
-        f"Clusters are compared by {name} linkage: their distance is {linkage.meaning}.",
-        "Look again at which linkage the exercise asks for.",
+        f"You seem to have used {title} linkage, where the distance between two clusters is "
+        f"{linkage.meaning}.",
+        "Check which linkage the exercise asks for, and use its rule for the distance.",
         [{"instead": name}],
         when=(lambda start: not start.similarities) if linkage.squared else None,
+        code_hint="Check which linkage the program should use, and how it computes that distance.",
+        family="You seem to have used the wrong linkage for the distance between two clusters.",
     )(AnotherLinkage)
 
 
 @mistake(
     "average-ignores-sizes",
     "cluster distance",
-    "The two old distances are averaged as equals, whatever the clusters' sizes.",
-    "Weight each old distance by the number of points in its cluster.",
+    "You seem to have averaged the two old distances without using the clusters' sizes.",
+    "Multiply each old distance by the size of its cluster, add them, and divide by the total "
+    "size.",
 )
 class AverageIgnoresSizes(Misreading):
     def misread(self, start: Start) -> Start:
@@ -71,9 +76,11 @@ class AverageIgnoresSizes(Misreading):
 @mistake(
     "table-taken-for-points",
     "cluster distance",
-    "Each row of the table of distances is taken for a point's coordinates.",
-    "The table holds the distances already. Read them off; do not measure between its rows.",
+    "You seem to have used the rows of the distance table as coordinates.",
+    "The table already holds the distances, so read them from it.",
     when=lambda start: not start.similarities,
+    code_hint="The table already holds the distances. SciPy's linkage reads a square table as "
+    "points, so give it squareform(table).",
 )
 class TableTakenForPoints(Misreading):
     def misread(self, start: Start) -> Start:
@@ -83,8 +90,8 @@ class TableTakenForPoints(Misreading):
 @mistake(
     "similarity-taken-for-distance",
     "next merge",
-    "The similarities are read as distances, so the least similar pair merges.",
-    "A greater similarity means a closer pair.",
+    "You seem to have read the similarities as distances.",
+    "A larger similarity means a closer pair, so merge the pair with the largest.",
     when=lambda start: start.similarities,
 )
 class SimilarityTakenForDistance(Misreading):
@@ -110,8 +117,9 @@ class AnotherMetric(Misreading):
 @mistake(
     "height-squared",
     "cluster distance",
-    "The square of the distance is given or, for Ward's linkage, the growth in the sum of squares.",
-    "Some books do so. Here the height is the root: for Ward's, of twice the growth.",
+    "You seem to have given the squared distance or, for Ward's linkage, the growth in the sum of "
+    "squares.",
+    "Some books do, but here take the square root. For Ward's linkage, give √(2 × the growth).",
     [{"halved": False}, {"halved": True}],
     when=lambda start: LINKAGES[start.linkage].squared,
 )
@@ -127,8 +135,8 @@ class HeightSquared(Misreading):
 @mistake(
     "one-minus",
     "cluster distance",
-    "1 − x is given for x: a distance where a similarity belongs, or the other way round.",
-    "Look again at which of the two the exercise works with.",
+    "You seem to have given a distance for a similarity, or the other way round.",
+    "Each is 1 minus the other. Check which one the exercise asks for.",
     when=lambda start: start.similarities or start.metric in ("cosine", "jaccard"),
 )
 class OneMinus(Misreading):

@@ -207,7 +207,7 @@ class LinkageWalk:
                 )
             found = self._suspects(moves, lambda other: pair in other.closest()[1])
             both = " and ".join(self.names.shown_braced(table.members[first]) for first in pair)
-            return wrong(pair, f"Another pair is {closer} than {both}. Find the {best}.", found)
+            return wrong(pair, f"Find the {best}.", found, f"Another pair is {closer} than {both}.")
 
         prompt = "Which two clusters merge?"
         rule = "ties" if len(closest) > 1 else "next merge"
@@ -286,7 +286,9 @@ class LinkageWalk:
             "cluster distance",
             step,
             [_row(table, new) for table in self.tables],
-            f"Apply {self.start.linkage} linkage to {merged} and each other cluster.",
+            f"Here the distance between two clusters is {LINKAGES[self.start.linkage].meaning}."
+            if not self.start.similarities
+            else f"Apply {self.start.linkage} linkage to the two clusters.",
             lambda fits: (
                 self._suspects(moves, lambda table: fits(_row(table, new)))
                 or self.mistakes.search(
@@ -295,14 +297,24 @@ class LinkageWalk:
             ),
             lambda label: place_in_row(label, self.names, members, new),
         )
-        clusters = [rows for c, rows in members.items() if c != new]
+        clusters, tables = [rows for c, rows in members.items() if c != new], self.tables
 
         def read(text: str) -> Parsed:
             given = question.read(text).value
             return Parsed(given, self._labelled(clusters, given.values.tolist()))
 
+        def judge(given: TypedNumbers) -> Mark:
+            """Mark the row, and point to the first of its numbers that is wrong."""
+            mark, rows = question.judge(given), np.transpose([_row(x, new) for x in tables])
+            pairs = zip(clusters, given.typed, rows, strict=True)
+            off = [cluster for cluster, number, right in pairs if not number.stands_for(right)]
+            if mark.status is not Status.WRONG:
+                return mark
+            seen = f"Look again at the {noun} from {merged} to {self.names.shown_braced(off[0])}."
+            return replace(mark, hint=f"{seen} {mark.hint}", seen=seen)
+
         answer, effort = self._labelled(clusters, row), self._effort(row, len(before.members))
-        mark = self.ask(replace(question, answer=answer, read=read, effort=effort))
+        mark = self.ask(replace(question, answer=answer, read=read, judge=judge, effort=effort))
         self._record(mark, lambda table: _row(table, new))
         if mark.reading:
             best, as_typed = carried(mark, row)

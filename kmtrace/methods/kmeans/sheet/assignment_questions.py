@@ -78,8 +78,8 @@ def ask_clusters(
             hint = "These are the right groups, but you have exchanged their names."
             return replace(wrong(labels, hint, found), is_exchange=True)
         name, cluster = asker.names.shown[misplaced[0]], asker.names.cluster(labels[misplaced[0]])
-        hint = f"You put {name} in {cluster}. Measure its distance to each centroid again."
-        return wrong(labels, hint, found)
+        hint = "Measure its distance to each centroid again."
+        return wrong(labels, hint, found, seen=f"You put {name} in {cluster}.")
 
     effort = Effort.LITTLE if len(step.orphans) == asker.k - 1 else Effort.WORK
     if asker.k > 1 and (step.centroids == step.centroids[0]).all():

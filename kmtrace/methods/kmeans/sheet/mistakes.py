@@ -23,14 +23,22 @@ from kmtrace.methods.kmeans.steps import Assign, KMeansStep, KMeansTrace, Orphan
 KMEANS: Catalogue[Variation] = Catalogue()
 mistake = KMEANS.add
 ORPHANS = "orphan repair"
+NOT_REPAIRED = "You seem to have skipped the repair of a centroid with no points."
+REPAIR_HINT = (
+    "Before the update, move such a centroid onto the point that is farthest from its own centroid."
+)
+COPY_HINT = (
+    "Copy the point when you move a centroid onto it: clone() in Java, list() or .copy() in Python."
+)
 
 
 @mistake(
     "manhattan-distance",
     "assignment",
-    "Points are assigned by the sum of absolute differences, not by Euclidean distance.",
-    "Square each difference before adding them up.",
+    "You seem to have assigned the points by Manhattan distance.",
+    "Use Euclidean distance: square each difference before you add them up.",
     when=lambda conventions: conventions.is_euclidean,
+    code_hint="Use Euclidean distance: add up (a - b) * (a - b), not abs(a - b).",
 )
 class ManhattanDistance(Variation):
     def nearest_of_finite(self, placement: Placement) -> Nearest:
@@ -44,8 +52,8 @@ class ManhattanDistance(Variation):
 @mistake(
     "euclidean-distance",
     "assignment",
-    "Points are assigned by Euclidean distance, where the exercise asks for another.",
-    "Look again at which distance the rules name.",
+    "You seem to have assigned the points by Euclidean distance.",
+    "This exercise asks for a different distance. Check which one, and use that.",
     when=lambda conventions: not conventions.is_euclidean,
 )
 class EuclideanDistance(Variation):
@@ -56,8 +64,8 @@ class EuclideanDistance(Variation):
 @mistake(
     "least-cosine",
     "assignment",
-    "Each point goes to the centroid with the least cosine, which is the least like it.",
-    "The distance is 1 − cos θ, so the nearest centroid has the greatest cosine.",
+    "You seem to have given each point to the centroid with the smallest cosine.",
+    "Choose the largest cosine. The distance is 1 − cos θ, so that centroid is the nearest.",
     when=lambda conventions: conventions.metric == "cosine",
 )
 class LeastCosine(Variation):
@@ -69,8 +77,9 @@ class LeastCosine(Variation):
 @mistake(
     "rounded-distances",
     "assignment",
-    "Distances are rounded before they are compared, so a close call looks like a tie.",
-    "Keep distances as doubles. Round only what you print.",
+    "You seem to have rounded the distances too early.",
+    "Keep enough decimal places to see which centroid is nearer, or compare the exact squared "
+    "distances.",
     [
         {"rounding": (way, power, places), "everywhere": everywhere, "by_hand": way == "half up"}
         for way, power, places in [
@@ -82,6 +91,8 @@ class LeastCosine(Variation):
         for everywhere in (False, True)
     ],
     when=lambda conventions: conventions.is_euclidean,
+    code_hint="Keep the distances as floating-point numbers (double in Java), and round only what "
+    "you print.",
 )
 class RoundedDistances(Variation):
     rounding: tuple[str, int, int]  # which way, which power of the distance, to how many places
@@ -122,8 +133,10 @@ class RoundedDistances(Variation):
 @mistake(
     "tie-to-larger-id",
     "ties",
-    "A point that is equally near two centroids goes to the larger id.",
-    "Replace the best so far only when a centroid is strictly nearer: <, not <=.",
+    "You seem to have broken a tie in favour of the later centroid.",
+    "When two centroids are equally near a point, choose the one that comes first.",
+    code_hint="When two centroids are equally near a point, keep the first: compare the distances "
+    "with <, not <=.",
 )
 class TieToLargerId(Variation):
     def nearest_of_finite(self, placement: Placement) -> Nearest:
@@ -145,31 +158,35 @@ class NoRepair(Variation):
 mistake(
     "orphan-becomes-nan",
     ORPHANS,
-    "An orphan is never moved, so its mean is 0/0 and its centroid turns NaN.",
-    "Before the update, move each centroid that has no point onto the farthest point.",
+    "You seem to have divided 0 by 0 for a centroid with no points, which gives NaN.",
+    REPAIR_HINT,
     [{"nan_wins": way} for way in ("never", "first", "always")],
+    family=NOT_REPAIRED,
 )(NoRepair)
 mistake(
     "orphan-left-in-place",
     ORPHANS,
-    "An orphan is left where it is.",
-    "Before the update, move it onto the point that is farthest from its own centroid.",
+    "You seem to have left a centroid with no points where it was.",
+    REPAIR_HINT,
     [{"empty": None}],
+    family=NOT_REPAIRED,
 )(NoRepair)
 mistake(
     "orphan-sent-to-origin",
     ORPHANS,
-    "An orphan is not repaired, and its empty sum puts it at the origin.",
-    "Before the update, move it onto the point that is farthest from its own centroid.",
+    "You seem to have set a centroid with no points to zero.",
+    REPAIR_HINT,
     [{"empty": 0.0}],
+    family=NOT_REPAIRED,
 )(NoRepair)
 
 
 @mistake(
     "orphan-repaired-once",
     ORPHANS,
-    "The search for orphans is not repeated until none is left.",
-    "One repair can orphan any other centroid. After each, look again from the first.",
+    "You seem to have stopped repairing while a centroid still had no points.",
+    "One repair can take all the points from another centroid. After each repair, check every "
+    "centroid again, starting from the first.",
     [{"one_pass": one, "empty": empty} for one in (False, True) for empty in (np.nan, None)],
 )
 class OrphanRepairedOnce(Variation):
@@ -192,8 +209,10 @@ class OrphanRepairedOnce(Variation):
 @mistake(
     "last-orphan-first",
     ORPHANS,
-    "Of several orphans, the one with the highest id is repaired first.",
-    "Stop looking at the first centroid that has no point.",
+    "You seem to have repaired the last centroid with no points first.",
+    "When several centroids have no points, start with the first of them.",
+    code_hint="When several centroids have no points, start with the first of them: leave the "
+    "loop as soon as you find one.",
 )
 class LastOrphanFirst(Variation):
     def orphans(self, step: Assign) -> tuple[int, ...]:
@@ -203,8 +222,9 @@ class LastOrphanFirst(Variation):
 @mistake(
     "farthest-from-orphan",
     ORPHANS,
-    "The orphan moves to the point that is farthest from the orphan itself.",
-    "Measure each point against the centroid that it is assigned to.",
+    "You seem to have chosen the point that is farthest from the centroid with no points.",
+    "Measure each point's distance to its own centroid, and choose the point for which that is "
+    "largest.",
 )
 class FarthestFromOrphan(Variation):
     def farthest(self, orphan: int, step: Assign) -> tuple[int, ...]:
@@ -215,8 +235,10 @@ class FarthestFromOrphan(Variation):
 @mistake(
     "farthest-tie-to-larger-id",
     ORPHANS,
-    "Of two points that are equally far from their centroids, the orphan takes the later one.",
-    "Replace the farthest so far only when a point is strictly farther: >, not >=.",
+    "You seem to have moved the centroid with no points to the later of two equally far points.",
+    "When two points are equally far from their centroids, choose the one that comes first.",
+    code_hint="When two points are equally far from their centroids, keep the first: compare the "
+    "distances with >, not >=.",
 )
 class FarthestTieToLargerId(Variation):
     def farthest(self, orphan: int, step: Assign) -> tuple[int, ...]:
@@ -226,8 +248,9 @@ class FarthestTieToLargerId(Variation):
 @mistake(
     "no-assignment-after-repair",
     ORPHANS,
-    "The farthest point is handed to the orphan, but the other points are not assigned again.",
-    "After moving the orphan, assign every point afresh: its neighbours may follow.",
+    "You seem to have given the repaired centroid only the point that it moved to.",
+    "After you move a centroid that had no points, assign all the points again. Others may now be "
+    "nearest to it too.",
 )
 class NoAssignmentAfterRepair(Variation):
     def assign(self, iteration: int, before: KMeansStep) -> Assign:
@@ -241,9 +264,10 @@ class NoAssignmentAfterRepair(Variation):
 @mistake(
     "orphan-relabelled-not-moved",
     ORPHANS,
-    "The farthest point is given the orphan's label, but the orphan is not moved onto it. The next "
-    "assignment takes the point back, so the repair never ends.",
-    "Move the centroid itself onto the point, and then assign again.",
+    "You seem to have given the farthest point to the centroid with no points, without moving "
+    "that centroid.",
+    "Move the centroid onto the point, and then assign again. Otherwise the point goes back to "
+    "its old cluster, and the repair never ends.",
     [{"by_hand": False}],
 )
 class OrphanRelabelledNotMoved(Variation):
@@ -254,9 +278,8 @@ class OrphanRelabelledNotMoved(Variation):
 @mistake(
     "orphan-shares-array",
     ORPHANS,
-    "The orphan's centroid is the instance's own array, so copying the mean into it overwrites "
-    "that data point.",
-    "Copy the instance when you move the orphan: clone() in Java, list() or .copy() in Python.",
+    "You seem to have overwritten a data point, by using its array for a repaired centroid.",
+    COPY_HINT,
 )
 class OrphanSharesArray(Variation):
     _shared: tuple[tuple[int, int], ...] = ()  # each a centroid, and the point whose array it is
@@ -290,9 +313,9 @@ class OrphanSharesArray(Variation):
 @mistake(
     "orphan-shares-array-summed",
     ORPHANS,
-    "The orphan's centroid is the instance's own array, so zeroing it and summing into it "
-    "destroys that data point and spoils the mean.",
-    "Copy the instance when you move the orphan: clone() in Java, list() or .copy() in Python.",
+    "You seem to have added up a cluster in a data point's own array, which a repaired centroid "
+    "shares.",
+    COPY_HINT,
 )
 class OrphanSharesArraySummed(OrphanSharesArray):
     def mean_in_shared_array(self, mean: Floats, row: int, members: Ints) -> Floats:
@@ -306,10 +329,12 @@ class OrphanSharesArraySummed(OrphanSharesArray):
 @mistake(
     "integer-means",
     "mean",
-    "The means lose their fractions, as in integer division.",
-    "Add, divide and store the centroids as floating-point numbers: in numpy, X.astype(float).",
+    "You seem to have cut the means down to whole numbers.",
+    "Keep the fraction when you divide: the mean of 1 and 2 is 1.5.",
     [{"to_whole": np.trunc}, {"to_whole": np.floor}],
     when=lambda conventions: conventions.centre == "mean",
+    code_hint="Avoid integer division and integer arrays. Use double in Java; in Python use /, "
+    "not //, and X.astype(float).",
 )
 class IntegerMeans(Variation):
     to_whole: np.ufunc
@@ -321,8 +346,8 @@ class IntegerMeans(Variation):
 @mistake(
     "mean-for-centre",
     "mean",
-    "The centroid moves to the mean, where the exercise asks for the median or the medoid.",
-    "Look again at which centre the rules name.",
+    "You seem to have moved the centroid to the mean of its points.",
+    "This exercise asks for the median or the medoid. Check which one, and use that.",
     when=lambda conventions: conventions.centre != "mean",
 )
 class MeanForCentre(Variation):
@@ -335,8 +360,8 @@ class MeanForCentre(Variation):
 @mistake(
     "median-not-midway",
     "mean",
-    "Of an even count, one of the middle two values is taken for the median.",
-    "Take the midpoint of the middle two.",
+    "You seem to have taken one of the two middle values as the median.",
+    "With an even number of values, take the number halfway between the middle two.",
     [{"method": "lower"}, {"method": "higher"}],
     when=lambda conventions: conventions.centre == "median",
 )
@@ -354,8 +379,8 @@ class MedianNotMidway(Variation):
 @mistake(
     "distortion-before-update",
     "distortion",
-    "The distortion is measured to the centroids as they were before the update.",
-    "Move the centroids first, then measure.",
+    "You seem to have measured the distortion to the old centroids.",
+    "Move the centroids first, and measure to the new ones.",
 )
 class DistortionBeforeUpdate(Variation):
     def sums(self, step: Assign, moved: Placement) -> Floats:
@@ -365,8 +390,9 @@ class DistortionBeforeUpdate(Variation):
 @mistake(
     "distortion-after-reassigning",
     "distortion",
-    "The distortion measures each point to its nearest new centroid, not to its own.",
-    "Keep this iteration's assignment while you measure.",
+    "You seem to have assigned the points again before measuring the distortion.",
+    "Keep this iteration's clusters. Measure each point to the new centroid of its own cluster, "
+    "even if another is now nearer.",
 )
 class DistortionAfterReassigning(Variation):
     def sums(self, step: Assign, moved: Placement) -> Floats:
@@ -376,9 +402,11 @@ class DistortionAfterReassigning(Variation):
 @mistake(
     "distortion-unsquared",
     "distortion",
-    "The distortion adds up distances, not squared distances.",
-    "Square each distance, or leave out the square root.",
+    "You seem to have added up the distances without squaring them.",
+    "The distortion is the sum of the squared distances, so square each one first.",
     when=lambda conventions: conventions.squares,
+    code_hint="The distortion is the sum of the squared distances, so leave out the square root "
+    "(sqrt or norm).",
 )
 class DistortionUnsquared(Variation):
     def parts(self, squares: Floats) -> Floats:
@@ -388,8 +416,9 @@ class DistortionUnsquared(Variation):
 @mistake(
     "distortion-squared",
     "distortion",
-    "The distortion adds up squares, which is right only for Euclidean distance and means.",
-    "Add up the distances as they are, by the metric that the rules name.",
+    "You seem to have added up squared distances for the distortion.",
+    "In this exercise, add up the distances without squaring them. Use the distance that the "
+    "exercise asks for.",
     [{"is_euclidean": False}, {"is_euclidean": True}],
     when=lambda conventions: not conventions.squares,
 )
@@ -409,8 +438,8 @@ class DistortionSquared(Variation):
 @mistake(
     "distortion-averaged",
     "distortion",
-    "The distortion is divided by the number of points.",
-    "It is a sum, not a mean.",
+    "You seem to have divided the distortion by the number of points.",
+    "The distortion is a total, so do not divide it.",
 )
 class DistortionAveraged(Variation):
     def parts(self, squares: Floats) -> Floats:
@@ -420,8 +449,8 @@ class DistortionAveraged(Variation):
 @mistake(
     "absolute-threshold",
     "stopping",
-    "The threshold is compared with the change in distortion, not with the relative change.",
-    "Divide the change by the previous distortion.",
+    "You seem to have compared the threshold with the change in distortion itself.",
+    "Use the relative change: first divide the change by the previous distortion.",
 )
 class AbsoluteThreshold(Variation):
     def change(self, before: Fraction | None, now: Fraction) -> Fraction | None:
@@ -431,8 +460,9 @@ class AbsoluteThreshold(Variation):
 @mistake(
     "signed-change",
     "stopping",
-    "The change keeps its sign. A fall is negative, so the run stops at the second iteration.",
-    "Take the absolute value before comparing with the threshold.",
+    "You seem to have kept the minus sign of the change in distortion.",
+    "Take the absolute value of the change before you compare it with the threshold. A negative "
+    "change stops the run too early.",
 )
 class SignedChange(Variation):
     def change(self, before: Fraction | None, now: Fraction) -> Fraction | None:
@@ -445,8 +475,8 @@ class SignedChange(Variation):
 @mistake(
     "change-over-new-distortion",
     "stopping",
-    "The change is divided by the new distortion, not by the previous one.",
-    "Divide by the distortion of the iteration before.",
+    "You seem to have divided the change in distortion by the new distortion.",
+    "Divide it by the previous distortion.",
 )
 class ChangeOverNewDistortion(Variation):
     def change(self, before: Fraction | None, now: Fraction) -> Fraction | None:
@@ -458,8 +488,9 @@ class ChangeOverNewDistortion(Variation):
 @mistake(
     "previous-distortion-starts-at-one",
     "stopping",
-    "The first distortion is compared with a made-up 1, so a run can stop after one iteration.",
-    "There is nothing to compare with until the second iteration.",
+    "You seem to have started with 1 as the previous distortion.",
+    "The first iteration has no previous distortion. Test whether to stop only from the second "
+    "iteration on.",
 )
 class PreviousDistortionStartsAtOne(Variation):
     def change(self, before: Fraction | None, now: Fraction) -> Fraction | None:
@@ -469,8 +500,8 @@ class PreviousDistortionStartsAtOne(Variation):
 @mistake(
     "threshold-ignored",
     "stopping",
-    "The run goes on until nothing changes, whatever the threshold.",
-    "Stop as soon as the relative change is below the threshold.",
+    "You seem to have ignored the threshold, and gone on until nothing changed.",
+    "Stop as soon as the relative change in distortion is below the threshold.",
 )
 class ThresholdIgnored(Variation):
     def change(self, before: Fraction | None, now: Fraction) -> Fraction | None:
@@ -480,8 +511,8 @@ class ThresholdIgnored(Variation):
 @mistake(
     "extra-assignment",
     "output",
-    "The points are assigned once more after the last update.",
-    "Print the labels that the last means were taken from.",
+    "You seem to have assigned the points once more after the last update.",
+    "Print the labels from which the last centroids were computed.",
 )
 class ExtraAssignment(Variation):
     def printed(self, trace: KMeansTrace) -> Printed:
@@ -492,8 +523,8 @@ class ExtraAssignment(Variation):
 @mistake(
     "last-distortion-missing",
     "output",
-    "The last iteration's distortion is left out.",
-    "Record the distortion before you test whether to stop.",
+    "You seem to have left out the last iteration's distortion.",
+    "Record each distortion before you test whether to stop.",
 )
 class LastDistortionMissing(Variation):
     def printed(self, trace: KMeansTrace) -> Printed:
@@ -501,7 +532,12 @@ class LastDistortionMissing(Variation):
         return right._replace(distortions=right.distortions[:-1])
 
 
-@mistake("labels-from-one", "output", "Clusters are numbered from 1.", "Number them from 0.")
+@mistake(
+    "labels-from-one",
+    "output",
+    "You seem to have numbered the clusters from 1.",
+    "Number them from 0.",
+)
 class LabelsFromOne(Variation):
     def printed(self, trace: KMeansTrace) -> Printed:
         right = super().printed(trace)

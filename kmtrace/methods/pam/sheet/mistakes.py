@@ -30,8 +30,8 @@ class AnotherMetric(Rules):
 @mistake(
     "cost-squared",
     "cost",
-    "The cost adds up squared distances, as k-means does.",
-    "PAM adds up the distances themselves.",
+    "You seem to have added up squared distances, as in k-means.",
+    "In PAM, add up the distances without squaring them.",
 )
 class CostSquared(Rules):
     def cost_of(self, medoids: Medoids, labels: Ints) -> Fraction:
@@ -41,8 +41,8 @@ class CostSquared(Rules):
 @mistake(
     "cost-averaged",
     "average",
-    "The cost is divided by the number of points.",
-    "Give the total.",
+    "You seem to have divided the cost by the number of points.",
+    "The cost is a total, so do not divide it.",
 )
 class CostAveraged(Rules):
     def cost_of(self, medoids: Medoids, labels: Ints) -> Fraction:
@@ -52,8 +52,8 @@ class CostAveraged(Rules):
 @mistake(
     "first-swap-that-helps",
     "swap",
-    "The first swap that lowers the cost is made, and not the best one.",
-    "Try every swap before you make one.",
+    "You seem to have made the first swap that lowers the cost.",
+    "Try every swap, and then make the one that lowers the cost most.",
 )
 class FirstSwapThatHelps(Rules):
     def swaps(self, medoids: Medoids) -> list[Medoids]:
@@ -67,8 +67,8 @@ class FirstSwapThatHelps(Rules):
 @mistake(
     "swap-within-cluster",
     "swap",
-    "A medoid is only tried against the points of its own cluster.",
-    "PAM tries every other point in place of every medoid.",
+    "You seem to have tried swapping a medoid only with points of its own cluster.",
+    "Try each medoid with every point that is not a medoid, in any cluster.",
 )
 class SwapWithinCluster(Rules):
     def swaps(self, medoids: Medoids) -> list[Medoids]:
@@ -79,8 +79,9 @@ class SwapWithinCluster(Rules):
 @mistake(
     "build-by-row-sums",
     "build",
-    "Each pick is the point with the least total distance to all, whatever was picked before.",
-    "After the first pick, a point counts only its distance to the nearest medoid.",
+    "You seem to have picked each medoid by its total distance to all the points.",
+    "Pick only the first one that way. For each later pick, measure every point to its nearest "
+    "medoid, and choose the pick with the smallest total.",
 )
 class BuildByRowSums(Rules):
     def additions(self, medoids: Medoids) -> list[Medoids]:

@@ -200,7 +200,8 @@ class PamWalk:
                     "distance", lambda x: (x.labels(medoids) == labels).all()
                 )
                 name, choices = self.names.shown[misplaced[0]], self.names.listing(medoids)
-                return wrong(labels, f"Measure {name}'s distance to {choices} again.", found)
+                hint = f"Measure its distance to {choices} again."
+                return wrong(labels, hint, found, seen=f"Look again at {name}.")
             if self.task.any_tie or (labels == right_labels).all():
                 return right(labels)
             return wrong(labels, TIE)

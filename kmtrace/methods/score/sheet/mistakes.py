@@ -22,8 +22,8 @@ EXTERNAL_MISTAKES: Catalogue[ExternalMeasures] = Catalogue()
 @INTERNAL_MISTAKES.add(
     "a-counts-itself",
     "a",
-    "The distances within a cluster are divided by its size, which counts the point itself.",
-    "Divide by the number of other points in the cluster.",
+    "You seem to have counted the point itself in its mean distance a.",
+    "Divide by the number of other points in its cluster.",
 )
 class ACountsItself(InternalMeasures):
     def a(self, row: int) -> Fraction:
@@ -34,8 +34,8 @@ class ACountsItself(InternalMeasures):
 @INTERNAL_MISTAKES.add(
     "b-to-nearest-point",
     "b",
-    "b is the distance to the nearest point of another cluster.",
-    "Take the mean distance to each other cluster, and then the least of those.",
+    "You seem to have taken b as the distance to the nearest point of another cluster.",
+    "Find the mean distance to each other cluster, and take the smallest of those means.",
 )
 class BToNearestPoint(InternalMeasures):
     def b(self, row: int) -> Fraction:
@@ -45,8 +45,9 @@ class BToNearestPoint(InternalMeasures):
 @INTERNAL_MISTAKES.add(
     "b-over-all-others",
     "b",
-    "b is the mean distance to all the points outside the cluster.",
-    "Take the mean distance to each other cluster, and then the least of those.",
+    "You seem to have taken b as the mean distance to all the points of the other clusters "
+    "together.",
+    "Find the mean distance to each other cluster, and take the smallest of those means.",
 )
 class BOverAllOthers(InternalMeasures):
     def b(self, row: int) -> Fraction:
@@ -57,8 +58,8 @@ class BOverAllOthers(InternalMeasures):
 @INTERNAL_MISTAKES.add(
     "distances-squared",
     "distance",
-    "Squared distances stand where the distances belong.",
-    "Take each root before you take the mean.",
+    "You seem to have used squared distances.",
+    "Take the square root of each one before you find the mean.",
 )
 class DistancesSquared(InternalMeasures):
     def distance(self, a: int, b: int) -> Fraction:
@@ -68,8 +69,8 @@ class DistancesSquared(InternalMeasures):
 @INTERNAL_MISTAKES.add(
     "silhouette-reversed",
     "silhouette",
-    "The silhouette has a − b on top.",
-    "It is b − a, so that a point that fits its cluster scores above 0.",
+    "You seem to have used a − b in the silhouette.",
+    "Use b − a, so that a point that fits its cluster scores above 0.",
 )
 class SilhouetteReversed(InternalMeasures):
     def silhouette(self, a: Number, b: Number) -> Number:
@@ -79,8 +80,8 @@ class SilhouetteReversed(InternalMeasures):
 @INTERNAL_MISTAKES.add(
     "silhouette-over-b",
     "silhouette",
-    "The silhouette is 1 − a/b, even where a is the larger.",
-    "Divide by the larger of a and b.",
+    "You seem to have divided by b in the silhouette, even when a is larger.",
+    "Divide b − a by the larger of a and b.",
 )
 class SilhouetteOverB(InternalMeasures):
     def silhouette(self, a: Number, b: Number) -> Number:
@@ -90,8 +91,8 @@ class SilhouetteOverB(InternalMeasures):
 @INTERNAL_MISTAKES.add(
     "mean-of-cluster-means",
     "mean silhouette",
-    "The clusters' mean silhouettes are averaged as equals, whatever their sizes.",
-    "Here the mean is over all the points.",
+    "You seem to have averaged the clusters' mean silhouettes.",
+    "Take the mean over all the points, so that a larger cluster counts for more.",
 )
 class MeanOfClusterMeans(InternalMeasures):
     def mean_silhouette(self, silhouettes: Sequence[Number]) -> Number:
@@ -102,8 +103,9 @@ class MeanOfClusterMeans(InternalMeasures):
 @INTERNAL_MISTAKES.add(
     "between-ignores-sizes",
     "between",
-    "Each cluster's squared distance from the mean of all counts once, whatever its size.",
-    "Multiply it by the number of points in the cluster.",
+    "You seem to have left the clusters' sizes out of the sum of squares between clusters.",
+    "Multiply each centroid's squared distance from the overall mean by the number of points in "
+    "its cluster.",
 )
 class BetweenIgnoresSizes(InternalMeasures):
     def between(self, cluster: int) -> Fraction:
@@ -113,8 +115,8 @@ class BetweenIgnoresSizes(InternalMeasures):
 @EXTERNAL_MISTAKES.add(
     "clusters-and-classes-exchanged",
     "table",
-    "The clusters are taken for the classes, and the classes for the clusters.",
-    "Go through the clusters, and look at the classes within each.",
+    "You seem to have mixed up the clusters and the classes.",
+    "Take one cluster at a time, and count the classes inside it.",
 )
 class ClustersAndClassesExchanged(ExternalMeasures):
     def __init__(self, table: Ints) -> None:
@@ -124,8 +126,8 @@ class ClustersAndClassesExchanged(ExternalMeasures):
 @EXTERNAL_MISTAKES.add(
     "pairs-counted-twice",
     "pairs",
-    "Each pair is counted twice, once in each order.",
-    "n points make n(n − 1)/2 pairs.",
+    "You seem to have counted each pair twice, once in each order.",
+    "Count each pair once: n points make n(n − 1)/2 pairs.",
 )
 class PairsCountedTwice(ExternalMeasures):
     def pairs(self) -> Pairs:
@@ -135,8 +137,9 @@ class PairsCountedTwice(ExternalMeasures):
 @EXTERNAL_MISTAKES.add(
     "rand-for-jaccard",
     "index",
-    "Rand and Jaccard are confused: the pairs that share neither count only in Rand.",
-    "Look again at the two definitions.",
+    "You seem to have mixed up the Rand index and the Jaccard index.",
+    "Count the pairs that share neither a cluster nor a class for Rand, and leave them out for "
+    "Jaccard.",
 )
 class RandForJaccard(ExternalMeasures):
     def rand(self, pairs: Pairs) -> Number:
@@ -149,8 +152,8 @@ class RandForJaccard(ExternalMeasures):
 @EXTERNAL_MISTAKES.add(
     "clusters-weighted-equally",
     "weighting",
-    "The clusters' purities or entropies are averaged as equals, whatever their sizes.",
-    "Weight each cluster by its share of the points.",
+    "You seem to have averaged over the clusters without using their sizes.",
+    "Multiply each cluster's purity or entropy by its share of the points, and add these up.",
 )
 class ClustersWeightedEqually(ExternalMeasures):
     def purity(self) -> Fraction:
@@ -165,8 +168,8 @@ class ClustersWeightedEqually(ExternalMeasures):
 @EXTERNAL_MISTAKES.add(
     "another-logarithm",
     "entropy",
-    "The entropy uses natural logarithms, or those to base 10.",
-    "Here it is in bits: use logarithms to base 2.",
+    "You seem to have used natural or base-10 logarithms in the entropy.",
+    "Use logarithms to base 2, so that the entropy is in bits.",
     [{"factor": log(2)}, {"factor": log(2, 10)}],
 )
 class AnotherLogarithm(ExternalMeasures):
@@ -179,8 +182,9 @@ class AnotherLogarithm(ExternalMeasures):
 @EXTERNAL_MISTAKES.add(
     "nmi-scaled-otherwise",
     "nmi",
-    "The mutual information is divided by the geometric mean, the larger or the smaller entropy.",
-    "Here it is divided by their arithmetic mean.",
+    "You seem to have divided the mutual information by the geometric mean of the two entropies, "
+    "or by just one of them.",
+    "Some books do, but here add the two entropies, halve the sum, and divide by that.",
     [{"mean": staticmethod(mean)} for mean in (lambda x, y: sqrt(x * y), max, min)],
 )
 class NmiScaledOtherwise(ExternalMeasures):

@@ -17,25 +17,25 @@ mistake = IN_CODE.add
 THROWN_AWAY = Mistake(
     "centroids-thrown-away",
     "loop",
-    "The new centroids are never used, so the old ones stay for ever.",
-    "Store what the update gives in the variable that the next assignment reads.",
+    "You seem to have computed the new centroids but gone on using the old ones.",
+    "Store the new centroids in the variable that the next assignment step reads.",
 )
 NEVER_ASSIGNED_AGAIN = Mistake(
     "never-assigned-again",
     "loop",
-    "The points keep their first clusters, however the centroids move.",
-    "Assign every point again inside the loop, and keep the result.",
+    "You seem to have kept the points in their first clusters.",
+    "Assign every point again inside the loop, and store the result.",
 )
 STOPS_AT_ONCE = Mistake(
     "old-centroids-aliased",
     "loop",
-    "The test for stopping passes at once, as it does when the old and the new are one object.",
-    "Keep a copy of the old values: old = new.copy(), or copy.deepcopy for lists of lists.",
+    "You seem to have compared the new values with themselves, so that the loop stops at once.",
+    "old = new makes no copy. Use old = new.copy(), or copy.deepcopy for lists of lists.",
 )
 OVER_ALL_CENTROIDS = Mistake(
     "objective-over-all-centroids",
     "distortion",
-    "The objective adds up each point's distances to all the centroids.",
+    "You seem to have added up each point's distances to all the centroids.",
     "Count only the distance to the point's own centroid.",
 )
 
@@ -57,8 +57,9 @@ class Measuring(Variation):
 @mistake(
     "sum-squared",
     "assignment",
-    "The differences are added up and then squared, so they cancel one another.",
-    "Square each difference first: sum((a - b) ** 2), not sum(a - b) ** 2.",
+    "You seem to have added up the differences first and squared the total.",
+    "Square each difference first, so that they cannot cancel: sum((a - b) ** 2), not sum(a - b) "
+    "** 2.",
 )
 class SumSquared(Measuring):
     def measure(self, gaps: Floats) -> Floats:
@@ -68,7 +69,7 @@ class SumSquared(Measuring):
 @mistake(
     "column-left-out",
     "assignment",
-    "The distance leaves out one of the coordinates.",
+    "You seem to have left one coordinate out of the distance.",
     "Add up the squared differences over every column.",
     [{"columns": slice(-1)}, {"columns": slice(1, None)}],
 )
@@ -82,8 +83,8 @@ class ColumnLeftOut(Measuring):
 @mistake(
     "cosine-distance",
     "assignment",
-    "Points are assigned by the angle between them, not by Euclidean distance.",
-    "Add up the squared differences.",
+    "You seem to have assigned the points by cosine distance.",
+    "Use Euclidean distance: add up the squared differences.",
 )
 class ByAngle(Measuring):
     def measure(self, gaps: Floats) -> Floats:
@@ -94,8 +95,8 @@ class ByAngle(Measuring):
 @mistake(
     "farthest-centroid",
     "assignment",
-    "Each point goes to the centroid that is farthest from it.",
-    "Take the least distance: argmin, or <.",
+    "You seem to have given each point to its farthest centroid.",
+    "Choose the smallest distance: use argmin, or compare with <.",
 )
 class Farthest(Measuring):
     def chosen(self, table: Floats) -> Ints:
@@ -105,7 +106,8 @@ class Farthest(Measuring):
 @mistake(
     "finite-minimum",
     "assignment",
-    "The search for the least distance starts at a finite number, and misses any that is larger.",
+    "You seem to have started the search for the smallest distance at a fixed number that is too "
+    "small.",
     "Start it at math.inf, or at the first distance.",
     [
         {"limit": 10**zeros - less, "power": power, "otherwise": otherwise}
@@ -131,8 +133,8 @@ class FiniteMinimum(Measuring):
 @mistake(
     "minimum-not-reset",
     "assignment",
-    "The least distance so far is carried from one point to the next.",
-    "Start the search afresh for each point.",
+    "You seem to have carried the smallest distance over from one point to the next.",
+    "Set it back to math.inf for each point.",
     [{"keeps_label": True}, {"keeps_label": False}],
 )
 class MinimumNotReset(Measuring):
@@ -150,7 +152,7 @@ class MinimumNotReset(Measuring):
 @mistake(
     "moved-inside-assignment",
     "assignment",
-    "A centroid moves each time that it gets a point, so later points meet other centroids.",
+    "You seem to have moved a centroid each time that it got a point.",
     "Assign all the points first. Only then move the centroids.",
     [{"counts_start": counts, "remembers": keeps} for counts in (0, 1) for keeps in (False, True)],
 )
@@ -189,7 +191,7 @@ class Averaging(Variation):
 @mistake(
     "sums-not-reset",
     "mean",
-    "The sums, the counts or the lists of members still hold those of earlier iterations.",
+    "You seem to have kept the sums, counts or lists of members from earlier iterations.",
     "Empty them at the start of each iteration.",
     [{"keeps": keeps} for keeps in ((1, 1), (1, 0), (0, 1))],
 )
@@ -209,7 +211,7 @@ class NotReset(Averaging):
 @mistake(
     "old-centroid-in-sum",
     "mean",
-    "The points are added to the old centroid, which so counts towards its own mean.",
+    "You seem to have included the old centroid in the sum for the new one.",
     "Start each sum at zero.",
     [{"extra": 0}, {"extra": 1}],
 )
@@ -224,8 +226,8 @@ class OldCentroidInSum(Averaging):
 @mistake(
     "wrong-count",
     "mean",
-    "A cluster's sum is divided by something other than its number of points.",
-    "Count the members of that cluster, starting from 0.",
+    "You seem to have divided a cluster's sum by the wrong number.",
+    "Divide by the number of points in that cluster. If you count them in a loop, start at 0.",
     [{"count": count} for count in ("one more", "n", "k", "d", "1")],
 )
 class WrongCount(Averaging):
@@ -240,8 +242,8 @@ class WrongCount(Averaging):
 @mistake(
     "mean-of-all-coordinates",
     "mean",
-    "One mean is taken over all the coordinates together.",
-    "Take a mean of each column: axis=0.",
+    "You seem to have taken one mean over all the coordinates together.",
+    "Take the mean of each column: in NumPy, mean(axis=0).",
 )
 class OverAllCoordinates(Averaging):
     def totals(self, step: Assign) -> tuple[Floats, Floats]:
@@ -252,8 +254,8 @@ class OverAllCoordinates(Averaging):
 @mistake(
     "duplicates-skipped",
     "mean",
-    "Equal points count only once, as they do in a set or among the keys of a dict.",
-    "Keep the points in a list, or go by their indices.",
+    "You seem to have counted equal points only once.",
+    "A set, or the keys of a dict, drops repeats. Keep the points in a list, or use their indices.",
 )
 class DuplicatesSkipped(Averaging):
     def totals(self, step: Assign) -> tuple[Floats, Floats]:
@@ -265,8 +267,8 @@ class DuplicatesSkipped(Averaging):
 @mistake(
     "last-point-left-out",
     "mean",
-    "The last point counts towards no centroid.",
-    "Look at the range of the loop over the points.",
+    "You seem to have left the last point out of the means.",
+    "Check where the loop over the points ends: range(n) already stops at n - 1.",
 )
 class LastLeftOut(Averaging):
     """To leave out the first is no mistake: it may be taken for a header."""
@@ -280,8 +282,8 @@ class LastLeftOut(Averaging):
 @mistake(
     "median-for-mean",
     "mean",
-    "A centroid moves to the median of its points.",
-    "k-means takes the mean.",
+    "You seem to have moved each centroid to the median of its points.",
+    "Move it to their mean.",
 )
 class MedianForMean(Variation):
     def moved(self, step: Assign) -> Placement:

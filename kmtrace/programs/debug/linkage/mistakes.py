@@ -5,36 +5,40 @@ from kmtrace.framework.catalogue import Mistake
 SUM_SQUARED = Mistake(
     "sum-squared",
     "cluster distance",
-    "The differences are added up and then squared, so they cancel one another.",
-    "Square each difference first: sum((a - b) ** 2), not sum(a - b) ** 2.",
+    "You seem to have added up the differences first and squared the total.",
+    "Square each difference first, so that they cannot cancel: sum((a - b) ** 2), not sum(a - b) "
+    "** 2.",
 )
 DUPLICATES_SKIPPED = Mistake(
     "duplicates-skipped",
     "next merge",
-    "Equal points are never compared, or a distance of 0 is taken for the diagonal.",
-    "Tell clusters apart by their indices, not by their values or by a distance of 0.",
+    "You seem to have skipped pairs of equal points, whose distance is 0.",
+    "Skip a pair only when its two indices are the same, not when its values are equal or its "
+    "distance is 0.",
 )
 DUPLICATES_CONFUSED = Mistake(
     "duplicates-confused",
     "next merge",
-    "Equal points get one id, as they do from list.index or as the keys of a dict.",
-    "Carry each point's index along with it.",
+    "You seem to have given equal points the same index.",
+    "list.index and the keys of a dict cannot tell equal points apart. Keep each point's index "
+    "with it.",
 )
 FINITE_MINIMUM = Mistake(
     "finite-minimum",
     "next merge",
-    "The search for the least distance starts at a finite number, and misses any that is larger.",
+    "You seem to have started the search for the smallest distance at a fixed number that is too "
+    "small.",
     "Start it at math.inf, or at the first distance.",
 )
 TIE_MERGES_ANOTHER_PAIR = Mistake(
     "tie-merges-another-pair",
     "ties",
-    "In a tie, the two clusters come from different pairs, and are not themselves closest.",
-    "Choose among whole pairs, as with min(pairs), and not each id on its own.",
+    "You seem to have broken a tie by taking the two clusters from different pairs.",
+    "Choose one whole pair, as with min(pairs). Do not choose each index separately.",
 )
 WRONG_SIZE = Mistake(
     "wrong-cluster-size",
     "next merge",
-    "The size of the new cluster is not the number of points in it.",
+    "You seem to have given the new cluster the wrong size.",
     "Add the sizes of the two clusters that merge.",
 )
