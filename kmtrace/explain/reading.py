@@ -61,9 +61,13 @@ class Reading:
         """Yield what follows the headline: the columns, if any is unusual, and the notes."""
         if not all(column.is_ordinary for column in self.columns):
             yield Table("", cells("column", "role", "first values"), list(self._column_rows()))
-        for column in self.columns:
-            if column.doubt:
-                yield Paragraph(f"Column {_label(column)} is used, though {column.doubt}.")
+        for doubt in dict.fromkeys(column.doubt for column in self.columns if column.doubt):
+            *others, last = (_label(column) for column in self.columns if column.doubt == doubt)
+            if others:
+                each = f"each {doubt.removeprefix('it ')}"
+                yield Paragraph(f"Columns {', '.join(others)} and {last} are used, though {each}.")
+            else:
+                yield Paragraph(f"Column {last} is used, though {doubt}.")
         yield from map(Paragraph, self.notes)
 
     def _column_rows(self) -> Iterator[Row]:

@@ -15,9 +15,8 @@ def read_with_centres(
 ) -> tuple[Dataset, Dataset]:
     """Read the points and the starting centres, with the centres' columns in the same order."""
     start = read_beside(centres, reading)
-    points = read_table(
-        data, reading, Need(widths=range(start.width, start.width + 1), trusting=trusting)
-    )
+    need = Need(widths=range(start.width, start.width + 1), trusting=trusting)
+    points = read_table(data, reading, need)
     return points, match_columns(start, points)
 
 
@@ -27,10 +26,9 @@ def read_beside(argument: str, reading: ReadOptions) -> Dataset:
     The `reading` options describe the data. Apart from the decimal mark and the encoding, they are
     applied here only if the table cannot be read without them.
     """
+    notation = ReadOptions(decimal=reading.decimal, encoding=reading.encoding)
     try:
-        return read_table(
-            argument, ReadOptions(decimal=reading.decimal, encoding=reading.encoding), _AS_IT_IS
-        )
+        return read_table(argument, notation, _AS_IT_IS)
     except InputError:
         if reading == ReadOptions() or argument == "-":
             raise

@@ -88,11 +88,8 @@ def is_date(cell: str) -> bool:
 def hides_numbers(cells: Sequence[str]) -> bool:
     """Return whether half or more of the cells have a number inside text: '12 kg', '<5', '3:45'."""
     filled = [cell for cell in cells if not is_gap(cell)]
-    found = [
-        x
-        for x in filled
-        if _NUMBER_IN_WORDS.fullmatch(x) and not (_LABEL.fullmatch(x) or is_date(x))
-    ]
+    with_numbers = filter(_NUMBER_IN_WORDS.fullmatch, filled)
+    found = [cell for cell in with_numbers if not (_LABEL.fullmatch(cell) or is_date(cell))]
     return 2 * len(found) >= len(filled) > 0
 
 

@@ -1,8 +1,8 @@
 """Finding the columns of numbers that measure nothing: ids, class labels, dates and totals.
 
 A column's heading and its values each give evidence. Where they agree, it is set aside. Where
-neither speaks, it is a coordinate. Where only one does, it is doubtful, and we ask. The exception
-is a heading that its values rule out: that column is used, and shown as doubtful.
+neither speaks, it is a coordinate. Where only one does, it is doubtful, and we ask. A heading that
+its values rule out, or small values that may be counts, is used and shown as doubtful.
 """
 
 import re
@@ -17,6 +17,7 @@ from kmtrace.tables.cells import hides_numbers, is_gap
 from kmtrace.tables.grid import Reason
 from kmtrace.tables.numbers import Numbers
 from kmtrace.tables.patterns import are_small_counts, are_whole, finite, have_repeats
+from kmtrace.tables.regions import WIDE
 from kmtrace.tables.roles import Roles
 from kmtrace.tables.table import Need, ReadOptions
 from kmtrace.words import quoted
@@ -80,6 +81,7 @@ class _ColumnChecks:
         stride = (len(self._table) // 2000) | 1
         self._sample = self._table[::stride]
         self._headings = [numbers.regions.heading(column) for column in numbers.columns]
+        self._alike: dict[patterns.Test, list[bool]] = {}  # caches each test of every column
 
     @cached_property
     def _are_counts(self) -> bool:
@@ -123,14 +125,9 @@ class _ColumnChecks:
         else:
             return None
         may_agree = reason in (Reason.IDS, Reason.CLASSES) and is_whole
-        is_open = may_agree and (
-            not is_count or (have_repeats(values) and j in (rest[0], rest[-1]))
-        )
-        action: Action = "use"
-        if agrees:
-            action = "set aside"
-        elif is_open:
-            action = "ask"
+        is_word_count = is_count and not (have_repeats(values) and j in (rest[0], rest[-1]))
+        otherwise: Action = "ask" if may_agree and not is_word_count else "use"
+        action: Action = "set aside" if agrees else otherwise
         return Finding(reason, f"it is headed like {reason}", action, "set aside")
 
     def _as_ids(self, j: int, rest: list[int]) -> Finding | None:
@@ -157,20 +154,27 @@ class _ColumnChecks:
         return None
 
     def _as_classes(self, j: int, rest: list[int]) -> Finding | None:
-        """Return a finding if column j has a few small whole values, as class labels do."""
-        values = finite(self._sample[:, j])
-        if not patterns.are_codes(values, least_uses=5 if self._headings[j] else 2):
+        """Return a finding if column j has a few small whole values, or a few years.
+
+        Counts and yes or no look the same, so with no further sign it is used, but named.
+        """
+        heading, values = self._headings[j], finite(self._sample[:, j])
+        if not patterns.are_codes(values, least_uses=5 if heading else 2):
             return None
-        kinds, is_at_edge = len(np.unique(values)), j in (rest[0], rest[-1])
-        is_sorted = np.count_nonzero(np.diff(values)) < kinds
+        kinds, is_at_edge = np.unique(values), j in (rest[0], rest[-1])
+        if int(kinds[0]) in patterns.YEARS:
+            return Finding(Reason.DATES, f"it has only {len(kinds)} values, which look like years")
+        finding = Finding(Reason.CLASSES, f"it has only {len(kinds)} values, as class labels do")
+        is_sorted = np.count_nonzero(np.diff(values)) < len(kinds)
+        if is_sorted and is_at_edge and len(values) >= 20:
+            return finding
+        if not self._stands_out(j, rest, are_small_counts):
+            is_mixed = len(rest) < WIDE and not are_whole(self._sample)
+            return finding._replace(action="use") if is_mixed else None
         beside = self._sample[:, rest[1] if j == rest[0] else rest[-2]]
-        if not is_sorted and set(finite(beside)) == set(values):
-            return None  # one of several columns of yes and no, or of scores
-        is_grouped = is_sorted and is_at_edge and len(values) >= 20
-        stands_out = is_grouped or self._stands_out(j, rest, are_small_counts)
-        if stands_out and (is_sorted or is_at_edge):
-            return Finding(Reason.CLASSES, f"it has only {kinds} values, as class labels do")
-        return None
+        is_alone_at_edge = is_at_edge and set(finite(beside)) != set(kinds)
+        is_likely = is_sorted or is_alone_at_edge or vocabulary.CLASS_HEADING.search(heading)
+        return finding if is_likely else finding._replace(action="use")
 
     def _sums_up(self, j: int, rest: list[int], may_be_rounded: bool) -> bool:
         """Return whether column j is the sum or the mean of some columns beside it."""
@@ -182,9 +186,11 @@ class _ColumnChecks:
 
         A column of class labels stands out in this way. One of several columns of scores does not.
         """
-        columns = (finite(self._sample[:, i]) for i in rest if i != j)
-        unlike = sum(not (are_whole(column) and is_alike(column)) for column in columns)
-        return unlike >= (len(rest) - 1) / 2 or (unlike >= 3 and j == rest[-1] and len(rest) < 50)
+        if is_alike not in self._alike:
+            self._alike[is_alike] = [are_whole(x) and is_alike(finite(x)) for x in self._sample.T]
+        alike = self._alike[is_alike]
+        unlike = sum(not alike[i] for i in rest if i != j)
+        return unlike >= (len(rest) - 1) / 2 or (unlike >= 3 and j == rest[-1] and len(rest) < WIDE)
 
 
 def _numbers_in_text(roles: Roles) -> dict[int, str]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from kmtrace.tables.cells import (
     counts_up,
     is_gap,
@@ -9,13 +11,13 @@ from kmtrace.tables.cells import (
     is_mistyped,
     is_number,
     is_word,
+    readings,
     whole,
 )
 from kmtrace.tables.grid import Row, sample
+from kmtrace.tables.patterns import YEARS
 from kmtrace.tables.shape import Shape, is_counter
 from kmtrace.tables.vocabulary import COMMENT, UNIT, names_rows
-
-YEARS = range(1800, 2101)
 
 
 def headings_of(row: Row, shape: Shape, below: Sequence[Row]) -> list[str]:
@@ -53,6 +55,12 @@ def is_wordy_header(cells: list[str], shape: Shape) -> bool:
         named = any(names_rows(cell) for cell in cells)
         return named or (len(filled) > 1 and all(cell[0].isalnum() for cell in filled))
     return len(filled) >= len(over_numbers) - 1
+
+
+def are_flags(cells: list[str]) -> bool:
+    """Return whether a header is numbers that repeat, such as 0, 1, 1, and so names no column."""
+    values = [whole(cell) for cell in cells if cell]
+    return len(set(values)) < len(values) and not any(x is None or x in YEARS for x in values)
 
 
 def commented_header(row: Row, shape: Shape) -> list[str] | None:
@@ -99,16 +107,16 @@ def is_numeric_header(rows: Sequence[Row], shape: Shape, trusting: bool = False)
         return True
     if ruled_off or (in_order and is_marked) or (lone_years and (shape.text or len(numbers) > 1)):
         return None
-    may_be_labels = years or counts or _may_be_size(numbers, rows)
-    is_odd = may_be_labels and wholes != [1, 2] and _is_unlike(numbers, below)
-    return None if is_odd and not trusting else False
-
-
-def _may_be_size(numbers: list[str], rows: Sequence[Row]) -> bool:
-    """Whether a row could give the table's size, as '150 2' does. Some courses put k for 150."""
-    height, width = str(len(rows) - 1), str(len(numbers))
-    is_size = (height in numbers[:2] and len(numbers) < 4) or numbers[1:] == [width]
-    return is_size and len(rows) > 4 and all(map(_is_integer, numbers))
+    if trusting or not all(map(_is_integer, numbers)):
+        return False
+    is_bare = all(map(_is_integer, filter(None, cells)))
+    if is_bare and any(cells[j] for j in shape.text if j < len(cells)):
+        return None  # it has a number where the other rows have a word
+    is_size = str(len(rows) - 1) in numbers[:2] or numbers[1:] == [str(len(numbers))]
+    may_be_labels = (years or counts or (is_size and len(below) > 3)) and wholes != [1, 2]
+    # In an exercise on paper any point may stand apart, and in any table the origin may.
+    is_telling = is_bare and any(wholes) and len(numbers) > 1 and len(numbers) * len(below) >= 20
+    return None if (may_be_labels or is_telling) and _is_unlike(numbers, below) else False
 
 
 def _is_unlike(first: list[str], below: list[list[str]]) -> bool:
@@ -118,7 +126,14 @@ def _is_unlike(first: list[str], below: list[list[str]]) -> bool:
     if counts_up(first) and (len(below) >= 30 or (len(first) > 3 and len(below) > 3)):
         return True
     digits = {len(cell.lstrip("-").partition(".")[0]) for row in below for cell in row}
-    return len(below) > 2 and digits.isdisjoint(map(len, first))
+    outliers = sum(map(_is_outlier, first, zip(*below, strict=True)))
+    return len(below) > 2 and (digits.isdisjoint(map(len, first)) or 2 * outliers > len(first))
+
+
+def _is_outlier(cell: str, column: Sequence[str]) -> bool:
+    """Whether a number is more than a standard deviation away from every number in a column."""
+    values = np.array([x for other in column for x in readings(other).values()])
+    return len(values) > 0 and bool(np.abs(values - float(cell)).min() > values.std())
 
 
 def _is_integer(cell: str) -> bool:

@@ -21,11 +21,8 @@ def read_list(argument: str, table: Dataset | None, noun: str) -> list[str]:
     has_one_row = table is not None and len(table.values) == 1
     if content is None and not re.search(r"[\s,;\[]", argument) and not has_one_row:
         raise InputError(f'There is no file {quoted(argument, 200)}. Type a list as "[a b c]".')
-    text = (
-        argument
-        if content is None
-        else decode(content, argument, table.encoding if table else None)
-    )
+    encoding = table.encoding if table else None
+    text = argument if content is None else decode(content, argument, encoding)
     items = [line for line in text.strip().strip("[]").splitlines() if line.strip()]
     if len(items) == 1 and not has_one_row:
         items = re.split(r"[,;\t]" if re.search(r"[,;\t]", items[0]) else r"\s+", items[0].strip())

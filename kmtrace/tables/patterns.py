@@ -7,6 +7,7 @@ import numpy as np
 from kmtrace.engine.frozen import Floats
 
 SMALL = 20  # counts, scores and the coordinates of an exercise on paper go up to about this
+YEARS = range(1800, 2101)
 
 Test = Callable[[Floats], bool]
 
@@ -70,7 +71,7 @@ def are_serials(table: Floats, j: int, has_heading: bool) -> bool:
 
 
 def are_codes(values: Floats, least_uses: int) -> bool:
-    """Return whether the values look like class codes 0, 1, 2, …, each used several times.
+    """Return whether the values look like class codes 0, 1, 2, …, or like a few years.
 
     On average each must occur at least `least_uses` times.
     """
@@ -80,6 +81,8 @@ def are_codes(values: Floats, least_uses: int) -> bool:
     if not 2 <= len(kinds) <= len(values) / least_uses:
         return False
     counts_on = kinds[0] in (-1, 0, 1) and kinds[-1] <= len(kinds) + 1
+    if len(kinds) <= 12 and all(int(kind) in YEARS for kind in kinds):
+        return True
     is_few = len(kinds) <= 12 or (np.diff(values) >= 0).all()
     return bool((counts_on and is_few) or (len(kinds) == 2 and are_small_counts(kinds)))
 

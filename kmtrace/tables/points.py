@@ -141,11 +141,9 @@ def _doubt_about_columns(numbers: Numbers) -> Doubt:
     regions, roles = numbers.regions, numbers.roles
     lines = []
     for column in roles.asked:
-        is_text = column not in numbers.columns
-        advice = (
-            ". To use it, write just a number in each." if is_text else ". Is it a measurement?"
-        )
-        lines.append(str(regions.error(f"{roles.doubts[column]}{advice}", column=column)))
+        is_numeric = column in numbers.columns
+        advice = "Is it a measurement?" if is_numeric else "To use it, write just a number in each."
+        lines.append(str(regions.error(f"{roles.doubts[column]}. {advice}", column=column)))
     sure = [column for column in numbers.columns if column not in roles.asked]
     doubtful = [column for column in numbers.columns if column in roles.asked]
     choices = [sure, numbers.columns, *(sorted([*sure, column]) for column in doubtful)]
@@ -174,16 +172,14 @@ def _bad_cell(numbers: Numbers, row: Row, column: int) -> InputError:
     regions = numbers.regions
     if column == regions.shape.width:
         return numbers.ragged(row)
+    answers = _offer_clean_columns(numbers, np.isinf(numbers.values))
     if column not in numbers.columns:
         message = f"it holds {row.cell(column)}, though the rest of its column is empty."
-        return regions.error(
-            message, row, column, _offer_clean_columns(numbers, np.isinf(numbers.values))
-        )
+        return regions.error(message, row, column, answers)
     message = numbers.fault_at(row, column)
     if is_number(row.cell(column)):
         answers = answers_for("decimal", "point", "comma") if numbers.mark is None else []
         return regions.error(message, row, column, answers)
-    answers = _offer_clean_columns(numbers, np.isinf(numbers.values))
     if row is regions.body[0] and not (regions.headings or regions.grid.schema):
         answers.insert(0, {"header": True})
     advice = "Correct it" + ("" if regions.grid.schema else ", or start its line with #")
@@ -196,16 +192,13 @@ def _offer_clean_columns(numbers: Numbers, is_faulty: NDArray[np.bool_]) -> list
     None is offered where the only faults are in the first or last row, since that may be a title or
     a caption and would then be read as a point.
     """
-    grid, has_fault = numbers.regions.grid, is_faulty.sum(axis=1) > 0
+    regions, has_fault = numbers.regions, is_faulty.sum(axis=1) > 0
     may_be_prose = np.count_nonzero(~is_faulty[has_fault]) <= np.count_nonzero(is_faulty)
-    if has_fault.any() and not has_fault[1:-1].any() and may_be_prose and len(has_fault) > 2:
-        return []
+    is_at_ends = len(has_fault) > 2 and has_fault.any() and not has_fault[1:-1].any()
     clean = np.array(numbers.columns)[~is_faulty.any(axis=0)].tolist()
-    return (
-        answers_for("columns", column_list(clean, numbers.regions))
-        if clean and not grid.is_typed
-        else []
-    )
+    if (may_be_prose and is_at_ends) or regions.grid.is_typed or not clean:
+        return []
+    return answers_for("columns", column_list(clean, regions))
 
 
 def _without_gaps(numbers: Numbers, has_gap: NDArray[np.bool_], may_drop: bool) -> Numbers:
@@ -217,10 +210,11 @@ def _without_gaps(numbers: Numbers, has_gap: NDArray[np.bool_], may_drop: bool) 
         note = f"Dropped {count(len(rows), 'row')} with a missing value: {lines}."
         return numbers.keeping(~has_gap, note)
     column = numbers.columns[int(gaps[has_gap][0].argmax())]
+    dropping = answers_for("missing", "drop") if np.count_nonzero(~has_gap) > 1 else []
     raise regions.error(
         f"{numbers.fault_at(rows[0], column)} Values are missing in {count(len(rows), 'row')} of "
         f"{len(numbers.rows):,}. Fill them in if you can.",
         rows[0],
         column,
-        answers_for("missing", "drop") + _offer_clean_columns(numbers, gaps),
+        dropping + _offer_clean_columns(numbers, gaps),
     )

@@ -76,8 +76,10 @@ def find_regions(grid: Grid, has_header: bool | None, trusting: bool) -> Regions
         headings = header.headings_of(first, shape, body)
         if body and header.is_units_row(body[0].cells, shape):
             asides[body[0]] = Reason.UNITS
-        if not shape.fits(first.cells):
-            asides |= {row: Reason.HEADER_AGAIN for row in body if row.text == first.text}
+        if header.are_flags(first.cells):
+            asides[first], headings = Reason.TITLE, None
+        repeats = [] if shape.fits(first.cells) else [x for x in body if x.text == first.text]
+        asides |= dict.fromkeys(repeats, Reason.HEADER_AGAIN)
         body = [row for row in body if row not in asides]
     elif body and has_header is not False:
         above = next((row for row in asides if row.line == body[0].line - 1), None)
@@ -175,9 +177,8 @@ def _notes_on_surprises(grid: Grid, body: list[Row], shape: Shape) -> list[str]:
     """Return notes on choices that may surprise: rows with a # kept, or blank lines skipped."""
     notes = []
     if 0 in shape.text and (marked := [row.line for row in body if COMMENT.match(row.text)]):
-        notes.append(
-            f"Kept {grid.unit} {listing(marked)} as data: a comment has a space after its #."
-        )
+        lines = f"{grid.unit} {listing(marked)}"
+        notes.append(f"Kept {lines} as data: a comment has a space after its #.")
     if shape.width == 1 and (gaps := [row.line - 1 for row in body[1:] if row.gap == "blank"]):
         notes.append(f"Skipped, as empty: {grid.unit} {listing(gaps)}.")  # missing values?
     return notes

@@ -60,9 +60,8 @@ class Roles:
             heading, reason = tidy(regions.heading(column)), self.asides.get(column)
             values = [_shortened(row[column]) for row in first_rows if column < len(row)]
             if reason is None:
-                yield Column(
-                    column + 1, heading, "coordinate", "", self.doubts.get(column, ""), values
-                )
+                doubt = self.doubts.get(column, "")
+                yield Column(column + 1, heading, "coordinate", "", doubt, values)
             elif column == names:
                 is_plain = reason in (Reason.TEXT, Reason.NOT_CHOSEN) or self.name_column
                 yield Column(column + 1, heading, "names", "" if is_plain else reason, "", values)
@@ -98,8 +97,7 @@ def find_roles(regions: Regions, options: ReadOptions, need: Need) -> Roles:
     if not coordinates and len(wanted) < 2:
         cure = f"Pick some with --columns. {AS_NUMBERS}" if shape.width > 1 else AS_NUMBERS
         raise regions.error(f"no column of numbers is left. {cure}")
-    for column in coordinates:
-        asides.pop(column, None)
+    asides = {column: why for column, why in asides.items() if column not in coordinates}
     return Roles(regions, examples, coordinates, asides, wanted, options.name_column)
 
 

@@ -7,6 +7,7 @@ from typing import Literal
 from kmtrace.engine.frozen import Floats
 from kmtrace.explain.reading import Column, Reading
 
+Holds = Literal["points", "distances", "similarities"]
 CHOICES = {
     "delimiter": ("comma", "semicolon", "tab", "pipe", "space"),
     "decimal": ("point", "comma"),
@@ -58,7 +59,7 @@ class Dataset:
     values: Floats  # n × d for points, and else n × n
     names: tuple[str, ...] | None = None
     columns: tuple[str, ...] | None = None
-    holds: Literal["points", "distances", "similarities"] = "points"
+    holds: Holds = "points"
     summary: str = ""  # this and the next three are as in a Reading
     layout: tuple[Column, ...] = ()
     notes: tuple[str, ...] = ()

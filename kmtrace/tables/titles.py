@@ -102,14 +102,10 @@ def _is_title(rows: list[Row], index: int, grid: Grid, shape: Shape) -> bool:
         if is_sentence or (stands_apart and not shape.fits(cells)):
             return not _is_mostly_numbers(rows[index], shape)
     filled = [cell for cell in shape.number_cells(cells) if cell]
-    return (
-        not any(map(is_number, cells))
-        and (
-            (any(map(is_word, cells)) and len(filled) < len(shape.numeric))
-            or all(is_word(cell) and not is_mistyped(cell) for cell in filled)
-        )
-        and not (filled and is_mistyped(filled[0]) and not re.search(r" .*[^\W\d]{3}", filled[0]))
-    )
+    is_short = any(map(is_word, cells)) and len(filled) < len(shape.numeric)
+    are_words = all(is_word(cell) and not is_mistyped(cell) for cell in filled)
+    is_typo = filled and is_mistyped(filled[0]) and not re.search(r" .*[^\W\d]{3}", filled[0])
+    return (is_short or are_words) and not (is_typo or any(map(is_number, cells)))
 
 
 def _is_caption(rows: list[Row], index: int, shape: Shape) -> bool:

@@ -106,7 +106,7 @@ def _agree(shown: Floats, targets: Floats) -> bool:
     verdicts = [
         abs(x - target) <= rounding_error(x) + 1e-9 * abs(target)
         for x, target in zip(shown.tolist(), targets.tolist(), strict=True)
-        if np.isfinite(x)
+        if np.isfinite(x) and np.isfinite(target)  # a column with no values has no sum
     ]
     return 2 * sum(verdicts) > len(verdicts)
 

@@ -235,3 +235,9 @@ def test_a_first_row_that_counts_is_distances_under_headings():
 def test_a_column_too_many_is_refused():
     with pytest.raises(InputError, match="3 rows need 3 columns, but it has 4"):
         read("31,-,9.2,11.6\n7,9.2,-,14.5\n12,11.6,14.5,-\n", "distances")
+
+
+def test_a_fault_in_reordered_columns_says_how_they_are_counted(cli, write):
+    message = cli("hierarchy", write(",C,A,B\nA,4,0,1\nB,3,9,0\nC,0,4,3\n"), status=2).stderr
+    assert "in the order of the rows, and are counted that way" in message
+    assert "row 1, column 2 ('A' to 'B') holds 1" in message

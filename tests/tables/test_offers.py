@@ -101,3 +101,13 @@ def test_an_option_that_would_fail_is_not_offered(cli):
     message = cli("kmeans", "-", "-k", 1, stdin="a,b\n1,?\n?,2\n", status=2).stderr
     assert "missing" in message
     assert "--" not in message
+
+
+@pytest.mark.parametrize(("total", "adds_up"), [(20, True), (99, False)])
+def test_a_total_is_checked_in_the_columns_that_have_values(total, adds_up):
+    rows = "A,N/A,N/A,4,1\nB,N/A,N/A,9,3\nC,N/A,N/A,2,7\nD,N/A,N/A,5,2\n"
+    with pytest.raises(InputError) as asked:
+        read_table(f"town,p,q,r,s\nTOTAL,70,80,{total},13\n{rows}")
+    assert ("does not add up" not in str(asked.value)) == adds_up
+    assert asked.value.offers[0].table.values.tolist() == [[4, 1], [9, 3], [2, 7], [5, 2]]
+    assert "--missing drop" not in str(asked.value)  # which would leave just the total

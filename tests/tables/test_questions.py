@@ -26,6 +26,8 @@ ASKED = {  # the text, the column in doubt, and the width without it
     "codes of 2 and 4": (csv("", X, AGES, 2 + 2 * (CLASSES > 0)), "column 3", 2),
     "sorted classes in the middle": (csv("", X, SORTED, Y), "column 2", 2),
     "sorted classes beside scores": (csv("", *SCORES, SORTED), "column 4", 3),
+    "classes under a longer heading": (csv("a,Cluster_raw,b", X, CLASSES, Y), "column 2", 2),
+    "a few years": (csv("a,Jahr,b", X, 2020 + CLASSES, Y), "look like years", 2),
     "long ids": (csv("", LONG, X, AGES), "column 1", 2),
     "long ids last": (csv("", X, Y, LONG), "column 3", 2),
     "long ids under any heading": (csv("ref,a,b", LONG, X, Y), "column 1 ('ref')", 2),
@@ -52,6 +54,8 @@ NOT_ASKED = {
     "a count among measurements": csv("a,children,b", X, CLASSES, Y),
     "a sorted column amid yes and no": csv("", SCORES[0] % 2, SORTED // 3, SCORES[1] % 2),
     "several flags at the edge": csv("a,b,c,d,e", X, Y, AGES, SCORES[0] % 2, SCORES[1] % 2),
+    "a class word over measurements": csv("a,class_size,b", X, AGES // 5 + 20, Y),
+    "many years": csv("a,born,b", X, 2020 - AGES, Y),
     "a large amount": csv("population,a,b", LONG // (1 + 20 * CLASSES), X, Y),
     "large coordinates": csv("", LONG, LONG[::-1]),
     "a series": csv("x,y", range(30), Y),
@@ -113,6 +117,24 @@ def test_one_number_in_an_empty_column_of_thousands_of_rows_is_not_lost(cli, wri
     rows[1501] = "p,1.5,2.5,77"
     message = cli("kmeans", write("\n".join(rows)), "-k", 1, status=2).stderr
     assert "line 1502, column 4: it holds 77" in message
+
+
+def test_a_few_small_values_beside_measurements_are_used_but_named(cli, write):
+    text = csv("a,kids,b,c,d,plan,left", X, CLASSES, Y, AGES, X * Y, *(SCORES[:2] % 2))
+    report = " ".join(cli("kmeans", write(text), "-k", 2).stderr.split())
+    assert "30 rows × 7 columns" in report
+    assert "Column 2 (kids) is used, though it has only 3 values" in report
+    assert "Columns 6 (plan) and 7 (left) are used, though each has only 2 values" in report
+
+
+def test_flags_that_outnumber_the_measurements_are_named_too(write):
+    table = read_table(write(csv("a,b,c,d", X, *(SCORES % 2))))
+    assert [bool(column.doubt) for column in table.layout] == [False, True, True, True]
+
+
+@pytest.mark.parametrize("kind", ["scores", "yes and no"])
+def test_a_table_of_small_values_alone_is_reported_in_one_line(write, kind):
+    assert read_table(write(NOT_ASKED[kind])).reading.is_plain
 
 
 def test_a_column_of_age_bands_is_text(write):

@@ -106,9 +106,8 @@ def delimited_grid(text: str, source: str, options: ReadOptions) -> Grid:
     if is_labelled:
         typical = [row._replace(text=_LABELLED.sub("", row.text)) for row in typical]
     is_tupled = has_tuples(typical)
-    examples = (
-        [x._replace(text=mask_tuples(x.text)) for x in sample(typical)] if is_tupled else typical
-    )
+    masked = (row._replace(text=mask_tuples(row.text)) for row in sample(typical))
+    examples = list(masked) if is_tupled else typical
     delimiter = _choose_splitter(examples, source, options)
     split = SPLITTERS[delimiter][1]
     if is_tupled:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from kmtrace.tables.matrix.block import Block, blocks
 from kmtrace.tables.matrix.lists import condensed, listed_pairs
 from kmtrace.tables.numbers import Numbers
 from kmtrace.tables.questions import answers_for
-from kmtrace.tables.table import Dataset, Need, ReadOptions
+from kmtrace.tables.table import Dataset, Holds, Need, ReadOptions
 from kmtrace.words import quoted
 
 
@@ -32,12 +31,11 @@ def as_matrix(numbers: Numbers, options: ReadOptions, need: Need) -> Dataset | N
 
     if not need.matrix:
         if pairs or (likely and forms.is_unmistakable(likely[0])):
+            is_full = np.isfinite(numbers.values).all()
             raise regions.error(
                 "it looks like a table of distances or similarities, which `kmtrace hierarchy` "
                 "takes. Here it must hold points.",
-                answers=answers_for("taken_as", "points")
-                if np.isfinite(numbers.values).all()
-                else (),
+                answers=answers_for("taken_as", "points") if is_full else (),
             )
         return None
     if pairs and not (is_told or regions.shape.text):
@@ -84,7 +82,7 @@ def _from_block(numbers: Numbers, block: Block, told: str | None) -> Dataset:
     notes = []
     if headings and (order := _column_order(names, headings)):
         values, headings = values[:, order], [headings[i] for i in order]
-        notes.append("The columns were put in the order of the rows.")
+        notes.append("The columns were put in the order of the rows, and are counted that way.")
     titles = dict.fromkeys(block.above, Reason.TITLE)
     notes += regions.grid.asides(titles | dict.fromkeys(block.below, Reason.FOOTNOTE))
     table = _complete_matrix(numbers, values, names, form, told)
@@ -169,12 +167,9 @@ def _complete_matrix(
         lower = np.tri(len(values), k=-1, dtype=bool)
         values[lower if "upper" in half else lower.T] = np.nan
     is_fractions = np.nanmax(values) <= 1
-    are_similarities = (
-        told == "similarities" if told else is_fractions and (values.diagonal() == 1).all()
-    )
-    holds: Literal["similarities", "distances"] = (
-        "similarities" if are_similarities else "distances"
-    )
+    has_unit_diagonal = is_fractions and (values.diagonal() == 1).all()
+    are_similarities = told == "similarities" if told else has_unit_diagonal
+    holds: Holds = "similarities" if are_similarities else "distances"
     own = 1 if are_similarities and is_fractions else 0
     np.fill_diagonal(values, np.nan_to_num(values.diagonal(), nan=own))
     values = np.where(np.isnan(values), values.T, values)
