@@ -68,11 +68,9 @@ class Student:
     def status(self) -> str:
         """One word for the state of the student's marking, such as 'marked' or 'missing'.
 
-        The others are 'provisional', 'undecided', 'doubled', 'unreadable' and 'foreign'.
+        The others are 'provisional', 'doubled', 'unreadable' and 'foreign'.
         """
         if self.report:
-            if self.score is None:
-                return "undecided"
             return "provisional" if self.notes else "marked"
         if any(any(report.answers.parts) for report in self.reports.values()):
             return "doubled"

@@ -112,7 +112,7 @@ def test_a_mark_that_a_person_may_change_is_provisional(keys, check):
         }
     )
     assert standing(rows)[:3] == [
-        ("", "undecided"),
+        ("", "provisional"),
         ("14", "provisional"),
         ("0", "provisional"),
     ]
