@@ -11,7 +11,7 @@ from dataclasses import asdict, dataclass, field
 from functools import cache
 from pathlib import Path
 
-from kmtrace.classroom.roster import Accounts, Roster, is_file_name
+from kmtrace.classroom.roster import Accounts, Roster, file_stem, is_file_name
 from kmtrace.classroom.sheets import Assignment
 from kmtrace.coursework import Exercise, load_exercise
 from kmtrace.errors import InputError
@@ -59,7 +59,7 @@ class ClassFolder:
             fields = json.loads(content)
             if is_known := fields.pop("version") <= VERSION:
                 record = ClassRecord(**fields)
-                is_known = all(map(is_file_name, record.students.keys())) and all(
+                is_known = all(map(is_file_name, map(file_stem, record.students.keys()))) and all(
                     id in record.students and all(isinstance(x, str) for x in others.values())
                     for id, others in record.accounts.items()
                 )
@@ -71,11 +71,12 @@ class ClassFolder:
 
     def own(self, student: str, ending: str) -> Path:
         """Return the path of this student's own file with this extension, such as ID.toml."""
-        return self.path / "students" / student / f"{student}{ending}"
+        stem = file_stem(student)
+        return self.path / "students" / stem / f"{stem}{ending}"
 
     def key(self, student: str) -> Path:
         """Return the path of this student's answer key."""
-        return self.path / "keys" / f"{student}.answers"
+        return self.path / "keys" / f"{file_stem(student)}.answers"
 
     def assignment(self) -> Assignment:
         """Return what marking needs from this folder: the roster, and each student's exercise."""
