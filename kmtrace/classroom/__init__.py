@@ -3,6 +3,7 @@
     roster.py ─> assignment/                `assign`
     handins/ ─> sheets.py ─> reports/       `check --each`
     handins/ ─> reports/                    `grade --each` and `debug --each`
+    marks.py ─> gradebook/                  `--gradebook`, for all three
 
 Start at sheets.py, which marks a class's answer sheets.
 """

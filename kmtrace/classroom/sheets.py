@@ -7,7 +7,9 @@ from fractions import Fraction
 
 from kmtrace.classroom.handins.files import HandIn
 from kmtrace.classroom.handins.owners import Owners
-from kmtrace.classroom.handins.platforms import sender_in
+from kmtrace.classroom.handins.platforms import Sender, sender_in, without_repeat
+from kmtrace.classroom.handins.text_box import is_text_box, text_in_box
+from kmtrace.classroom.headings import is_test_student
 from kmtrace.classroom.roster import Accounts, Roster, in_words
 from kmtrace.coursework import Exercise
 from kmtrace.coursework.sheets.report import Report
@@ -37,6 +39,43 @@ class Student:
     refused: list["RefusedFile"] = field(default_factory=list)  # other files that seem to be theirs
     # Why a sheet may be a classmate's, by its path.
     ownership_notes: dict[str, str] = field(default_factory=dict)
+    senders: dict[str, Sender] = field(default_factory=dict)  # by path, if a platform named them
+
+    def drop(self, path: str) -> None:
+        """Forget the sheet that has this path."""
+        for by_path in (self.reports, self.ownership_notes, self.senders):
+            by_path.pop(path, None)
+
+    def drop_superseded(self) -> None:
+        """Forget each sheet that the same account on a platform sent again, or a new version of."""
+        paths = sorted(self.senders, key=lambda path: self.senders[path].upload)
+        for index, path in enumerate(paths):
+            if any(self._supersedes(later, path) for later in paths[index + 1 :]):
+                self.drop(path)
+
+    def _supersedes(self, later: str, earlier: str) -> bool:
+        """Return whether one sheet takes the place of another. Both are given by their paths.
+
+        A later upload that is blank, or holds the other half of the work, is no new version.
+        """
+        new, old = self.senders[later], self.senders[earlier]
+        if new.account != old.account:
+            return False
+        if self.reports[later].answers.parts == self.reports[earlier].answers.parts:
+            return True
+        now, before = _answered(self.reports[later]), _answered(self.reports[earlier])
+        has_same_name = without_repeat(new.file_name) == without_repeat(old.file_name)
+        is_new_version = now >= before or (has_same_name and bool(now & before))
+        return 0 < old.upload < new.upload and is_new_version
+
+    @property
+    def sender(self) -> Sender | None:
+        """The student's latest hand-in on a platform, or None if no one account sent their work."""
+        refused = (file.sender for file in self.refused if file.sender)
+        senders = list(self.senders.values() if self.reports else refused)
+        if len({sender.account for sender in senders}) != 1:
+            return None
+        return max(senders, key=lambda sender: sender.upload)
 
     @property
     def report(self) -> Report | None:
@@ -96,6 +135,22 @@ class RefusedFile:
     kind: str  # unreadable or foreign
     why: str
     owner: str | None
+    sender: Sender | None = None
+
+
+def _answered(report: Report) -> set[tuple[int, str]]:
+    """Return the part and the key of each question that has an answer on a sheet."""
+    return {(part, key) for part, answers in enumerate(report.answers.parts) for key in answers}
+
+
+def _open_handin(file: HandIn) -> Sheet | None:
+    """Read a handed-in file as a sheet. Return None for a platform's text box that is empty."""
+    content = file.read(MOST_MEGABYTES, "a sheet")
+    if is_text_box(file):
+        content = text_in_box(content, file).encode()
+        if not content:
+            return None
+    return open_sheet(content, file.label)
 
 
 def _notes_on(report: Report) -> Iterator[str]:
@@ -148,7 +203,8 @@ class ClassMarks:
             by_path = senders[0] if len(senders) == 1 else self._owners.of_path(file)
         owner = by_path
         try:
-            sheet = open_sheet(file.read(MOST_MEGABYTES, "a sheet"), file.label)
+            if (sheet := _open_handin(file)) is None:
+                return
             if self._assignment.roster is None:
                 owner = submission if sender else sheet.student or submission or file.path.name
                 student = self.students.get(owner) or Student(
@@ -160,25 +216,34 @@ class ClassMarks:
             self._mark(sheet, student)
         except InputError as error:
             kind = "foreign" if isinstance(error, ForeignSheetError) else "unreadable"
-            self._refuse(RefusedFile(file.label, kind, str(error), owner))
+            self._refuse(RefusedFile(file.label, kind, str(error), owner, sender))
             return
         self.student_lines.append(sheet.student)
         self._senders.add(submission)
+        if sender:
+            student.senders[sheet.source] = sender
         if self._assignment.roster is not None:
-            self._compare_with_path(
-                sheet, student, by_path, is_unknown_sender=bool(sender and not senders)
-            )
+            self._compare_with_path(sheet, student, by_path, None if senders else sender)
         elif sender and sheet.student not in ("", sender.number):
             self._claims[sheet.student].append((student, sheet.source))
         elif sender and sheet.student:
             self._confirmed.add(sheet.student)
 
     def close(self) -> None:
-        """Settle disputes over who owns a sheet. Call this once every file has been taken."""
+        """Settle who owns each sheet, and which of theirs count. Call this after the last file."""
+        self._settle_owners()
+        for id, student in list(self.students.items()):
+            student.drop_superseded()
+            # `assign` leaves this dummy out, but an older class's folder may have it.
+            is_dummy = is_test_student(student.name, self._assignment.accounts.get(id, {}))
+            if is_dummy and student.status == "missing":
+                del self.students[id]
+
+    def _settle_owners(self) -> None:
+        """Refuse or flag the sheets whose owner is disputed, and give every sender a row."""
         for student, sheet in self._unconfirmed:
             if student.id in self._confirmed:  # a classmate's file must not cost them their mark
-                student.reports.pop(sheet.path, None)
-                student.ownership_notes.pop(sheet.path, None)
+                student.drop(sheet.path)
                 self._refuse(sheet)
         for line, claims in self._claims.items():
             if line in self._confirmed or len({student.id for student, _ in claims}) > 1:
@@ -241,14 +306,14 @@ class ClassMarks:
         return owner
 
     def _compare_with_path(
-        self, sheet: Sheet, student: Student, by_path: str | None, is_unknown_sender: bool
+        self, sheet: Sheet, student: Student, by_path: str | None, unknown_sender: Sender | None
     ) -> None:
         """Flag this student's sheet if its path and its line `student` name different people.
 
         Nobody else is flagged for it. A sheet that may be another's is kept for `close` to settle.
         """
         path = sheet.source
-        if by_path == student.id and not is_unknown_sender:
+        if by_path == student.id and not unknown_sender:
             self._confirmed.add(student.id)
             if sheet.student and not self._owners.may_mean(sheet.student, student.id):
                 student.ownership_notes[path] = (
@@ -257,9 +322,10 @@ class ClassMarks:
                 )
             return
         other = by_path if by_path != student.id else None
-        if other:
-            note = f"{path} says that it is {student.id}'s, but its name points to {other}."
-            student.ownership_notes[path] = note
-        if other or is_unknown_sender:
+        if other or (unknown_sender and self._owners.is_not(unknown_sender, student.id)):
+            doubt = f"its name points to {other}" if other else "another Canvas account sent it"
+            student.ownership_notes[path] = f"{path} says that it is {student.id}'s, but {doubt}."
+            student.senders.pop(path, None)  # this student's feedback must not go to that account
+        if other or unknown_sender:
             why = f"{path} has the id of a student who handed in a sheet of their own."
             self._unconfirmed.append((student, RefusedFile(path, "foreign", why, other)))

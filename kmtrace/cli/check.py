@@ -9,7 +9,6 @@ import click
 
 from kmtrace.classroom.assignment.folder import ClassFolder
 from kmtrace.classroom.handins.files import files_at
-from kmtrace.classroom.reports.feedback_folder import FeedbackFolder
 from kmtrace.classroom.reports.gradescope import left_for_a_person
 from kmtrace.classroom.reports.gradescope_sheet import (
     METADATA,
@@ -49,7 +48,6 @@ EXIT_STATUS = {Status.RIGHT: 0, Status.UNREADABLE: 2}  # and otherwise 1
 @click.option("--reveal", is_flag=True, help="Show the right values. With --template: the key.")
 @click.option("--asks", metavar="LIST", help="Mark only these, as in: clusters,centroids.")
 @class_options("Mark every sheet in this folder or zip.")
-@click.option("--feedback", metavar="FOLDER", help="With --each: for each student's feedback.")
 @output_options()
 @swap_options
 def command(
@@ -59,7 +57,6 @@ def command(
     reveal: bool,
     asks: str | None,
     classwork: ClassOptions,
-    feedback: str | None,
     data: str | None,
     centroids: str | None,
     output: Output,
@@ -81,8 +78,8 @@ def command(
     modes = [is_template, answers is not None, bool(classwork.each)]
     if modes.count(True) != 1:
         raise InputError("Give one of: a sheet to mark, --each for a class's, or --template.")
-    if (feedback and not classwork.each) or (classwork.gradescope and is_template):
-        raise InputError("--feedback goes with --each, and --gradescope with a sheet.")
+    if is_template and (classwork.feedback or classwork.gradebook or classwork.gradescope):
+        raise InputError("--feedback and --gradebook go with --each, --gradescope with a sheet.")
     refuse_two_stdins(answers, data, centroids)
     folder = ClassFolder(Path(name))
     if folder.record_file.is_file() or (folder.path.is_dir() and name not in bundled_exercises()):
@@ -107,10 +104,7 @@ def command(
     output.check(*inputs)
     classwork.check(output.path, inputs)
     if classwork.each:
-        place = Path(feedback or home / "feedback")
-        is_the_classes = assignment.roster is not None and place == home / "feedback"
-        reports = FeedbackFolder(place, is_known=is_the_classes)
-        is_right = check_class(assignment, classwork.each, classwork.csv, reports, reveal, output)
+        is_right = check_class(assignment, classwork, home, reveal, output)
         click.get_current_context().exit(0 if is_right else 1)
     if classwork.gradescope:
         report = _check_for_gradescope(assignment, str(answers), reveal, classwork.gradescope)

@@ -3,13 +3,15 @@
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from fractions import Fraction
 from pathlib import Path
 
 import click
 
 from kmtrace.classroom.reports.debug import SCORES, verdicts_csv, verdicts_document, verdicts_json
 from kmtrace.classroom.reports.gradescope import gradescope_results, gradescope_test
-from kmtrace.cli.classwork import ClassOptions, class_options, each_submission
+from kmtrace.cli.class_programs import Judging, each_submission
+from kmtrace.cli.classwork import ClassOptions, class_options
 from kmtrace.cli.confining import (
     UNCONFINED,
     confinement_for,
@@ -163,6 +165,12 @@ def _replay(verdict: Verdict) -> bool:
     return False
 
 
+def _share(verdict: Verdict) -> Fraction | None:
+    """Return 1 for a right program, 0 for a wrong one, and None for an undecided one."""
+    score = SCORES[verdict.outcome]
+    return None if score is None else Fraction(score)
+
+
 def _debug_each(
     file: str, entry: str, python: Python, wishes: Wishes, classwork: ClassOptions, output: Output
 ) -> list[Verdict]:
@@ -172,15 +180,15 @@ def _debug_each(
         """Find the program in one submission's folder, and return its verdict."""
         return examine_file(program_in(folder, Path(file).name), entry, python, wishes)
 
-    verdicts, fault = each_submission(
-        classwork,
-        judge,
-        not_examined,
-        lambda verdict: f"is {verdict.outcome}",
-        verdicts_csv,
-        ENDINGS,
+    judging = Judging(
+        judge=judge,
+        not_run=not_examined,
+        in_words=lambda verdict: f"is {verdict.outcome}",
+        share=_share,
+        feedback=verdict_document,
+        csv_text=verdicts_csv,
+        summary=verdicts_document,
+        json=verdicts_json,
+        lone_endings=ENDINGS,
     )
-    output.show(verdicts_document(verdicts), lambda: verdicts_json(verdicts))
-    if fault:
-        raise InputError(fault)
-    return list(verdicts.values())
+    return list(each_submission(classwork, judging, output).values())

@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 from pathlib import Path
 from tempfile import mkdtemp
@@ -9,7 +10,8 @@ from tempfile import mkdtemp
 import click
 
 from kmtrace.classroom.reports.grade import class_document, class_json, gradescope_json, marks_csv
-from kmtrace.cli.classwork import ClassOptions, class_options, each_submission
+from kmtrace.cli.class_programs import Judging, each_submission
+from kmtrace.cli.classwork import ClassOptions, class_options
 from kmtrace.cli.confining import (
     UNCONFINED,
     confinement_for,
@@ -153,16 +155,21 @@ def _in_short(result: Grade) -> str:
     return "has no mark" if result.unscored else f"passed {result.score} of {len(result.outcomes)}"
 
 
+def _share(result: Grade) -> Fraction | None:
+    """Return the share of the tests that a program passed, or None if it has no mark."""
+    return None if result.score is None else Fraction(result.score, len(result.outcomes))
+
+
 def _grade_each(program: Program, classwork: ClassOptions, output: Output) -> list[Grade]:
     """Grade every submission of a class, write the summary, and return the grades."""
-    grades, fault = each_submission(
-        classwork,
-        partial(grade, program),
-        Grade.not_run,
-        _in_short,
-        marks_csv,
+    judging = Judging(
+        judge=partial(grade, program),
+        not_run=Grade.not_run,
+        in_words=_in_short,
+        share=_share,
+        feedback=partial(grade_document, repeat=None),
+        csv_text=marks_csv,
+        summary=class_document,
+        json=class_json,
     )
-    output.show(class_document(grades), lambda: class_json(grades))
-    if fault:
-        raise InputError(fault)
-    return list(grades.values())
+    return list(each_submission(classwork, judging, output).values())

@@ -12,7 +12,9 @@ from paths import ROOT, SUPPORT
 
 from kmtrace.classroom.handins import files as handins
 from kmtrace.classroom.reports.marks_file import csv_text
-from kmtrace.cli.classwork import ClassOptions, each_submission
+from kmtrace.cli.class_programs import Judging, each_submission
+from kmtrace.cli.classwork import ClassOptions
+from kmtrace.cli.output import Output
 from kmtrace.programs.hw1 import grader
 
 JAVA = "java HW1 javac *.java"
@@ -38,6 +40,13 @@ def names_in(folder, progress=None):
     return " ".join(sorted(path.relative_to(folder).as_posix() for path in paths))
 
 
+def judging(judge, endings=()):
+    def as_csv(results):
+        return csv_text([("submission", "score"), *results.items()])
+
+    return Judging(judge, str, str, lambda _: None, list, as_csv, lambda _: [], dict, endings)
+
+
 def found(*sources, command=JAVA, judge=names_in, marks=None):
     """Return what the judge sees of each submission. With no command, as `debug` looks."""
     names = [f"in{number}.zip" for number in range(len(sources))]
@@ -45,11 +54,7 @@ def found(*sources, command=JAVA, judge=names_in, marks=None):
         Path(name).write_bytes(zipped(files))
     options = ClassOptions(tuple(names), marks, None)
     options.check_beside_program(None, command.split())
-
-    def as_csv(results):
-        return csv_text([("submission", "score"), *results.items()])
-
-    return each_submission(options, judge, str, str, as_csv, () if command else (".py",))[0]
+    return each_submission(options, judging(judge, () if command else (".py",)), Output())
 
 
 @pytest.mark.parametrize("outer", ["", "hw/", "a/b/"])
@@ -133,7 +138,7 @@ def test_in_an_outer_folder_a_link_to_a_classmate_is_not_followed():
     Path("in/all/ann/Copy.java").symlink_to("HW1.java")
     Path("in/all/bo/HW1.java").symlink_to("../ann/HW1.java")
     options = ClassOptions(("in",), None, None, JAVA.split())
-    results, _ = each_submission(options, names_in, str, str, str)
+    results = each_submission(options, judging(names_in), Output())
     assert results["ann"] == "Copy.java HW1.java"
     assert "a link out of its own folder" in results["bo"]
 

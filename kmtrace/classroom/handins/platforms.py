@@ -4,18 +4,19 @@ import re
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+_UPLOAD = r"(?:(?P<upload>\d+)_|(?=(?P<text>text\.)|link\.))"
 _PREFIXES = (
     # Ann Lee_11_assignsubmission_file, as a folder or before a file's name
-    ("moodle", r"(?P<name>.+?)(?:_(?P<number>\d+))?_assignsubmission_[a-z]+_?"),
-    # lee_ann101_question_55_5001_hw1.py, from a quiz
-    ("canvas", r"(?P<name>\D+)(?P<number>\d+)_question_\d+_(?P<upload>\d+)_"),
-    # anon_Xk3bQ_5001_hw1.py, in anonymous marking
-    ("canvas", r"(?P<name>anon)(?:_LATE)?_(?P<number>[A-Za-z\d]{5})_(?P<upload>\d+)_"),
-    # leeann_LATE_101_5001_hw1.py or leeann_101_text.html
     (
-        "canvas",
-        r"(?P<name>[^_]+)(?i:_late)?_(?P<number>\d+)_(?:(?P<upload>\d+)_|(?=text\.|link\.))",
+        "moodle",
+        r"(?P<name>.+?)(?:_(?P<number>\d+))?_assignsubmission_(?:(?P<text>onlinetext)|[a-z]+)_?",
     ),
+    # lee_ann101_question_55_5001_hw1.py, from a quiz
+    ("canvas", r"(?P<name>\D+)(?P<number>\d+)_(?P<quiz>question)_\d+_(?P<upload>\d+)_"),
+    # LATE_anon_Xk3bQ_5001_hw1.py, in anonymous marking
+    ("canvas", rf"(?:LATE_)?(?P<name>anon)(?:_LATE)?_(?P<number>[A-Za-z\d]{{5}})_{_UPLOAD}"),
+    # leeann_LATE_101_5001_hw1.py or leeann_101_text.html
+    ("canvas", rf"(?P<name>[^_]+)(?i:_late)?_(?P<number>\d+)_{_UPLOAD}"),
 )
 _REPEAT = re.compile(r"-(?:\d\d?|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})(?=\.\w+$|$)")
 
@@ -28,11 +29,23 @@ class Sender(NamedTuple):
     number: str  # the platform's own for the student, which may not be the roster's id
     upload: int  # Canvas counts these up, so a later upload has a greater one
     file_name: str  # what follows the prefix
+    is_text_box: bool = False  # the student typed or pasted it, and uploaded nothing
+    is_quiz: bool = False
 
     @property
     def label(self) -> str:
         """The name and number that all of this student's files share, such as leeann_101."""
         return "_".join(filter(None, [self.name, self.number]))
+
+    @property
+    def account(self) -> tuple[str, str]:
+        """A value that is equal for all of one student's files, even if their name changed."""
+        return self.platform, self.number or self.name
+
+    @property
+    def is_anonymous(self) -> bool:
+        """Whether Canvas hid the student, so that the number is a code for this one assignment."""
+        return self.platform == "canvas" and self.name == "anon"
 
 
 def parse_sender(name: str, is_folder: bool = False) -> Sender | None:
@@ -42,9 +55,16 @@ def parse_sender(name: str, is_folder: bool = False) -> Sender | None:
     """
     for platform, prefix in _PREFIXES:
         if (platform == "moodle" or not is_folder) and (found := re.match(prefix, name)):
-            upload = int(found.groupdict().get("upload") or 0)
-            rest = name[found.end() :] or name
-            return Sender(platform, found["name"], found["number"] or "", upload, rest)
+            parts = found.groupdict(default="")
+            return Sender(
+                platform,
+                parts["name"],
+                parts["number"],
+                upload=int(parts.get("upload") or 0),
+                file_name=name[found.end() :] or name,
+                is_text_box=bool(parts.get("text")),
+                is_quiz="quiz" in parts,
+            )
     return None
 
 

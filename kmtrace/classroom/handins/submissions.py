@@ -22,32 +22,68 @@ class Entry:
 
     name: str
     files: list[HandIn] = field(default_factory=list)  # with their paths from inside it
-    is_from_platform: bool = False
+    sender: Sender | None = None  # of the latest file, if a platform named them
     is_lone_file: bool = False
+
+    @property
+    def is_from_platform(self) -> bool:
+        return self.sender is not None
+
+    @property
+    def is_text_box(self) -> bool:
+        """Whether it is only what a student typed into a platform's text box."""
+        return self.sender is not None and self.sender.is_text_box
 
 
 def by_submission(
     handed_in: Mapping[Path, list[HandIn]], program: ProgramFiles
-) -> tuple[dict[str, list[HandIn]], list[str]]:
-    """Return each submission's files, and the names of the files that belong to none.
+) -> tuple[dict[str, Entry], list[str]]:
+    """Return the submissions by name, and the names of the files that belong to none.
 
-    A name that comes again, as from a student who also handed in late, gets a row of its own.
+    A name that comes again, as from a student who also handed in late, gets a row of its own,
+    unless Canvas's names show which is the later.
     """
-    found: dict[str, list[HandIn]] = {}
+    submissions: list[tuple[Path, Entry]] = []
     loose: list[HandIn] = []
     for source, files in handed_in.items():
         entries, others = _group_files(files, program)
         entries += _empty_folders(source, files)
         loose += others
-        for entry in _split_into_submissions(entries, program, source.is_file(), loose):
+        inside = _split_into_submissions(entries, program, source.is_file(), loose)
+        submissions += [(source, entry) for entry in inside]
+    if not submissions:
+        source = next(iter(handed_in))
+        raise InputError(f"{source} has no folders in it. Give each submission its own.")
+    superseded = _superseded([entry for _, entry in submissions], program)
+    found: dict[str, Entry] = {}
+    for index, (source, entry) in enumerate(submissions):
+        if index not in superseded:
             name = entry.name
             while name in found:
                 name += f" (again, in {source.name})"
-            found[name] = entry.files
-    if not found:
-        source = next(iter(handed_in))
-        raise InputError(f"{source} has no folders in it. Give each submission its own.")
+            found[name] = entry
     return dict(sorted(found.items())), [file.label for file in loose]
+
+
+def _superseded(entries: list[Entry], program: ProgramFiles) -> set[int]:
+    """Return the indices of the entries that give way to another from the same account.
+
+    A text box gives way to uploaded files, and an upload to Canvas to a later one of the program.
+    """
+    by_account: dict[tuple[str, str], list[tuple[int, int]]] = defaultdict(list)
+    for index, entry in enumerate(entries):
+        if entry.sender and not entry.is_text_box:
+            by_account[entry.sender.account].append((entry.sender.upload, index))
+    found = {
+        index
+        for index, entry in enumerate(entries)
+        if entry.sender and entry.is_text_box and entry.sender.account in by_account
+    }
+    for uploads in by_account.values():
+        *earlier, (_, last) = sorted(uploads)
+        if program.folders(entries[last].files) or _has_zip(entries[last]):
+            found |= {index for upload, index in earlier if upload}
+    return found
 
 
 def own_folders(files: Sequence[HandIn]) -> list[str]:
@@ -133,7 +169,7 @@ def _group_files(files: list[HandIn], program: ProgramFiles) -> tuple[list[Entry
         first, *rest = file.path.parts
         sender = parse_sender(first, is_folder=bool(rest))
         if rest:
-            entries.setdefault(first, Entry(first, [], bool(sender))).files.append(file.at(*rest))
+            entries.setdefault(first, Entry(first, [], sender)).files.append(file.at(*rest))
         elif sender:
             named[sender.label].append((sender, file))
         elif file.is_zip or file.path.suffix in program.endings:
@@ -141,10 +177,15 @@ def _group_files(files: list[HandIn], program: ProgramFiles) -> tuple[list[Entry
         else:
             loose.append(file)
     from_platform = [
-        Entry(label, list(_with_own_names(uploads, program)), is_from_platform=True)
+        Entry(label, list(_with_own_names(uploads, program)), _latest(uploads))
         for label, uploads in named.items()
     ]
     return [*entries.values(), *from_platform], loose
+
+
+def _latest(uploads: list[tuple[Sender, HandIn]]) -> Sender:
+    """Return the sender of a student's latest file. Any upload ranks above their text box."""
+    return max((sender for sender, _ in uploads), key=lambda x: (not x.is_text_box, x.upload))
 
 
 def _with_own_names(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from statistics import median
 
+from kmtrace.classroom.marks import Mark
 from kmtrace.classroom.reports.marks_file import csv_text
 from kmtrace.classroom.reports.statistics import Difficulties, statistics_json, statistics_sections
 from kmtrace.classroom.roster import in_words
@@ -40,6 +41,15 @@ def marks_csv(marks: ClassMarks) -> str:
             ]
         )
     return csv_text(rows)
+
+
+def mark_of(student: Student) -> Mark:
+    """Return a student's mark for the gradebook. Any status but 'marked' leaves it in doubt."""
+    report, status = student.report, student.status
+    if report and status == "marked" and report.out_of:
+        return Mark(student.id, student.name, student.sender, report.score / report.out_of)
+    doubt = " ".join([f"The status is {status}.", *student.notes])
+    return Mark(student.id, student.name, student.sender, None, doubt, status == "missing")
 
 
 def student_feedback(student: Student) -> Iterator[Section]:
