@@ -24,11 +24,16 @@ def metric_in_words(metric: str) -> str:
     return f"{metric_title(metric)} distance{_METRIC_MEANINGS.get(metric, '')}"
 
 
+def axis_names(task: Task) -> tuple[str, ...]:
+    """Return what the points' coordinates are called: their columns' headings, or x, y and z."""
+    d = task.data.width
+    return task.data.columns or tuple("xyz"[:d] if d <= 3 else (f"x{i + 1}" for i in range(d)))
+
+
 def data_table(task: Task) -> Block:
     """Return the problem's points or distances as a table for a question sheet."""
-    data, d = task.data, task.data.width
-    axes = tuple("xyz"[:d]) if d <= 3 else [f"x{i + 1}" for i in range(d)]
-    headings = data.columns or (axes if data.holds == "points" else task.names)
+    data = task.data
+    headings = axis_names(task) if data.holds == "points" else data.columns or task.names
     return given_table(data.holds.title(), headings, task.names, data.values)
 
 

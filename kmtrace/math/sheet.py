@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from kmtrace.errors import InputError
 from kmtrace.framework.catalogue import Mistake
+from kmtrace.framework.questions.controls import Expression
 from kmtrace.framework.questions.entries import split
 from kmtrace.framework.questions.question import Line, Mark, Question
 from kmtrace.framework.questions.working import Parsed
@@ -42,5 +43,5 @@ def question_on(problem: Problem, solution: Solution, example: str) -> Question:
         except InputError:  # a label, or working that we cannot read
             return False
 
-    line = Line("", noun, noun, f"Find the {noun}: {problem.question.text}", example)
+    line = Line("", noun, noun, f"Find the {noun}: {problem.question.text}", Expression(example))
     return Question(line, noun, None, solution.answer.text, read, judge)

@@ -80,7 +80,9 @@ class Assigning:
         """
         folder = self._folder
         handouts = {
-            id: list(handout(self.exercises[id], in_words(id, name), f"{id}.answers"))
+            id: list(
+                handout(self.exercises[id], in_words(id, name), folder.own(id, ".answers").name)
+            )
             for id, name in self.record.students.items()
         }
         files = {

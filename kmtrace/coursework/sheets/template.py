@@ -8,7 +8,7 @@ from itertools import cycle
 from kmtrace.coursework import Exercise, Part
 from kmtrace.coursework.sheets.asked import blank_lines, is_asked_each_time, questions
 from kmtrace.coursework.sheets.keys import named_keys
-from kmtrace.framework.questions.numbers import example
+from kmtrace.framework.questions.controls import Numbers
 from kmtrace.framework.questions.question import Line
 from kmtrace.words import printable, quote_if_comma
 
@@ -44,7 +44,7 @@ def answer_key(exercise: Exercise, student: str = "", assignment: str = "") -> s
 def example_for(line: Line, part: Part) -> str:
     """Return an example of how to write a line's answer, with the part's own point names."""
     names = cycle(part.names if part.table else ["name"])
-    return re.sub(r"\bname\b", lambda _: quote_if_comma(next(names)), line.example)
+    return re.sub(r"\bname\b", lambda _: quote_if_comma(next(names)), line.control.example)
 
 
 def open_iteration(part: Part, lines: list[Line]) -> int | None:
@@ -66,15 +66,18 @@ def _how_to_go_on(part: Part, lines: list[Line]) -> Iterator[str]:
         )
 
 
+def sheet_header(exercise: Exercise, assignment: str, advice: str = "") -> list[str]:
+    """Return the rows that open a sheet, down to the one before the student's id."""
+    rows = [*_comment(exercise.title), *_comment(advice), f"version = {VERSION}"]
+    return [*rows, f"assignment = {assignment}"] if assignment else rows
+
+
 def _sheet_text(exercise: Exercise, parts: list[list[str]], student: str, assignment: str) -> str:
     """Return an answer sheet's text: a header, and then the rows of each part."""
     advice = (
         f"Write each answer after its = sign, and save this file as plain text. {rounding_advice()}"
     )
-    rows = [*_comment(exercise.title), *_comment(advice), f"version = {VERSION}"]
-    if assignment:
-        rows.append(f"assignment = {assignment}")
-    rows.append(f"student = {student}")
+    rows = [*sheet_header(exercise, assignment, advice), f"student = {student}"]
     for number, (part, own) in enumerate(zip(exercise.parts, parts, strict=True), 1):
         rows += ["", f"[part {number}]"]
         if len(parts) > 1:
@@ -110,7 +113,11 @@ def _rows(part: Part, answers: Mapping[Line, str]) -> Iterator[str]:
 
 def _explanation(line: Line, part: Part) -> Iterator[str]:
     """Yield a line's question as a comment, with an example unless the answer is one number."""
-    form = "" if line.example == example() else f"For example: {example_for(line, part)}"
+    form = (
+        ""
+        if line.control.example == Numbers().example
+        else f"For example: {example_for(line, part)}"
+    )
     together = list(_comment(f"{line.prompt} {form}"))
     yield from together if len(together) == 1 else (*_comment(line.prompt), *_comment(form))
 

@@ -26,7 +26,6 @@ from kmtrace.framework.questions.versions import Versions, in_both_versions
 from kmtrace.framework.questions.working import Parsed
 from kmtrace.framework.status import Status
 
-_EXAMPLES = ("7/3", "0.25", "sqrt(2)")
 _ONE_FOR_EACH_CLUSTER = ("weight", "responsibility")  # their answers have a number for each
 
 Suspects = Callable[[Callable[..., bool]], Sequence[Suspect[Any]]]
@@ -145,11 +144,6 @@ def carried(mark: Mark, exact: ArrayLike) -> Versions[Floats]:
         return in_both_versions(right_value)
     typed = answer.values.reshape(right_value.shape)
     return Versions(typed if mark.departs else right_value, typed)
-
-
-def example(numbers: int = 1) -> str:
-    """Return a sample answer with this many numbers, to show a student what form to type."""
-    return _listed(_EXAMPLES[i % len(_EXAMPLES)] for i in range(numbers))
 
 
 def written(values: ArrayLike) -> str:

@@ -18,6 +18,7 @@ from kmtrace.framework.catalogue import (
     distinct_mistakes,
     explanations_by_hand,
 )
+from kmtrace.framework.questions.controls import Control
 from kmtrace.framework.questions.phrases import is_same
 from kmtrace.framework.questions.working import Parsed, Reader, find_answer, on_one_line
 from kmtrace.framework.status import Status
@@ -91,7 +92,7 @@ class Line:
     name: str
     topic: str  # what an exercise's `asks` calls it
     prompt: str
-    example: str  # of the answer's form
+    control: Control  # the form of its answer
     alias: str = ""  # a name that may stand in place of `name`, and then labels the answer
     is_extra: bool = False  # it is marked only if `asks` names it
     wanted: str = ""  # completes "Give …" in the question; by default "the" and the topic
@@ -152,9 +153,10 @@ class Question:
     def mark(self, typed: str) -> Mark:
         """Mark a typed answer, which may have several lines, and working or reasons around it."""
         is_long = len(typed) > max(MOST_LETTERS, 2 * len(self.answer))
-        if not typed.strip() or is_long or sum(map(typed.count, "([{")) > MOST_BRACKETS:
-            return Mark(Status.UNREADABLE, f"Type an answer, such as {self.line.example}")
-        typed = typed.strip()
+        if is_long or sum(map(typed.count, "([{")) > MOST_BRACKETS:
+            return Mark(Status.UNREADABLE, "This is too long to read. Give just the answer.")
+        if not (typed := typed.strip()):
+            return Mark(Status.UNREADABLE, "Type an answer.")
         try:
             parsed = self._parsed(on_one_line(typed))
         except InputError as error:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from kmtrace.framework.questions.controls import WHOLE_NUMBER
 from kmtrace.framework.questions.question import Ask, Line, Mark, Question, right, wrong
 from kmtrace.framework.questions.typed import read_whole
 from kmtrace.framework.status import Status
@@ -30,7 +31,7 @@ def count_question(prompt: str, step: int, iterations: int, is_extra: bool = Fal
         "iterations",
         "iterations",
         prompt,
-        "a whole number",
+        WHOLE_NUMBER,
         is_extra=is_extra,
         wanted="the number of iterations",
     )

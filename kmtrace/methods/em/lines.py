@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import ClassVar
 
-from kmtrace.framework.questions.numbers import example, written
+from kmtrace.framework.questions.controls import Numbers
+from kmtrace.framework.questions.numbers import written
 from kmtrace.framework.questions.question import Line, first_iterations
 from kmtrace.framework.task import Task
 
@@ -16,7 +17,8 @@ class Lines(ABC):
 
     def __init__(self, task: Task, k: int, iteration: int) -> None:
         self._task, self._k, self._stage = task, k, f"iteration {iteration}"
-        self._example_shares = written([0.25, 0.75, *[0] * (k - 2)] if k > 1 else [1])
+        sample = written([0.25, 0.75, *[0] * (k - 2)] if k > 1 else [1])
+        self._shares = Numbers(tuple(map(task.notation.cluster, range(k))), sample=sample)
 
     @abstractmethod
     def of_component(self, component: int) -> list[Line]:
@@ -25,18 +27,18 @@ class Lines(ABC):
     def weights(self) -> Line:
         """Return the line that asks for the weights after the M step."""
         prompt = f"M step: what are the {self.noun}s' weights?"
-        return Line(self._stage, "weights", "weights", prompt, self._example_shares)
+        return Line(self._stage, "weights", "weights", prompt, self._shares)
 
     def responsibilities(self, row: int) -> Line:
         """Return the line that asks for one point's responsibilities in the E step."""
         name = f"responsibilities {self._task.notation.point(row)}"
         prompt = f"E step: what is each {self.noun}'s responsibility for {self._task.names[row]}?"
-        return Line(self._stage, name, "responsibilities", prompt, self._example_shares)
+        return Line(self._stage, name, "responsibilities", prompt, self._shares)
 
     def log_likelihood(self) -> Line:
         """Return the line that asks for the log-likelihood, which is marked only on request."""
         name, prompt = "log-likelihood", "What is the log-likelihood, in natural logarithms?"
-        return Line(self._stage, name, name, prompt, example(), is_extra=True)
+        return Line(self._stage, name, name, prompt, Numbers(), is_extra=True)
 
     def m_step(self) -> list[Line]:
         """Return the lines of the M step, without those of parameters that are held fixed."""

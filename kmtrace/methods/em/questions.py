@@ -7,8 +7,9 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from kmtrace.engine.frozen import Floats
+from kmtrace.framework.questions.controls import Numbers
 from kmtrace.framework.questions.formulas import Asker
-from kmtrace.framework.questions.numbers import example, number_question
+from kmtrace.framework.questions.numbers import number_question
 from kmtrace.framework.questions.question import Effort, Line
 from kmtrace.framework.questions.results import count_question
 from kmtrace.framework.questions.versions import Versions, for_each_version, in_both_versions
@@ -60,7 +61,7 @@ class EmWalk(ABC, Generic[MixtureType, LinesType]):
         end, last = self.story.trace.end, len(self.story) - 1
         if isinstance(end, EmEStep) and not self.story.is_small:
             name, hint = "log-likelihood", "Add up ln p(x) over the points."
-            line = Line("", name, name, "What is the final log-likelihood?", example())
+            line = Line("", name, name, "What is the final log-likelihood?", Numbers())
             self.asker.ask(number_question(line, "likelihood", last, [end.log_likelihood], hint))
         prompt = "How many M steps are there?"
         self.asker.ask(count_question(prompt, last, end.iteration, self.story.is_small))

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from kmtrace.engine.frozen import Floats
+from kmtrace.framework.questions.controls import Numbers
 from kmtrace.framework.questions.formulas import Asker
-from kmtrace.framework.questions.numbers import example
 from kmtrace.framework.questions.question import Ask, Line
 from kmtrace.framework.questions.versions import Versions, for_each_version
+from kmtrace.framework.statements import axis_names
 from kmtrace.framework.task import Task
 from kmtrace.methods.coins.rules import Coins, Rules
 from kmtrace.methods.coins.sheet.mistakes import COINS
@@ -43,7 +44,7 @@ class CoinLines(Lines):
 
     def bias(self, coin: int) -> Line:
         """Return the line that asks for a coin's chance of heads."""
-        name, form = self._task.notation.cluster(coin), example(self._task.data.width)
+        name, form = self._task.notation.cluster(coin), Numbers(axis_names(self._task))
         return Line(self._stage, f"bias {name}", "biases", f"What is the bias of {name}?", form)
 
     def of_component(self, component: int) -> list[Line]:

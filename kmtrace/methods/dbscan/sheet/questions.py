@@ -13,9 +13,10 @@ from kmtrace.engine.frozen import Flags, Ints
 from kmtrace.errors import InputError
 from kmtrace.framework.catalogue import Suspect
 from kmtrace.framework.questions.clusters import set_question
+from kmtrace.framework.questions.controls import Groups, Numbers, SomePoints
 from kmtrace.framework.questions.formulas import Asker
 from kmtrace.framework.questions.names import Names
-from kmtrace.framework.questions.numbers import example, number_question
+from kmtrace.framework.questions.numbers import number_question
 from kmtrace.framework.questions.phrases import is_none
 from kmtrace.framework.questions.question import Ask, Effort, Line, Mark, Question, right, wrong
 from kmtrace.framework.questions.results import ask_results
@@ -34,7 +35,6 @@ HINTS = {
 }
 # For each rule, the earlier rules whose mistakes can also explain a wrong answer.
 RESTS_ON = {"core": ["neighbourhood"], "reach": ["neighbourhood", "core"]}
-FORM = "{name, name}, or none"
 
 
 def walk(task: Task, story: DbscanStory, ask: Ask) -> None:
@@ -52,7 +52,7 @@ def walk(task: Task, story: DbscanStory, ask: Ask) -> None:
             name,
             name.split()[0],
             f"How many {name} are there?",
-            example(),
+            Numbers(),
             wanted=f"the number of {name}",
         )
         questions.append(
@@ -143,7 +143,7 @@ class DbscanWalk:
             self.task.notation.point(row),
             "neighbours",
             prompt,
-            FORM,
+            SomePoints(),
             wanted="each point's neighbours",
         )
         question = self._set_question(line, "neighbourhood", 1, lambda x: x.neighbours(row), [row])
@@ -179,7 +179,12 @@ class DbscanWalk:
         # Noise is what all the rest leaves, so it is a result of the whole run and not a stage.
         stage, name = ("", kind) if kind == "noise" else (kind, "")
         line = Line(
-            stage, name, kind, f"Which are the {kind} points?", FORM, wanted=f"the {kind} points"
+            stage,
+            name,
+            kind,
+            f"Which are the {kind} points?",
+            SomePoints(),
+            wanted=f"the {kind} points",
         )
         is_trivial = kind == "noise" or len(rows_by(self.asker.right)) in (0, len(self.task.names))
         return replace(
@@ -225,8 +230,8 @@ class DbscanWalk:
             found = self.asker.suspects("reach", lambda x: _groups(_run(x).labels()) == given)
             return wrong(None, HINTS["reach"], found)
 
-        prompt = "Who is in each cluster? Leave out the noise."
-        line = Line("clusters", "", "clusters", prompt, "{name, name} {name, name}")
+        prompt = "Who is in each cluster?"
+        line = Line("clusters", "", "clusters", prompt, Groups(has_noise=True))
         answer = self.names.braced(_groups(run.labels())) or "none"
         effort = self._effort(answer == "none" or len(self.misplaced) > 1)
         return Question(line, "reach", self.last, answer, self._read_clusters, judge, effort)
@@ -239,10 +244,10 @@ class DbscanWalk:
             ids = [NOISE if word in ("-1", "noise") else int(word.lstrip("c")) for word in words]
             given = _groups(np.array(ids))
         else:
-            text = re.sub(r"(?i)\b(noise|outliers?)\b *[:=]? *(\{[^}]*\}|[^;{]*)", _if_named, text)
-            groups = [] if is_none(text) else self.names.groups(text, is_complete=False)
+            rest = re.sub(r"(?i)\b(noise|outliers?)\b *[:=]? *(\{[^}]*\}|[^;{]*)", _if_named, text)
+            groups = [] if is_none(rest) else self.names.groups(rest, is_complete=False)
             given = sorted(sorted(rows) for _, rows in groups if rows)
-            if not given and not (is_none(text) or re.search(r"∅|\{ ?\}", text)):
+            if not (given or groups or is_none(rest) or rest != text):
                 raise InputError("Name the points of each cluster, or write none.")
         return Parsed(given, self.names.braced(given) or "none", is_open=True)
 

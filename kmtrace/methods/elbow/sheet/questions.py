@@ -1,5 +1,6 @@
 """The one question of an exercise on the elbow: which k would you choose?"""
 
+from kmtrace.framework.questions.controls import WHOLE_NUMBER
 from kmtrace.framework.questions.question import Ask, Line, Mark, Question, right, wrong
 from kmtrace.framework.questions.typed import read_whole
 from kmtrace.framework.status import Status
@@ -24,5 +25,5 @@ def walk(task: Task, story: ElbowStory, ask: Ask) -> None:
             return wrong(k, "That is not among the values of k that the exercise tries.")
         return Mark(Status.UNDECIDED, "We would choose another, but your reasons may be as good.")
 
-    line = Line("", "k", "k", "Which k would you choose?", "a whole number")
+    line = Line("", "k", "k", "Which k would you choose?", WHOLE_NUMBER)
     ask(Question(line, "choosing k", None, str(suggestion.k), read_whole, judge))

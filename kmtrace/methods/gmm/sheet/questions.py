@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from kmtrace.engine.frozen import Floats
 from kmtrace.errors import InputError
+from kmtrace.framework.questions.controls import Numbers
 from kmtrace.framework.questions.formulas import Asker
-from kmtrace.framework.questions.numbers import example
 from kmtrace.framework.questions.question import Ask, Line
 from kmtrace.framework.questions.versions import Versions, for_each_version, in_both_versions
+from kmtrace.framework.statements import axis_names
 from kmtrace.framework.task import Task
 from kmtrace.methods.em.lines import Lines
 from kmtrace.methods.em.questions import EmWalk
@@ -55,7 +57,7 @@ class GaussianLines(Lines):
 
     def mean(self, component: int) -> Line:
         """Return the line that asks for a component's mean."""
-        name, form = self._task.notation.cluster(component), example(self._task.data.width)
+        name, form = self._task.notation.cluster(component), Numbers(axis_names(self._task))
         return Line(self._stage, f"mean {name}", "means", f"What is the mean of {name}?", form)
 
     @property
@@ -68,12 +70,22 @@ class GaussianLines(Lines):
         """Return the line that asks for a covariance or, in one dimension, a spread."""
         name, width = self._task.notation.cluster(component), self._task.data.width
         if width > 1:
-            prompt, form = f"What is the covariance of {name}, row by row?", example(width**2)
+            cells = (f"{a}, {b}" for a, b in product(axis_names(self._task), repeat=2))
+            prompt, form = (
+                f"What is the covariance of {name}, row by row?",
+                Numbers(tuple(cells), width),
+            )
             wanted = "the covariances"
             return Line(self._stage, f"covariance {name}", "variances", prompt, form, wanted=wanted)
         noun, other = NOUNS[self.spread_asked], NOUNS[1 - self.spread_asked]
-        prompt = f"What is the {noun} of {name}? Or give its {other}, and say so."
-        line = Line(self._stage, f"{noun} {name}", f"{noun}s", prompt, f"{other} = 1.5")
+        prompt = f"What is the {noun} of {name}?"
+        line = Line(
+            self._stage,
+            f"{noun} {name}",
+            f"{noun}s",
+            prompt,
+            Numbers(sample=f"1.5, or {other} = 1.5"),
+        )
         return replace(line, alias=f"{other} {name}")
 
     def of_component(self, component: int) -> list[Line]:

@@ -17,8 +17,9 @@ from kmtrace.engine.frozen import Floats
 from kmtrace.errors import InputError
 from kmtrace.explain.numbers import as_constant
 from kmtrace.framework.catalogue import Suspect
+from kmtrace.framework.questions.controls import Distances, Groups, Merge, Numbers
 from kmtrace.framework.questions.names import Names
-from kmtrace.framework.questions.numbers import carried, example, number_question, written
+from kmtrace.framework.questions.numbers import carried, number_question, written
 from kmtrace.framework.questions.question import Ask, Effort, Line, Mark, Question, right, wrong
 from kmtrace.framework.questions.results import ask_results
 from kmtrace.framework.questions.typed import TypedNumbers, read_numbers
@@ -52,7 +53,7 @@ def walk(task: Task, story: HierarchyStory, ask: Ask) -> None:
         "last height",
         "heights",
         "How high is the last merge?",
-        example(),
+        Numbers(),
         wanted="the height of the last merge",
     )
     questions = [number_question(line, "next merge", last, [height], hint)]
@@ -64,7 +65,7 @@ def walk(task: Task, story: HierarchyStory, ask: Ask) -> None:
             "sizes",
             "cut",
             prompt,
-            example(trace.cut),
+            Numbers(tuple(f"size {j + 1}" for j in range(trace.cut))),
             wanted="the size of each cluster of the cut",
         )
         questions.append(
@@ -212,7 +213,7 @@ class LinkageWalk:
         prompt = "Which two clusters merge?"
         rule = "ties" if len(closest) > 1 else "next merge"
         wanted = "the two clusters that merge"
-        line = Line(f"merge {step}", "", "merges", prompt, "{name, name} {name}", wanted=wanted)
+        line = Line(f"merge {step}", "", "merges", prompt, Merge(), wanted=wanted)
         effort = self._effort([float(table.height(*closest[0]))], len(table.members))
         question = Question(line, rule, step, as_text(closest[0]), read, judge, effort)
         self.is_height_given = False
@@ -237,7 +238,7 @@ class LinkageWalk:
                 "height",
                 "heights",
                 prompt,
-                example(),
+                Numbers(),
                 wanted="the height of the merge",
             ),
             "next merge",
@@ -275,14 +276,13 @@ class LinkageWalk:
             if self.start.similarities
             else "far is the new cluster from"
         )
-        prompt = f"How {how} each other one? Put each one's members before its number."
+        prompt = f"How {how} each other one?"
         members, row = self.tables[0].members, _row(self.tables[0], new)
         merged = self.names.shown_braced(members[new])
-        form = "name: 7/3, {name, name}: 4"
         noun = "similarity" if self.start.similarities else "distance"
         wanted = f"the new cluster's {noun} to each of the others"
         question = number_question(
-            Line(f"merge {step}", "distances", "distances", prompt, form, wanted=wanted),
+            Line(f"merge {step}", "distances", "distances", prompt, Distances(), wanted=wanted),
             "cluster distance",
             step,
             [_row(table, new) for table in self.tables],
@@ -352,7 +352,12 @@ class LinkageWalk:
             prompt = f"Cut the tree at {as_constant(height)}. Who is in each cluster?"
         answer = self.names.braced(clusters)
         line = Line(
-            "", "cut", "cut", prompt, "{name, name} {name}", wanted="the clusters of the cut"
+            "",
+            "cut",
+            "cut",
+            prompt,
+            Groups(self.start.cut or None),
+            wanted="the clusters of the cut",
         )
         return Question(line, "cut", step, answer, read, judge)
 

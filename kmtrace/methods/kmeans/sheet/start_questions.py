@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from kmtrace.framework.questions.controls import Numbers, OnePoint
 from kmtrace.framework.questions.names import Names
-from kmtrace.framework.questions.numbers import example, number_question
+from kmtrace.framework.questions.numbers import number_question
 from kmtrace.framework.questions.question import Ask, Line, Mark, Question, right, wrong
 from kmtrace.framework.task import Task
 from kmtrace.methods.kmeans.placement import Placement
@@ -32,7 +33,7 @@ def ask_picks(task: Task, start: Start, ask: Ask) -> Start:
             prompt = f"With centroids on {so_far}, what is each point's chance to be drawn next?"
             hint = "Square each distance to the nearest centroid, and divide by the squares' total."
             versions = [chances[start.picks.index(j)]]
-            form = example(len(start.points))
+            form = Numbers(task.names)
             line = Line(
                 "start",
                 f"{names.cluster(j)} probabilities",
@@ -59,7 +60,7 @@ def _pick_question(names: Names, cluster: int, allowed: Sequence[int]) -> Questi
         names.cluster(cluster),
         "start",
         prompt,
-        "name",
+        OnePoint(),
         wanted="the point that each centroid starts on",
     )
     return Question(line, "start", 0, answer, names.read_point, judge, is_choice=len(allowed) > 1)

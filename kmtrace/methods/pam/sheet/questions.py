@@ -12,11 +12,13 @@ import numpy as np
 
 from kmtrace.engine.frozen import Ints
 from kmtrace.errors import InputError
+from kmtrace.explain.story import Notation
 from kmtrace.framework.questions.asks import FINAL
 from kmtrace.framework.questions.clusters import read_labels, set_question
+from kmtrace.framework.questions.controls import Clusters, Numbers, OnePoint, SomePoints, Swap
 from kmtrace.framework.questions.formulas import Asker
 from kmtrace.framework.questions.names import Names
-from kmtrace.framework.questions.numbers import example, number_question
+from kmtrace.framework.questions.numbers import number_question
 from kmtrace.framework.questions.phrases import is_none, is_same, says_stop
 from kmtrace.framework.questions.question import (
     Ask,
@@ -52,21 +54,27 @@ RESTS_ON = {
 _FILLER = r"(?i)\b(swap\w*|replac\w*|exchang\w*|medoids?|for|by|out|instead of|becomes)\b|[↔<]"
 
 
-def _lines(iteration: int) -> tuple[Line, Line, Line]:
+def _lines(iteration: int, k: int, notation: Notation) -> tuple[Line, Line, Line]:
     """Return one iteration's three lines of an answer sheet: the clusters, cost and swap."""
     stage = f"iteration {iteration}"
     swap = "Which swap lowers the cost most, if any does?"
     return (
-        Line(stage, "clusters", "clusters", "Who is in each cluster?", "{name, name} {name}"),
-        Line(stage, "cost", "cost", "What is the cost?", example()),
-        Line(stage, "swap", "swap", swap, "name for name, or none", wanted="the best swap"),
+        Line(
+            stage,
+            "clusters",
+            "clusters",
+            "Who is in each cluster?",
+            Clusters(tuple(map(notation.cluster, range(k)))),
+        ),
+        Line(stage, "cost", "cost", "What is the cost?", Numbers()),
+        Line(stage, "swap", "swap", swap, Swap(), wanted="the best swap"),
     )
 
 
 def blank_iterations(task: Task, story: PamStory) -> Iterator[Line]:
     """Yield the lines that a blank sheet has for its first iterations, whatever the run needs."""
     for iteration in first_iterations():
-        yield from _lines(iteration)
+        yield from _lines(iteration, story.trace.start.k, task.notation)
 
 
 def walk(task: Task, story: PamStory, ask: Ask) -> None:
@@ -81,8 +89,8 @@ def walk(task: Task, story: PamStory, ask: Ask) -> None:
         cost = pam.rules.total(medoids)
     stage = FINAL if story.is_small else ""
     is_extra = story.is_small
-    chosen = Line(stage, "medoids", "medoids", "What are the last medoids?", "{name, name}")
-    total = Line(stage, "cost", "cost", "What is the last cost?", example(), is_extra=is_extra)
+    chosen = Line(stage, "medoids", "medoids", "What are the last medoids?", SomePoints())
+    total = Line(stage, "cost", "cost", "What is the last cost?", Numbers(), is_extra=is_extra)
     questions = [
         set_question(
             replace(chosen, is_extra=is_extra), "swap", last, names, medoids, HINTS["swap"]
@@ -113,7 +121,7 @@ class PamWalk:
             medoids = self._ask_pick(medoids)
         same = ""
         for iteration in count(1):
-            clusters, cost, swap = _lines(iteration)
+            clusters, cost, swap = _lines(iteration, self.start.k, self.task.notation)
             labels, same = self._ask_clusters(clusters, medoids, same)
             self._ask_cost(cost, medoids, labels)
             after = self._ask_swap(swap, medoids)
@@ -165,7 +173,7 @@ class PamWalk:
             "",
             "picks",
             "Which point does BUILD add?",
-            "name",
+            OnePoint(),
             wanted="the point that BUILD adds",
         )
         answer = self.names.written(best[0][-1])

@@ -8,8 +8,8 @@ from functools import partial
 import numpy as np
 
 from kmtrace.engine.frozen import Floats
+from kmtrace.framework.questions.controls import Numbers
 from kmtrace.framework.questions.formulas import Asker
-from kmtrace.framework.questions.numbers import example
 from kmtrace.framework.questions.question import Ask, Effort, Line
 from kmtrace.framework.questions.versions import Versions
 from kmtrace.framework.task import Task
@@ -70,7 +70,7 @@ def _line(key: str, stage: str = "") -> Line:
     """Return the sheet's line for the measure that has this key in a run's result."""
     name = "mean silhouette" if key == "silhouette" else key.replace("_", " ")
     return Line(
-        stage, name, name, f"What is the {MEASURES[key]}?", example(), wanted=f"the {MEASURES[key]}"
+        stage, name, name, f"What is the {MEASURES[key]}?", Numbers(), wanted=f"the {MEASURES[key]}"
     )
 
 
@@ -102,7 +102,7 @@ def _ask_silhouette(
         "silhouette",
         "silhouettes",
         f"What is the silhouette of {name}?",
-        example(),
+        Numbers(),
         wanted="its silhouette",
     )
     if asker.right.is_alone(row):
@@ -122,7 +122,7 @@ def _ask_silhouette(
             which,
             which,
             prompt,
-            example(),
+            Numbers(),
             wanted=f"{which} (its mean distance to {TO[which]})",
         )
         return asker.numbers(asked, which, index, formula, Versions(best=False, typed=True))
@@ -168,7 +168,7 @@ def _ask_pairs(asker: Asker[ExternalMeasures], index: int) -> None:
         "pairs",
         "pairs",
         prompt,
-        "TP = 5, FP = 2, FN = 3, TN = 11",
+        Numbers(("TP", "FP", "FN", "TN"), sample="TP = 5, FP = 2, FN = 3, TN = 11"),
         wanted="the numbers of pairs TP, FP, FN and TN",
     )
     question = asker.question(
