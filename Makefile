@@ -1,4 +1,5 @@
 # Needs Python 3.11+ and make. uv does the rest, and is fetched into .tools if it is missing.
+# Only `make lint` needs Node too, to check the pages' scripts and styles.
 PYTHON ?= python3
 UV := $(or $(shell command -v uv),.tools/bin/uv)
 RUN := "$(UV)" run --locked --compile-bytecode
@@ -13,11 +14,12 @@ test: $(TOOLS)
 	$(RUN) python -m compileall -q kmtrace
 	$(RUN) pytest
 
-lint: $(TOOLS)
+lint: $(TOOLS) node_modules/.package-lock.json
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
 	$(RUN) mypy
 	$(RUN) lint-imports
+	npm run --silent lint
 
 bench: $(TOOLS)
 	$(RUN) python -m compileall -q kmtrace
@@ -29,6 +31,9 @@ bench: $(TOOLS)
 
 screenshot: $(TOOLS)
 	$(RUN) python scripts/make_screenshot.py
+
+node_modules/.package-lock.json: package.json package-lock.json
+	npm ci --ignore-scripts --no-audit --no-fund
 
 .tools/bin/uv:
 	$(PYTHON) -m venv .tools

@@ -11,6 +11,7 @@ os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 import pytest
+from browsing import browse, chromium  # noqa: F401 (fixtures)
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 from sweeps import IS_FULL, sweep
