@@ -22,9 +22,11 @@ class Stroke(Enum):
     PATH = auto()  # the places where something has been
     BARS = auto()  # one at each y, from 0 to its x
     CENTRE = auto()  # one highlighted spot, which carries the series' label
+    SIGNPOST = auto()  # just the label of a centre that lies beyond the axes, at their edge
 
 
 DOTS = Stroke.POINTS, Stroke.HOLLOW, Stroke.CROSSES
+LABELLED = Stroke.CENTRE, Stroke.SIGNPOST
 _LINES = Stroke.LINE, Stroke.TRAIL
 _TURN = np.linspace(0, 2 * np.pi, 73)
 CIRCLE = np.array([np.cos(_TURN), np.sin(_TURN)])  # 2 × n: points around the unit circle
@@ -39,6 +41,7 @@ class Series(Record):
     y: Floats
     cluster: int | None = None
     label: str = ""
+    shares: Floats | None = None  # n × k: each point's colour is this blend of the clusters'
 
 
 class Tag(NamedTuple):
@@ -109,6 +112,7 @@ class Plot:
     is_a_line: bool = False  # the points are one-dimensional, so it needs little height
     regions: NearestRegions | None = None
     reach: Extent | None = None  # what the axes must cover, if that is more than the series do
+    window: Extent | None = None  # what they cover in place of the series, which may run beyond
 
     @property
     def extent(self) -> Extent:
@@ -117,9 +121,9 @@ class Plot:
         In a plot that is to scale, lines may run off the page, so that they do not dwarf the
         points.
         """
-        own = _bounding_box(self.series)
-        if self.to_scale:
-            left, right, bottom, top = _bounding_box(
+        own = self.window or bounding_box(self.series)
+        if self.to_scale and not self.window:
+            left, right, bottom, top = bounding_box(
                 [s for s in self.series if s.stroke not in _LINES]
             )
             spare = 0.3 * max(right - left, top - bottom) or np.inf
@@ -133,7 +137,7 @@ class Plot:
         return sum(len(series.x) for series in self.series if series.stroke in DOTS)
 
 
-def _bounding_box(series: Sequence[Series]) -> Extent:
+def bounding_box(series: Sequence[Series]) -> Extent:
     """Return the smallest rectangle that contains all these series."""
     x, y = (np.concatenate([getattr(each, axis) for each in series]) for axis in "xy")
     return Extent(*map(float, (x.min(), x.max(), y.min(), y.max())))

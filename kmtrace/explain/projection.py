@@ -59,6 +59,12 @@ class Projection:
             if (rows := (labels == cluster) & among).any():
                 yield Series(stroke, self.x[rows], self.y[rows], cluster if cluster >= 0 else None)
 
+    def blended_series(self, labels: Ints, shares: Floats) -> Iterator[Series]:
+        """Yield each cluster's points, to be coloured by their n × k shares in all the clusters."""
+        for cluster in np.unique(labels).tolist():
+            rows = labels == cluster
+            yield Series(Stroke.POINTS, self.x[rows], self.y[rows], cluster, shares=shares[rows])
+
     def spot(self, row: int) -> tuple[float, float]:
         """Return the position on the page of the point in this row."""
         return float(self.x[row]), float(self.y[row])

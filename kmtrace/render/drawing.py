@@ -16,6 +16,7 @@ from kmtrace.engine.frozen import Floats
 from kmtrace.engine.origin import FAR
 from kmtrace.explain.pictures import (
     DOTS,
+    LABELLED,
     Dendrogram,
     Extent,
     NearestRegions,
@@ -24,8 +25,9 @@ from kmtrace.explain.pictures import (
     Series,
     Stroke,
 )
+from kmtrace.explain.windows import signposted
 from kmtrace.render.labels import ABOVE, BELOW, RIGHT, Labeller
-from kmtrace.render.palette import colour, marker
+from kmtrace.render.palette import blended, colour, marker
 from kmtrace.render.ticks import round_ticks
 from kmtrace.words import printable
 
@@ -74,6 +76,7 @@ def _draw_plot(axes: Axes, plot: Plot, width: float, font: float) -> None:
     """Draw a plot's regions, series, labels and axes. `font` is the size of its text."""
     ratio = shape(plot, width)
     limits = _limits(plot, ratio)
+    plot = signposted(plot, limits)
     if plot.regions:
         for cluster, ring in _boundaries(plot.regions, limits):
             face, edge = _paler(cluster, 0.11), _paler(None, 0.5)
@@ -139,7 +142,8 @@ def _draw_series(axes: Axes, series: Series, size: float, font: float) -> None:
     match series.stroke:
         case Stroke.POINTS:
             is_many = len(x) > MANY_POINTS
-            axes.scatter(x, y, size, ink, marker=mark, linewidths=0, zorder=3, rasterized=is_many)
+            inks = ink if series.shares is None else blended(series.shares)
+            axes.scatter(x, y, size, inks, marker=mark, linewidths=0, zorder=3, rasterized=is_many)
         case Stroke.HOLLOW:
             axes.scatter(x, y, size, "white", marker=mark, edgecolors=ink, lw=size / 40, zorder=3)
         case Stroke.CROSSES:
@@ -182,7 +186,7 @@ def _draw_labels(
         style |= {"textcoords": "offset points", "ha": "center", "va": "center_baseline"}
         axes.annotate(text, spot, offset, size=font, zorder=5, **style)
 
-    centres = [series for series in plot.series if series.stroke == Stroke.CENTRE]
+    centres = [series for series in plot.series if series.stroke in LABELLED]
     for series in plot.series:
         if series.stroke == Stroke.CENTRE or (series.stroke in DOTS and plot.points <= MANY_POINTS):
             labeller.keep_clear(spots(series.x, series.y), 0.55 * font)

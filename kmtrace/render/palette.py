@@ -1,5 +1,9 @@
 """Each cluster's colour and symbol, which are the same in every picture and table."""
 
+import numpy as np
+
+from kmtrace.engine.frozen import Floats
+
 # Middling in brightness, so that each can be read on white and on black.
 COLOURS = (
     "#2f86d6",
@@ -18,6 +22,13 @@ COLOURS = (
 def colour(cluster: int) -> str:
     """Return a cluster's colour as a hex code. The colours repeat after ten clusters."""
     return COLOURS[cluster % len(COLOURS)]
+
+
+def blended(shares: Floats) -> list[str]:
+    """Return a hex code for each row of n × k shares: the clusters' colours, so weighted."""
+    own = np.array([list(bytes.fromhex(colour(j)[1:])) for j in range(shares.shape[1])])
+    mixed = (shares @ own / shares.sum(axis=1, keepdims=True)).round().astype(np.uint8)
+    return [f"#{row.tobytes().hex()}" for row in mixed]
 
 
 def ink(cluster: int | None) -> str:

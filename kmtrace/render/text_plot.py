@@ -8,8 +8,9 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from kmtrace.engine.frozen import Floats, Ints
-from kmtrace.explain.pictures import DOTS, NearestRegions, Plot, Series, Stroke
-from kmtrace.render.palette import ink, symbol
+from kmtrace.explain.pictures import DOTS, LABELLED, NearestRegions, Plot, Series, Stroke
+from kmtrace.explain.windows import signposted
+from kmtrace.render.palette import blended, ink, symbol
 from kmtrace.render.ticks import round_ticks
 from kmtrace.words import printable
 
@@ -63,14 +64,14 @@ class Canvas:
             cells = ys.astype(int), xs.astype(int)
             own = "•" if series.cluster is None else symbol(series.cluster)
             self.letters[cells] = {Stroke.HOLLOW: "○", Stroke.CROSSES: "×"}.get(series.stroke, own)
-            self.styles[cells] = style
+            self.styles[cells] = style if series.shares is None else blended(series.shares)
         elif series.stroke == Stroke.BARS:
             zero = self.x.cell(0)
             for row in np.unique(ys.astype(int)):
                 ends = [zero, *xs[ys.astype(int) == row]]
                 bar = np.s_[row, int(min(ends)) : int(max(ends)) + 1]
                 self.letters[bar], self.styles[bar] = symbol(series.cluster or 0), style
-        elif series.stroke == Stroke.CENTRE:
+        elif series.stroke in LABELLED:
             self.write(int(ys[0]), int(xs[0]), series.label, f"bold reverse {style}", over=True)
         else:
             self._draw_line(
@@ -160,7 +161,7 @@ def plot_lines(plot: Plot, width: int, height: int) -> list[Text]:
     canvas = Canvas(x, y)
     if plot.regions:
         canvas.draw_boundaries(plot.regions)
-    for series in plot.series:
+    for series in signposted(plot, plot.extent).series:
         canvas.draw(series)
     for tag in plot.tags:
         canvas.tag(tag.x, tag.y, printable(tag.text))

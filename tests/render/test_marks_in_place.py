@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from scipy.stats import norm
 
 import kmtrace
 from kmtrace.explain.pictures import DOTS, Dendrogram, Plot, Series, Stroke
@@ -19,7 +20,7 @@ TIMES = [1700000000.123, 1700000000.124, 1700000000.126, 1700000000.131]
 RUNS = {
     "gmm on a line": kmtrace.trace_gmm(LINE, means=[-4, 0, 8], variances=[1, 0.2, 3], max_iter=1),
     "gmm far out": kmtrace.trace_gmm(LINE, means=[0, 40], variances=[4, 90], max_iter=1),
-    "gmm on a plane": kmtrace.trace_gmm(PLANE, means=[[2, 2], [30, -9]], sd=[2, 9], max_iter=1),
+    "gmm on a plane": kmtrace.trace_gmm(PLANE, means=[[2, 2], [12, -2]], sd=[2, 9], max_iter=1),
     "kmeans": kmtrace.trace_kmeans(PLANE, [[1, 1], [-40, 25]]),
     "kmeans on times": kmtrace.trace_kmeans(TIMES, [1700000000.1, 1700000000.13]),
     "pam": kmtrace.trace_pam(PLANE, start=[0, 1]),
@@ -67,12 +68,14 @@ def test_a_picture_has_its_snapshots_values(name):
 
 
 @pytest.mark.parametrize("name", ["gmm on a line", "gmm far out"])
-def test_a_curve_is_whole(name):
+def test_a_curve_is_the_weighted_density_from_edge_to_edge(name):
     mixture, plot = RUNS[name][0].mixture, story_of(RUNS[name]).picture(0)
+    left, right = figure_of(plot, BESIDE_TEXT).axes[0].get_xlim()
     curves = [series for series in plot.series if series.stroke == Stroke.LINE]
-    areas = [np.trapezoid(curve.y, curve.x) for curve in curves]
-    assert areas == pytest.approx(mixture.weights, rel=0.005)
-    assert all(plot.extent.left <= c.x[0] and c.x[-1] <= plot.extent.right for c in curves)
+    for curve, weight, mean, variance in zip(curves, *mixture.parameters, strict=True):
+        density = norm.pdf(curve.x, mean.item(), variance.item() ** 0.5)
+        assert curve.y == pytest.approx(weight * density)
+        assert curve.x[0] < left < right < curve.x[-1]
 
 
 def test_an_ellipse_lies_one_standard_deviation_from_its_mean():
@@ -100,7 +103,8 @@ def number(label):
     return float(label.replace("−", "-"))
 
 
-WITH_CENTRES = [name for name in RUNS if name.startswith(("gmm", "kmeans"))]
+# A mean that is far out gets a signpost, which test_em_pictures.py checks.
+WITH_CENTRES = [name for name in RUNS if name.startswith(("gmm on", "kmeans"))]
 
 
 @pytest.mark.parametrize("name", WITH_CENTRES)

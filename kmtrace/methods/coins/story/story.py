@@ -7,7 +7,7 @@ from math import lgamma
 
 import numpy as np
 
-from kmtrace.engine.frozen import Ints
+from kmtrace.engine.frozen import Floats, Ints
 from kmtrace.explain import numbers
 from kmtrace.explain.document import (
     Block,
@@ -23,13 +23,16 @@ from kmtrace.explain.formulas import Term, vector
 from kmtrace.explain.numbers import Ending
 from kmtrace.explain.pictures import Plot, Series, Stroke
 from kmtrace.explain.story import Notation, PointLocation, Result
+from kmtrace.explain.windows import curve_range, fitted_to_interval, line_window
 from kmtrace.methods.coins.rules import Coins, FastRules
 from kmtrace.methods.coins.steps import CoinsTrace, MStep
 from kmtrace.methods.coins.story.working import CoinsWorking
+from kmtrace.methods.em.steps import Array
 from kmtrace.methods.em.story import EmStory, Told
 from kmtrace.words import count, listing
 
 MOST_STEPS = 100  # of a run that is shown in full
+MOST_TOSSES = 20  # for which a plot shows every number of heads, and not just those near the data
 
 
 class CoinsStory(EmStory[CoinsTrace]):
@@ -107,13 +110,16 @@ class CoinsStory(EmStory[CoinsTrace]):
             rows.append((Cell(self.notation.cluster(j), cluster=j), *shown))
         return Table("Coins", cells("coin", "weight", "bias"), rows)
 
-    def labels(self, index: int) -> Ints:
-        """Return each row's likeliest coin after a step, or −1 before the first E step."""
+    def _shares(self, index: int) -> Array | None:
+        """Return the k × n responsibilities after a step, or None before there are any."""
         if isinstance(self.trace[index], MStep):
             index -= 1  # an M step leaves the responsibilities as they were
-        if index == 0 and self.trace.start.mixture:
-            return np.full(len(self.points), -1)
-        return np.asarray(self.working.shares(index).argmax(axis=0))
+        return None if index == 0 and self.trace.start.mixture else self.working.shares(index)
+
+    def labels(self, index: int) -> Ints:
+        """Return each row's likeliest coin after a step, or −1 before the first E step."""
+        shares = self._shares(index)
+        return np.full(len(self.points), -1) if shares is None else np.asarray(shares.argmax(0))
 
     def groups(self, index: int) -> Groups:
         now, before = self.labels(index), self.labels(max(0, index - 1))
@@ -130,11 +136,12 @@ class CoinsStory(EmStory[CoinsTrace]):
 
     def picture(self, index: int) -> Plot:
         coins, view = self.trace[index].mixture, self.projection
-        points = list(view.point_series(self.labels(index)))
+        if (shares := self._shares(index)) is None:
+            points = list(view.point_series(None))
+        else:
+            points = list(view.blended_series(self.labels(index), shares.T.astype(float)))
         if coins and self.points.dimensions == 1:
-            series = (*self._chances(coins), *points)
-            title = "Each coin's weighted chances, and the rows"
-            return Plot(title, "heads", "chance", series, view.tags(), counts=True)
+            return self._chance_plot(coins, points)
         places = view.place(coins.biases * self.settings.tosses).T if coins else ()
         for j, (x, y) in enumerate(places):
             name = self.notation.cluster(j)
@@ -142,11 +149,22 @@ class CoinsStory(EmStory[CoinsTrace]):
         title = "The rows, and each coin's expected heads" if coins else "The rows"
         return Plot(title, view.labels[0], view.labels[1], tuple(points), view.tags())
 
-    def _chances(self, coins: Coins) -> Iterator[Series]:
-        """Yield a curve for each coin: its weight times the chance of each number of heads."""
+    def _chance_plot(self, coins: Coins, points: list[Series]) -> Plot:
+        """Return the plot of rows with one column, under the coins' curves."""
+        n, view, biases = self.settings.tosses, self.projection, coins.biases[:, 0]
+        low, high = 0.0, float(n)
+        if n > MOST_TOSSES:
+            low, high = line_window(view.x, n * biases, 2 * np.sqrt(n * biases * (1 - biases)))
+        window = max(0, low), min(n, high)
+        samples = np.append(np.linspace(*curve_range(window), 400), n * biases)
+        series = (*self._chances(coins, np.unique(samples.round().clip(0, n))), *points)
+        title = "Each coin's weighted chances, and the rows"
+        plot = Plot(title, "heads", "chance", series, view.tags(), counts=True)
+        return fitted_to_interval(plot, window)
+
+    def _chances(self, coins: Coins, heads: Floats) -> Iterator[Series]:
+        """Yield a curve for each coin: its weight times the chance of these numbers of heads."""
         n = self.settings.tosses
-        peaks = coins.biases[:, 0] * n
-        heads = np.unique(np.concatenate([np.linspace(0, n, 201), peaks]).round())
         ways = [lgamma(n + 1) - lgamma(x + 1) - lgamma(n - x + 1) for x in heads]
         curves = np.exp(FastRules(heads[:, None], self.settings).logs(coins) + ways)
         for j, curve in enumerate(curves):

@@ -4,44 +4,52 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from kmtrace.engine.frozen import Floats
 from kmtrace.explain.pictures import CIRCLE, Plot, Series, Stroke
 from kmtrace.explain.projection import Projection
+from kmtrace.explain.windows import (
+    Interval,
+    curve_range,
+    fitted_to_interval,
+    fitted_to_points,
+    line_window,
+)
 from kmtrace.methods.gmm.mixture import Mixture
 from kmtrace.methods.gmm.story.board import GmmBoard
 
-REACH = 3  # standard deviations from its mean, where a curve is down to a hundredth of its peak
+WIDE = 2  # standard deviations: how much of a component the axes try to show
 
 
 def mixture_picture(board: GmmBoard, view: Projection) -> Plot:
     """Return the plot of one EM step: the points, and a curve or ellipses for each component."""
-    mixture, points = board.step.mixture, list(view.point_series(board.labels))
-    x_label = view.labels[0]
+    if board.shares is None:
+        points = list(view.point_series(None))
+    else:
+        points = list(view.blended_series(board.labels, board.shares.astype(float)))
+    mixture = board.step.mixture
     if mixture is None:
         return view.plot("The points", points)
     if board.on_a_line:
-        series = (*_curves(mixture, board, view.x), *points)
-        return Plot(
-            "Weighted densities, and their sum (dashed)", x_label, "density", series, view.tags()
-        )
+        means, deviations = mixture.means[:, 0], np.sqrt(mixture.covariances[:, 0, 0])
+        shown = [j for j in board.components if j not in mixture.empty]
+        window = line_window(view.x, means[shown], WIDE * deviations[shown])
+        series = (*_curves(mixture, board, window), *points)
+        title = "Weighted densities, and their sum (dashed)"
+        plot = Plot(title, view.labels[0], "density", series, view.tags())
+        return fitted_to_interval(plot, window)
     drawn = list(_ellipses(mixture, board, view))
     outlines = [s for s in drawn if s.stroke != Stroke.CENTRE]
     series = (*outlines, *points, *(s for s in drawn if s.stroke == Stroke.CENTRE))
-    return view.plot("Components at 1 and 2 standard deviations", series)
+    return fitted_to_points(view.plot("Components at 1 and 2 standard deviations", series))
 
 
-def _curves(mixture: Mixture, board: GmmBoard, xs: Floats) -> Iterator[Series]:
-    """Yield the curve of each component's weighted density in one dimension, and their sum."""
+def _curves(mixture: Mixture, board: GmmBoard, window: Interval) -> Iterator[Series]:
+    """Yield each component's weighted density in and around the window, and their sum."""
+    low, high = curve_range(window)
     means, deviations = mixture.means[:, 0], np.sqrt(mixture.covariances[:, 0, 0])
-    margin = 0.25 * np.ptp(xs) or 1.0
-    low, high = xs.min() - margin, xs.max() + margin
     # A narrow component needs its own samples. One too narrow to see is drawn as a spike.
-    wide_enough = [j for j in board.components if deviations[j] > (high - low) * 1e-4]
+    wide_enough = [j for j in board.components if deviations[j] > np.ptp(window) * 1e-4]
     grids = [means[j] + deviations[j] * np.linspace(-4, 4, 81) for j in wide_enough]
-    # Every curve is drawn whole, however far from the points it lies.
-    low = min([low, *(means[j] - REACH * deviations[j] for j in wide_enough)])
-    high = max([high, *(means[j] + REACH * deviations[j] for j in wide_enough)])
-    grid = np.unique(np.concatenate([np.linspace(low, high, 200), *grids]).clip(low, high))
+    grid = np.unique(np.concatenate([np.linspace(low, high, 400), *grids]).clip(low, high))
     curves = {
         j: mixture.weights[j]
         / (deviations[j] * np.sqrt(2 * np.pi))
