@@ -4,7 +4,7 @@ import click
 
 from kmtrace.cli.messages import tell
 from kmtrace.cli.options import TableArgumentCommand, method_options, table_option
-from kmtrace.cli.output import PLOT, TUI, Output, output_options, trace_options
+from kmtrace.cli.output import PLOT, STEPS, TUI, Output, output_options, trace_options
 from kmtrace.cli.progress import ProgressBar
 from kmtrace.cli.reading import TABLE_HELP, reading_options, refuse_two_stdins, report_readings
 from kmtrace.cli.replay import replay
@@ -22,7 +22,7 @@ def command_of(method: Method) -> click.Command:
     @table_option(
         "--row-names", "LIST", 'Names for the rows: a file with one a line, or "[A B C]".'
     )
-    @(trace_options if isinstance(method, Traced) else output_options(PLOT, TUI))
+    @(trace_options if isinstance(method, Traced) else output_options(STEPS, PLOT, TUI))
     @reading_options
     def command(
         table: str | None,

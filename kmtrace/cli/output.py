@@ -5,7 +5,6 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
-from itertools import chain
 
 import click
 from rich.console import Console
@@ -80,15 +79,19 @@ class Output:
     ) -> None:
         """Write a result in the chosen format or, with --tui and a terminal, replay it.
 
-        A page or JSON also records the `readings`, which say how the tables were read.
+        A page or JSON also records the `readings`, which say how the tables were read. The HTML
+        page of a worked solution is a player.
         """
         if self.tui and replay and replay():
             return
         if self.format == "json":
             write_text(json_text(json() | reading_json(readings)), self.path)
         elif self.format in PAGE_FORMATS:
-            page = chain(document, reading_sections(readings))
-            write_text(document_text(page, self.format, title), self.path)
+            page = [*document, *reading_sections(readings)]
+            is_replay = self.format == "html" and any(section.moment for section in page)
+            write_text(
+                document_text(page, "player" if is_replay else self.format, title), self.path
+            )
         else:
             write_document(document, self.path)
 
@@ -211,7 +214,7 @@ def write_document(sections: Iterable[Section], path: str | None) -> None:
 
 
 def document_text(sections: Iterable[Section], form: str, title: str = "") -> str:
-    """Render sections in the format `form`: 'text', 'markdown', 'latex' or 'html'."""
+    """Render sections in the format `form`: 'text', 'markdown', 'latex', 'html' or 'player'."""
     if form == "text":
         return "".join(f"{line}\n" for line in document_lines(sections, PAGE_WIDTH))
     renderer = import_module(f"kmtrace.render.page.{form}")

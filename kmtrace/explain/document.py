@@ -184,6 +184,16 @@ def no_picture() -> None:
 
 
 @dataclass(frozen=True)
+class Moment:
+    """A section's place in a run that can be replayed, and what a replay shows beside its text."""
+
+    step: int | None  # None for the result
+    pictures: tuple[Picture, ...] = ()
+    event: str = ""  # what is notable about the step, such as "tie"
+    note: str = ""  # to be read with the pictures
+
+
+@dataclass(frozen=True)
 class Section:
     """A titled part of a document, such as one step: a summary, and then blocks of content."""
 
@@ -194,6 +204,7 @@ class Section:
     starts_page: bool = False  # on paper it heads a new page, as if it began a document
     room: Room | None = None  # on paper this follows it, and no page ends within the two
     picture: Callable[[], Picture | None] = no_picture  # for a page to print beside the text
+    moment: Callable[[], Moment] | None = None  # if it is a step or the result of a run
 
     @property
     def cells(self) -> int:

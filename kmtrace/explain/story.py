@@ -25,6 +25,7 @@ from kmtrace.explain.document import (
     Group,
     Groups,
     Lazy,
+    Moment,
     Section,
     Table,
     cells,
@@ -33,12 +34,11 @@ from kmtrace.explain.document import (
 from kmtrace.explain.formulas import Term, numeral, vector
 from kmtrace.explain.pictures import Picture, Plot
 from kmtrace.explain.projection import Projection
-from kmtrace.explain.scenes import page_pictures
+from kmtrace.explain.scenes import MOST_DRAWN, page_pictures, replay_moments
 from kmtrace.words import find_name, listing, quote_if_comma
 
 MOST_CELLS = 500_000  # in the steps that are printed: thousands of pages, and some 15 seconds
 MOST_MEMBERS = 60  # of a cluster, that are listed
-MOST_DRAWN = 2000  # points, in the picture on a page
 MOST_VALUES = 1000  # more points than this are listed by their ids
 
 
@@ -228,23 +228,37 @@ class Story(ABC):
         """Return sections that sum up the whole run, for when not every step is shown."""
         return ()
 
-    def document(self, steps: Iterable[int] | None = None) -> Iterator[Section]:
+    def document(
+        self,
+        steps: Iterable[int] | None = None,
+        abridge: Callable[[Section], Section] = lambda section: section,
+    ) -> Iterator[Section]:
         """Yield the sections for the given steps, and then the outcome.
 
         By default a small run shows all its steps, and a large one none. If any are left out, an
-        overview comes first. Raise InputError if the tables are too large to print.
+        overview comes first. `abridge` may cut each section short. Raise InputError if the tables
+        are still too large to print.
         """
         shown = list(steps if steps is not None else range(len(self) if self.is_small else 0))
         sections = []
         size = 0
         pictures = cache(partial(page_pictures, self, shown))
+        moments = cache(partial(replay_moments, self, shown))
+
+        def moment(index: int) -> Moment:
+            """Return what a replay shows beside this step."""
+            return moments()[index]
 
         def beside(index: int) -> Picture | None:
             """Return the picture to print beside this step, if it has one."""
             return pictures().get(index)
 
         for index in shown:
-            section = replace(self.step(index), picture=partial(beside, index))
+            section = replace(
+                abridge(self.step(index)),
+                picture=partial(beside, index),
+                moment=partial(moment, index),
+            )
             sections.append(section)
             size += section.cells
             if size > MOST_CELLS:
@@ -254,11 +268,20 @@ class Story(ABC):
                     f"Pick fewer with --steps, as in --steps {fewer}."
                 )
         if len(shown) < len(self):
-            yield from self.overview()
+            yield from map(abridge, self.overview())
         yield from sections
         yield replace(
-            self.outcome(), picture=lambda: None if pictures() else self._fallback_picture()
+            abridge(self.outcome()),
+            picture=lambda: None if pictures() else self._fallback_picture(),
+            moment=lambda: self._last_moment(moments().get(len(self) - 1)),
         )
+
+    def _last_moment(self, last_step: Moment | None) -> Moment:
+        """Return what a replay shows beside the result, given its last step if that is shown."""
+        picture = self._fallback_picture()
+        if last_step and picture and picture == self.picture(len(self) - 1):
+            return Moment(None, last_step.pictures)  # on the same axes, and drawn only once
+        return Moment(None, (picture,) if picture else ())
 
     def _fallback_picture(self) -> Picture | None:
         """Return the final picture for a page whose steps have none, unless it is not wanted.

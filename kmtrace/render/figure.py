@@ -2,7 +2,7 @@
 
 import textwrap
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from io import BytesIO
 from math import ceil
@@ -12,7 +12,7 @@ import matplotlib
 from matplotlib.figure import Figure
 from PIL import Image
 
-from kmtrace.explain.pictures import Picture
+from kmtrace.explain.pictures import Picture, Plot
 from kmtrace.explain.scenes import Scene
 from kmtrace.render.drawing import draw, shape
 from kmtrace.words import printable
@@ -20,6 +20,8 @@ from kmtrace.words import printable
 # Widths, in inches.
 WHOLE, PANEL, BESIDE_TEXT = 7.5, 3.8, 2.9
 MARGIN = 0.6  # that an axis takes for its numbers and its name
+UNTITLED_SLACK = 0.2  # of that height, which a picture with no title does not need
+MOST_SHAPES = 400  # points in a frame of a replay; more take less room as pixels
 MILLISECONDS, LAST_MILLISECONDS = 1200, 3000  # that a frame stays
 
 _STYLE: Any = {
@@ -89,7 +91,7 @@ def _grid(
     rows = ceil(len(pictures) / columns)
     font = 11 if width > 5 else 8.5
     titles = [_wrapped(title, round(inner * 135 / font)) for title in titles]
-    lines = max(title.count("\n") + 1 for title in titles)
+    lines = max(len(title.splitlines()) for title in titles)
     height = (
         (inner + 0.3) * max(shape(picture, inner) for picture in pictures)
         + MARGIN
@@ -118,6 +120,44 @@ def figure_bytes(figure: Figure, file_format: str, dpi: int = 150) -> bytes:
     undated = {"Date": None} if file_format == "svg" else None  # the same run, the same bytes
     figure.savefig(content, format=file_format, dpi=dpi, metadata=undated)
     return content.getvalue()
+
+
+class FrameDrawer:
+    """A drawer of untitled SVG images that are seen one after another, as in a replay.
+
+    Pictures that have the same axes are drawn in turn on one figure. The axes then hold still from
+    step to step, and are set up only once, which is most of the work of drawing.
+    """
+
+    def __init__(self) -> None:
+        self._figures: dict[Hashable, Figure] = {}
+
+    @our_style()
+    def svg(self, picture: Picture, width: float) -> tuple[bytes, float]:
+        """Draw a picture `width` inches wide, and return the image and its height in inches."""
+        key = width, _axes_key(picture)
+        if figure := self._figures.get(key):
+            figure.set_layout_engine(None)
+            (axes,) = figure.axes
+            for artist in (*axes.lines, *axes.collections, *axes.patches, *axes.texts):
+                artist.remove()
+            draw(axes, picture, width - MARGIN)
+        else:
+            figure = self._figures[key] = _grid([picture], [""], 1, width)
+            figure.set_figheight(figure.get_figheight() - UNTITLED_SLACK)
+        if isinstance(picture, Plot) and picture.points > MOST_SHAPES:
+            for dots in figure.axes[0].collections:
+                dots.set_rasterized(True)
+        return figure_bytes(figure, "svg", dpi=200), figure.get_figheight()
+
+
+def _axes_key(picture: Picture) -> Hashable:
+    """Return all that decides a picture's axes: their range, shape and labels."""
+    if isinstance(picture, Plot):
+        kind = picture.counts, picture.to_scale, picture.is_a_line
+        return picture.x_label, picture.y_label, picture.extent, kind
+    leaves = tuple(sorted(leaf.label for leaf in picture.leaves))
+    return picture.axis, picture.bottom, picture.top, leaves
 
 
 def gif_bytes(scenes: Sequence[Scene]) -> bytes:

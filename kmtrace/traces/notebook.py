@@ -1,4 +1,4 @@
-"""A trace, or one step of it, in Jupyter: its picture, and its tables cut short."""
+"""A trace, or one step of it, in Jupyter: a player or a picture, with tables cut short."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -16,10 +16,14 @@ from kmtrace.explain.document import (
     no_picture,
 )
 from kmtrace.explain.pictures import Picture
+from kmtrace.explain.scenes import evenly_sampled
+from kmtrace.explain.story import Story
 from kmtrace.methods.registry import story_of
 from kmtrace.render.page.html import html_fragment
+from kmtrace.render.page.player import player_frame
 from kmtrace.words import count
 
+MOST_STEPS, MOST_LARGE_STEPS = 24, 12  # in the player of a small run, and of a large one
 MOST_ROWS = 15
 MOST_COLUMNS = 9
 MOST_BLOCKS = 60
@@ -27,8 +31,14 @@ MOST_NAMES = 30
 
 
 def trace_html(trace: Trace[Any]) -> str:
-    """Return the HTML that Jupyter shows for a trace: its summary and its final picture."""
+    """Return the HTML that Jupyter shows for a trace: a player, or if untrusted a summary."""
     story = story_of(trace)
+    steps = evenly_sampled(story.filmed_steps(), MOST_STEPS if story.is_small else MOST_LARGE_STEPS)
+    return player_frame(story.document(steps, abridge=_brief), story.title, _summary(story))
+
+
+def _summary(story: Story) -> str:
+    """Return the HTML of a run's iterations, its result and its final picture."""
     sections = list(story.document(steps=()))
     is_drawn = any(isinstance(block, Picture) for each in sections for block in each.blocks)
     sections[0] = replace(sections[0], title=story.title)

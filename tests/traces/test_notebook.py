@@ -23,8 +23,13 @@ def seen(html):
     return " ".join(unescape(re.sub("<.*?>", "", html)).split())
 
 
+def untrusted(shown):
+    """Return the HTML of an output without its player, which an untrusted notebook drops."""
+    return re.sub(r"<(iframe|script).*?</\1>", "", shown._repr_html_(), flags=re.S)
+
+
 def rows(shown):
-    return rows_in(shown._repr_html_())
+    return rows_in(untrusted(shown))
 
 
 def rows_in(html):
@@ -83,7 +88,7 @@ def test_each_has_one_picture_and_nothing_that_an_untrusted_notebook_drops(trace
     kept = {"div", "h3", "p", "span", "b", "i", "u", "sub", "sup", "wbr", "ul", "li", "img"}
     kept |= {"table", "caption", "thead", "tr", "th", "td"}  # by JupyterLab's sanitiser
     for index, shown in enumerate((trace, *trace), -1):
-        html = shown._repr_html_()
+        html = untrusted(shown)
         assert html.count('src="data:image/png') == 1
         assert set(re.findall(r"<(\w+)", html)) - {"style"} <= kept
         assert index < 0 or f"<h3>Step {index} · " in html
@@ -115,13 +120,47 @@ def test_a_large_run_is_shown_in_brief():
     trace = kmtrace.trace_kmeans(points, k=30, init="first", max_iter=2)
     mixture = kmtrace.trace_gmm(points, k=2, max_iter=1)
     shown = trace, trace[1], mixture, mixture[-1], kmtrace.trace_hierarchy(points[:300])[0]
-    pages = [each._repr_html_() for each in shown]
+    pages = list(map(untrusted, shown))
     for html in pages:
         assert len(rows_in(html)) < 70
         assert max(map(len, rows_in(html))) <= 9
         assert len(seen(html)) < 15_000
     assert "3,000 rows in all" in pages[1]
     assert rows_in(pages[1])[-1][0] == "p2999"
+
+
+def test_the_player_of_a_large_run_has_a_sample_of_its_steps_in_brief():
+    points = np.random.default_rng(0).normal(size=(3000, 2))
+    trace = kmtrace.trace_kmeans(points, k=5, init="first", max_iter=20)
+    player = unescape(re.search('srcdoc="(.*?)"', trace._repr_html_(), flags=re.S)[1])
+    steps = list(map(int, re.findall(r"<h2>Step (\d+)", player)))
+    assert (len(steps), steps[0], steps[-1]) == (12, 0, len(trace) - 1)
+    assert len(rows_in(player)) < 16 * 14
+
+
+def test_players_in_one_notebook_keep_to_themselves(browse, tmp_path):
+    output = kmtrace.trace_kmeans([0, 1, 10], [0, 11], names=['"></iframe>', "b", "c"])
+    keys = "<script>keys = []; onkeydown = (event) => keys.push(event.key)</script>"
+    path = tmp_path / "notebook.html"
+    path.write_text(f'<meta charset="utf-8">{keys}{2 * output._repr_html_()}', "utf-8")
+    page = browse(path)
+    first, second = (page.locator("iframe").nth(i).content_frame for i in range(2))
+    assert page.inner_text("body").strip() == ""  # the summaries are hidden
+
+    page.keyboard.press("ArrowRight")
+    second.get_by_label("Next step").click()
+    page.keyboard.press("ArrowRight")
+    assert page.evaluate("keys") == ["ArrowRight"]
+    assert first.locator(".current h2").inner_text().startswith("Step 0")
+    assert second.locator(".current h2").inner_text().startswith("Step 2")
+
+    page.keyboard.press("Escape")
+    page.wait_for_function("document.activeElement === document.body")
+    page.keyboard.press("b")
+    assert page.evaluate("keys") == ["ArrowRight", "b"]
+
+    page.evaluate("document.querySelector('iframe').remove()")
+    assert page.inner_text("body").count("Result") == 1
 
 
 def test_the_renderers_load_only_when_a_notebook_asks():

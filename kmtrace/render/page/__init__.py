@@ -2,4 +2,5 @@
 
 Start at markdown.py, the simplest of the three renderers; html.py and latex.py have the same shape.
 They share the layout of tables (tables.py) and of formulas (notation.py, breaking.py).
+player/ turns the HTML of a worked solution into a replay.
 """

@@ -1,6 +1,7 @@
 """Page layout: which blocks of a section go beside its picture, and which go below it."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from math import ceil
 
 from kmtrace.explain.document import Block, Formula, Groups, Paragraph, Section, Table
@@ -16,9 +17,12 @@ BESIDE_LINES = 15  # this many lines of text are a little taller than a picture
 def split_beside_picture(section: Section) -> tuple[Sequence[Block], Sequence[Block]]:
     """Split a section's blocks into those that fit beside its picture and those that go below.
 
-    Lists of cluster members are moved to the front. The other blocks keep their order.
+    Lists of cluster members are moved to the front, unless a sentence leads into one. The other
+    blocks keep their order.
     """
-    blocks = sorted(section.blocks, key=lambda block: not isinstance(block, Groups))
+    blocks = list(section.blocks)
+    if not any(_introduces_next(a) and isinstance(b, Groups) for a, b in pairwise(blocks)):
+        blocks.sort(key=lambda block: not isinstance(block, Groups))
     height = _height(Paragraph(section.summary))
     taken = 0
     for block in blocks:

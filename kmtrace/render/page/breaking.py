@@ -30,8 +30,17 @@ class _Token(NamedTuple):
 
 def pieces(formula: Box, room: int = LINE) -> list[Box]:
     """Cut a formula into pieces no wider than `room`, where it can be. Each is sound LaTeX."""
-    rows = (row(*(token.box for token in piece)) for piece in _cut(list(_tokens(formula)), room))
-    return [Box(_trimmed(x.latex), x.width, x.is_tall) for x in rows if x.latex.strip()]
+    return _joined(_cut(list(_tokens(formula)), room))
+
+
+def nested_pieces(formula: Box, room: int, narrow_room: int) -> list[list[Box]]:
+    """Cut a formula into pieces for `room`, and each of those again for a narrow screen.
+
+    The second cut is only at signs. It rewrites no fraction, since a wide screen shows it too.
+    """
+    wide = _cut(list(_tokens(formula)), room)
+    cut_again = (_joined(_cut(piece, narrow_room, may_rewrite=False)) for piece in wide)
+    return list(filter(None, cut_again))
 
 
 def lines(formula: Box) -> list[str]:
@@ -63,14 +72,22 @@ def _tokens(box: Box, depth: int = 0) -> Iterator[_Token]:
         yield _Token(box, depth)
 
 
-def _cut(tokens: list[_Token], room: int) -> list[list[_Token]]:
+def _joined(parts: list[list[_Token]]) -> list[Box]:
+    """Join the tokens of each part of a line into one box, and leave out any that is blank."""
+    rows = (row(*(token.box for token in part)) for part in parts)
+    return [Box(_trimmed(x.latex), x.width, x.is_tall) for x in rows if x.latex.strip()]
+
+
+def _cut(tokens: list[_Token], room: int, may_rewrite: bool = True) -> list[list[_Token]]:
     """Cut a line at its best kind of sign, and cut again any piece that is still too wide."""
     if sum(token.box.width for token in tokens) <= room:
         return [tokens]
     for symbols, deepest in _PLACES:
         if cuts := list(_places_to_cut(tokens, symbols, deepest)):
             parts = (tokens[start:end] for start, end in pairwise([0, *cuts, len(tokens)]))
-            return [piece for part in parts for piece in _cut(part, room)]
+            return [piece for part in parts for piece in _cut(part, room, may_rewrite)]
+    if not may_rewrite:
+        return [tokens]
     for opened in (_with_a_slash(tokens, room), _with_fixed_brackets(tokens)):
         if opened != tokens:
             return _cut(opened, room)

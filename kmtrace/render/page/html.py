@@ -19,7 +19,7 @@ from kmtrace.explain.document import (
 )
 from kmtrace.explain.pictures import Dendrogram, Picture, Plot
 from kmtrace.render.page.beside import BESIDE_WIDTH, split_beside_picture
-from kmtrace.render.page.breaking import LINE, continued, pieces
+from kmtrace.render.page.breaking import LINE, continued, nested_pieces, pieces
 from kmtrace.render.page.mathml import mathml, name_in_latex
 from kmtrace.render.page.notation import Typesetter
 from kmtrace.render.page.spans import spans
@@ -40,6 +40,12 @@ from kmtrace.render.page.wording import (
 )
 from kmtrace.render.palette import colour
 from kmtrace.words import printable
+
+PHONE_LINE = 26  # the width of a line on a phone, counted in digits
+PHONE_CELL = 9  # and of a formula in a table there
+WIDEST_ON_A_PHONE = 34  # a part of a formula that is shrunk to fit, and is still easy to read
+CELL_PADDING = 2  # in a table that is fitted to the screen
+WRAPPED = 18  # the least width there of a column whose text wraps
 
 # Every rule is tied to our class, because a notebook shares its page with us.
 _STYLE = """\
@@ -90,6 +96,8 @@ class Medium(NamedTuple):
     image_format: str
     image_type: str  # the MIME type
     picture_width: float  # in inches
+    is_fluid: bool = False  # formulas and tables tell the style sheet their widths, to be fitted
+    figure: Callable[[Picture], str] | None = None  # writes a picture, in place of a plain <img>
 
 
 PAGE = Medium(mathml, "svg", "image/svg+xml", 7.0)
@@ -100,17 +108,22 @@ NOTEBOOK = Medium(spans, "png", "image/png", 5.5)
 def html_page(sections: Iterable[Section], title: str = "") -> str:
     """Return the sections as a complete HTML file, with its styles and pictures embedded."""
     outline = list(with_heading_levels(sections, title))
+    return whole_page(outline[0][1].title if outline else title, _sections(outline, PAGE))
+
+
+def whole_page(title: str, body: str, more_style: str = "") -> str:
+    """Return a complete HTML file with the styles of every page, given the HTML of its body."""
     return f"""<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{_text(outline[0][1].title if outline else title)}</title>
+<title>{text_html(title)}</title>
 <style>
-{_PAGE_STYLE}{_STYLE}</style>
+{_PAGE_STYLE}{_STYLE}{more_style}</style>
 </head>
 <body class="kmtrace">
-{_sections(outline, PAGE)}
+{body}
 </body>
 </html>
 """
@@ -132,39 +145,38 @@ def _sections(outline: Iterable[tuple[int, Section]], medium: Medium) -> str:
 def _section(level: int, section: Section, medium: Medium) -> str:
     """Return a section's HTML: its heading, summary, picture, blocks and any box for an answer."""
     attributes = ' class="new-page"' if section.starts_page else ""
-    parts = [f"<h{level}{attributes}>{_text(section.title)}</h{level}>"]
-    summary = (
-        [_paragraph(section.summary, keep_with_next=bool(section.blocks))]
-        if section.summary
-        else []
-    )
-    picture, blocks = section.picture(), section.blocks
-    if picture and medium is PAGE:
-        beside, blocks = split_beside_picture(section)
-        text = [*summary, *(_block(block, medium, BESIDE_WIDTH) for block in beside)]
-        image = _picture(picture, medium, is_small=True)
-        parts += ['<div class="beside"><div>', *text, f"</div>{image}</div>"]
-    else:
-        parts += summary
-        if picture:
-            parts.append(_picture(picture, medium))
-    parts += (_block(block, medium) for block in blocks)
+    parts = [f"<h{level}{attributes}>{text_html(section.title)}</h{level}>"]
+    picture = section.picture()
+    image = _picture(picture, medium, is_small=medium is PAGE) if picture else ""
+    parts += section_body(section, image, medium)
     if room := section.room:
-        box = (
-            f'<div class="room" style="height: {room.centimetres:.1f}cm">{_text(room.label)}</div>'
-        )
+        height = f"height: {room.centimetres:.1f}cm"
+        box = f'<div class="room" style="{height}">{text_html(room.label)}</div>'
         parts = ['<div class="short">', *parts, box, "</div>"]
     return "\n".join(parts)
 
 
-def _text(text: str) -> str:
+def section_body(section: Section, image: str, medium: Medium) -> list[str]:
+    """Return the lines of HTML for a section's summary and blocks, with any picture's HTML."""
+    blocks = section.blocks
+    parts = [_paragraph(section.summary, keep_with_next=bool(blocks))] if section.summary else []
+    if image and medium is not NOTEBOOK:
+        beside, blocks = split_beside_picture(section)
+        parts += (_block(block, medium, BESIDE_WIDTH) for block in beside)
+        parts = ['<div class="beside"><div>', *parts, f"</div>{image}</div>"]
+    elif image:
+        parts.append(image)
+    return [*parts, *(_block(block, medium) for block in blocks)]
+
+
+def text_html(text: str) -> str:
     """Escape text for HTML, with control characters made visible and true minus signs."""
     return escape(with_minus_signs(printable(text)), quote=False)
 
 
 def _paragraph(text: str, keep_with_next: bool) -> str:
     """Return a <p> element. With `keep_with_next`, no page break may follow it."""
-    return ('<p class="lead">' if keep_with_next else "<p>") + f"{_text(text)}</p>"
+    return ('<p class="lead">' if keep_with_next else "<p>") + f"{text_html(text)}</p>"
 
 
 def _coloured(html: str, cluster: int | None) -> str:
@@ -181,17 +193,19 @@ def _block(block: Block, medium: Medium, width: int = LINE) -> str:
             return "<pre>" + "\n".join(escape(printable(line)) for line in block.lines) + "</pre>"
         case Formula():
             box = Typesetter(name_in_latex).box(block.term)
-            return f'<div class="formula">{_mathematics(box, width, medium)}</div>'
+            typeset = _fluid_mathematics if medium.is_fluid else _mathematics
+            return f'<div class="formula">{typeset(box, width, medium)}</div>'
         case Groups():
             items = [
-                f"<li><b>{_coloured(_text(g.label), g.cluster)}</b>: {_text(members_text(g))}</li>"
+                f"<li><b>{_coloured(text_html(g.label), g.cluster)}</b>: "
+                f"{text_html(members_text(g))}</li>"
                 for g in block.groups
             ]
             return "\n".join(["<ul>", *items, "</ul>"])
         case Table():
             return "\n".join(_table(block, medium))
         case Plot() | Dendrogram():
-            return _picture(block, medium)
+            return medium.figure(block) if medium.figure else _picture(block, medium)
 
 
 def _mathematics(formula: Box, width: int, medium: Medium) -> str:
@@ -209,15 +223,49 @@ def _mathematics(formula: Box, width: int, medium: Medium) -> str:
     return "<wbr>".join(elements)
 
 
+def _fluid_mathematics(formula: Box, width: int, medium: Medium) -> str:
+    """Return a formula as HTML for a screen of any width.
+
+    If it has a fraction that is far too wide for a phone, the style sheet gets a second form to
+    show there, in which that fraction is written with a slash.
+    """
+    wide = nested_pieces(formula, width, PHONE_LINE)
+    html = _pieces(wide, medium)
+    if all(part.width <= WIDEST_ON_A_PHONE for piece in wide for part in piece):
+        return html
+    narrow = _pieces(nested_pieces(formula, WIDEST_ON_A_PHONE, PHONE_LINE), medium)
+    if narrow == html:
+        return html
+    return f'<span class="if-wide">{html}</span><span class="if-narrow">{narrow}</span>'
+
+
+def _pieces(nested: list[list[Box]], medium: Medium) -> str:
+    """Return a formula's pieces as HTML. A line breaks between them, or if it must, inside one.
+
+    Each unbreakable part states its width in digits, by which the style sheet shrinks it to fit.
+    """
+    elements: list[str] = []
+    for piece in nested:
+        parts: list[str] = []
+        for part in piece:
+            element = medium.typeset(continued(part.latex) if elements or parts else part.latex)
+            parts.append(f'<span style="--digits: {max(1, part.width)}">{element}</span>')
+        elements.append(f'<span class="piece">{"".join(parts)}</span>')
+    return "".join(elements)
+
+
 def _table(table: Table, medium: Medium) -> Iterator[str]:
     """Yield the lines of HTML for a table, which is cut into several if it is too wide."""
     for panel in panels(table):
         classes = "table short" if panel.is_short else "table"
-        yield f'<div class="{classes}"><table>'
+        digits = sum((WRAPPED if c.wraps else c.width) + CELL_PADDING for c in panel.columns)
+        fit = f' style="--digits: {digits}"' if medium.is_fluid else ""
+        yield f'<div class="{classes}"{fit}><table>'
         if panel.caption:
             # This keeps a caption on one line above a narrow table.
-            style = ' style="white-space: nowrap"' if len(panel.caption) <= LINE else ""
-            yield f"<caption{style}>{_text(panel.caption)}</caption>"
+            is_one_line = len(panel.caption) <= LINE and not medium.is_fluid
+            style = ' style="white-space: nowrap"' if is_one_line else ""
+            yield f"<caption{style}>{text_html(panel.caption)}</caption>"
         yield f"<thead>{_row('th', panel.header, panel.header_columns, medium)}</thead>"
         yield from (_row("td", row, panel.columns, medium) for row in panel.rows)
         yield "</table></div>"
@@ -238,7 +286,12 @@ def _row(tag: str, row: Iterable[Cell], columns: list[Column], medium: Medium) -
 def _cell(cell: Cell, column: Column, medium: Medium) -> str:
     """Return the HTML inside a table cell, with its highlights, colour and alignment padding."""
     formula, marks = typeset_cell(cell), highlight_suffix(cell)
-    html = _mathematics(formula, column.width, medium) if formula else _text(cell.text)
+    if formula is None:
+        html = text_html(cell.text)
+    elif medium.is_fluid:
+        html = _pieces(nested_pieces(formula, column.width, PHONE_CELL), medium)
+    else:
+        html = _mathematics(formula, column.width, medium)
     if Highlight.CHANGED in cell.mark:  # a <u> stays underlined where a notebook drops our styles
         html = f'<u class="changed">{html}</u>'
     if Highlight.WRONG in cell.mark:
