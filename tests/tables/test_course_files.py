@@ -157,3 +157,10 @@ def test_an_exercise_keeps_the_columns_that_its_author_gave_it(cli, write):
     exercise = write(f"kind = 'kmeans'\nk = 2\npoints = '{table}'", "e.toml")
     assert "Column 3 is used, though" in cli("solve", exercise).stderr
     assert "as class labels do" in cli("solve", exercise, "--data", table, status=2).stderr
+
+
+def test_a_survey_whose_answers_hold_commas_is_cut_at_its_semicolons(points, write):
+    header = ";".join(["remark", *(f"q{j}" for j in range(20))])
+    values = [[j * i + 0.5 for j in range(20)] for i in range(1, 4)]
+    rows = [";".join(["a, b, 4, 7 or more", *map(str, row)]).replace(".", ",") for row in values]
+    assert points(write("\n".join([header, *rows])), 3, "--points-in", "rows") == values

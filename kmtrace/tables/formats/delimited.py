@@ -25,6 +25,7 @@ _LABELLED = re.compile(
     r"\s*(?=[(\[]?[-+−.]?\d)"
 )
 # What is left in a cell when a line is cut at the wrong separator.
+WIDE_TABLE = 20  # columns
 _JUMBLE = re.compile(r"\d[ ,|]+[-+.]?\d++(?![a-z]{2})|[;\t]|^,|,$|\S  +[-+.]?\d|,-?\d+\.\d+$")
 
 
@@ -192,7 +193,9 @@ def _score_splitter(texts: list[str], split: Splitter) -> tuple[int, int, int] |
         return max(words.values()), len(cut), 0
     if texts[0].startswith(" ") and len(lines[0]) == width - 1:
         lines[0].append("")  # R and pandas indent the header, to leave the names without a heading
-    alike = sum(len(cells) == width for cells in clean)
+    # Prose in a cell may look jumbled, but a wrong separator cuts no wide table so evenly.
+    is_even = width >= WIDE_TABLE and all(len(cells) == width for cells in lines)
+    alike = len(cut) if is_even else sum(len(cells) == width for cells in clean)
     return alike, len(cut), sum(len(cells) == width for cells in lines)
 
 
