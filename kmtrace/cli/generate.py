@@ -1,5 +1,6 @@
 """`kmtrace generate`, which writes new exercises that can be done by hand."""
 
+from collections import ChainMap
 from itertools import islice
 from pathlib import Path
 
@@ -11,24 +12,36 @@ from kmtrace.cli.options import method_options
 from kmtrace.cli.output import PATH, write_text
 from kmtrace.cli.progress import ProgressBar
 from kmtrace.coursework import parse_exercise
-from kmtrace.coursework.generating import MAKERS, generate, order_for, variants
+from kmtrace.coursework.generating import MAKERS, generate, order_for, rules_of, variants
 from kmtrace.coursework.sheets.template import answer_key
 from kmtrace.errors import InputError
 from kmtrace.files import write_originals
 from kmtrace.framework.maker import Order
+from kmtrace.framework.options import Kind, Option
 from kmtrace.render.json import json_text
 from kmtrace.words import count as counted
+from kmtrace.words import listing
 
 MOST_VARIANTS = 1000
 
-GENERATOR_OPTIONS = list(
-    {option.name: option for m in MAKERS.values() for option in m.options}.values()
-)
+
+def _flags() -> list[Option]:
+    """Return the generators' options, and then one option for each name of a method's rule.
+
+    Methods read a rule such as `fixed` in their own ways, so its flag takes any text.
+    """
+    flags = {option.name: option for maker in MAKERS.values() for option in maker.options}
+    rules = {kind: {rule.name: rule for rule in rules_of(kind)} for kind in MAKERS}
+    for name, rule in ChainMap(*reversed(rules.values())).items():
+        kinds = listing(kind for kind in MAKERS if name in rules[kind])
+        metavar = "NAME" if rule.kind.choices else rule.metavar or rule.kind.metavar
+        flags[name] = Option(name, Kind(), f"A rule of {kinds}.", metavar=metavar, alias=rule.alias)
+    return list(flags.values())
 
 
 @click.command("generate")
 @click.argument("kind", type=click.Choice(list(MAKERS)))
-@method_options(GENERATOR_OPTIONS)
+@method_options(_flags())
 @click.option("--seed", default="0", metavar="TEXT", help="A number or a student's id (default 0).")
 @click.option(
     "--count",
@@ -54,10 +67,13 @@ def command(
 ) -> None:
     """Write a new exercise that can be done by hand.
 
+    A rule means what it does in the method's own command: see kmtrace run --help, for example.
+
     \b
     Examples:
       kmtrace generate kmeans --orphan --seed s1234567 -o mine.toml
       kmtrace generate hierarchy --linkage complete --count 3 -o week5
+      kmtrace generate dbscan --metric manhattan --eps 2
     """
     order = order_for(kind, **settings)
     made = (

@@ -153,7 +153,7 @@ def test_variants_and_their_keys(cli, tmp_path):
     ],
 )
 def test_an_impossible_order_ends_with_the_reason(cli, monkeypatch, arguments, reason):
-    def give_up_soon(draw, fresh, most, faults, tries=None):
+    def give_up_soon(draw, fresh, most, faults):
         return search(draw, fresh, most, faults, tries=150)
 
     monkeypatch.setattr("kmtrace.methods.kmeans.sheet.generate.search", give_up_soon)

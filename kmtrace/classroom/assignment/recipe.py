@@ -8,8 +8,15 @@ from itertools import chain
 from typing import Any
 
 from kmtrace.coursework.exercise import blaming
-from kmtrace.coursework.generating import MAKERS, MOST_REPEATS, as_toml, order_for
-from kmtrace.coursework.keys import COMMON_KEYS, keys_of
+from kmtrace.coursework.generating import (
+    MAKERS,
+    MOST_REPEATS,
+    as_toml,
+    method_options,
+    order_for,
+    rules_of,
+)
+from kmtrace.coursework.keys import ALIASES, keys_of
 from kmtrace.coursework.loading import (
     VERSION,
     inherit_keys,
@@ -22,10 +29,11 @@ from kmtrace.errors import InputError
 from kmtrace.files import read_within
 from kmtrace.framework.maker import Keys, Order
 from kmtrace.framework.method import Method
-from kmtrace.framework.options import Choice
+from kmtrace.framework.options import Amount, Choice
 from kmtrace.framework.random_search import Draw
 from kmtrace.framework.task import AboutRows
-from kmtrace.words import find_name
+from kmtrace.methods.registry import method_named
+from kmtrace.words import find_name, listing
 
 MOST_MEGABYTES = 20  # of a table, which every student gets a copy of
 WORDING = ("title", "question", "marks", "asks")  # keys that leave a problem as it is
@@ -43,19 +51,29 @@ class GeneratedPart:
     def parts(self, seed: str) -> list[Keys]:
         """Draw one variant from this seed, and return the keys of each exercise part in it.
 
-        Most kinds make one part. Where a kind makes several, they share the marks equally.
+        Most kinds make one part. Where a kind makes several, they share the marks.
         """
         maker = MAKERS[self.order.kind]
         made = maker.make(self.order, Draw(f"{self.seed} {seed}"))
         if "part" not in made:
-            if "asks" in self.keys:  # the later sentences may ask for steps that are not marked
-                first_sentence = made["question"].partition(". ")[0]
-                made["question"] = f"{first_sentence}."
             return [{"title": maker.title} | made | self.keys]
         keys = {key: value for key, value in self.keys.items() if key != "title"}
+        parts = [part | keys for part in made["part"]]
         if "marks" in keys:
-            keys["marks"] = str(typed(COMMON_KEYS["marks"].read(keys["marks"])) / len(made["part"]))
-        return [part | keys for part in made["part"]]
+            with blaming("key 'marks'"):
+                for part, marks in zip(parts, _share_marks(keys["marks"], parts), strict=True):
+                    part["marks"] = marks
+        return parts
+
+    @property
+    def problem(self) -> tuple[object, ...]:
+        """All that decides which variants are drawn.
+
+        Rules are listed only if there are any, so that class folders from before them keep their
+        codes.
+        """
+        order = self.order
+        return order.kind, order.wishes, self.seed, *([order.rules] if order.rules else [])
 
 
 class Recipe:
@@ -85,7 +103,8 @@ class Recipe:
                 )
                 self.parts.append(self._fixed_part(method, {k: x.value for k, x in keys.items()}))
                 used |= keys_of(method).keys()
-        if unused := normalized_keys(for_fixed, argument).keys() - used:
+        others = {key: value for key, value in for_fixed.items() if key not in used}
+        if unused := normalized_keys(others, argument).keys() - used:
             key = next(iter(unused))
             raise InputError(f"{argument}, key '{key}': no part takes it from the top.")
 
@@ -96,9 +115,7 @@ class Recipe:
         A change to the questions' wording or marks does not change it.
         """
         problems = [
-            (part.order.kind, part.order.wishes, part.seed)
-            if isinstance(part, GeneratedPart)
-            else without_wording(part)
+            part.problem if isinstance(part, GeneratedPart) else without_wording(part)
             for part in self.parts
         ]
         return _digest([self.heading["title"], problems])
@@ -128,15 +145,20 @@ class Recipe:
         with blaming("key 'generate'"):
             kind = Choice(MAKERS).read(keys.pop("generate"))
         options = {option.name: option for option in MAKERS[kind].options}
-        known = [*options, "seed", *_FOR_A_DRAWN_PART]
-        wishes = {}
-        for key in [key for key in keys if key in options or key not in known]:
-            with blaming(f'with generate = "{kind}"'):
-                find_name(key, known, "key")
+        known = [*options, *(rule.name for rule in rules_of(kind)), "seed", *_FOR_A_DRAWN_PART]
+        of_method = [option.name for option in method_options(kind)]
+        settings = {}
+        for key in [key for key in keys if key not in ("seed", *_FOR_A_DRAWN_PART)]:
+            name, value = ALIASES.get(key, key), keys.pop(key)
+            if name not in of_method:  # `order_for` reads those, or says why it cannot take them
+                with blaming(f'with generate = "{kind}"'):
+                    find_name(name, known, "key")
             with blaming(f"key '{key}'"):
-                wishes[key] = options[key].kind.read(keys.pop(key))
+                if name in settings:
+                    raise InputError("it is given twice.")
+                settings[name] = options[name].kind.read(value) if name in options else value
         seed = f"{keys.pop('seed', '')} {self.heading['title']} {number}"
-        return GeneratedPart(order_for(kind, **wishes), seed, keys)
+        return GeneratedPart(order_for(kind, **settings), seed, keys)
 
     def _fixed_part(self, method: Method, keys: Keys) -> Keys:
         """Return the keys of a part that is the same for everyone, and load its tables' files.
@@ -157,6 +179,17 @@ class Recipe:
 def without_wording(part: Keys) -> Keys:
     """Return a part's keys without its title, question, marks and asks: the problem alone."""
     return {key: value for key, value in part.items() if key not in WORDING}
+
+
+def _share_marks(marks: object, parts: list[Keys]) -> list[str]:
+    """Return each part's marks: an equal share of a number, or its own topic's from a table."""
+    if not isinstance(marks, dict):
+        return [str(typed(Amount().read(marks)) / len(parts))] * len(parts)
+    topics = [method_named(part["kind"]).topics[0] for part in parts]
+    marks = _normalize_keys(marks)
+    if marks.keys() != set(topics):
+        raise InputError(f"give a number for each of {listing(topics)}, and for nothing else.")
+    return [str(typed(Amount().read(marks[topic]))) for topic in topics]
 
 
 def _draw_unused(part: GeneratedPart, student: str, taken: set[str]) -> list[Keys]:

@@ -102,12 +102,12 @@ def verdicts(problem: Dice, expected: Expr, answer: str) -> Iterator[Verdict]:
 
     If time runs out, the latest so far can be used.
     """
-    results = _slips_with_results(problem)
+    results = slips_with_results(problem)
     slips = ((slip, number(value)) for slip, value in results if value is not None)
     yield from compare_answer(expected, answer, "probability", [{}], slips)
 
 
-def _slips_with_results(problem: Dice) -> Iterator[tuple[Slip, Fraction | None]]:
+def slips_with_results(problem: Dice) -> Iterator[tuple[Slip, Fraction | None]]:
     """Yield each slip that can be made in this problem, with the probability that it gives.
 
     That is None where the slip gives no number.
