@@ -31,6 +31,7 @@ bench: $(TOOLS)
 
 screenshot: $(TOOLS)
 	$(RUN) python scripts/make_screenshot.py
+	$(RUN) python scripts/make_homework_picture.py
 
 node_modules/.package-lock.json: package.json package-lock.json
 	npm ci --ignore-scripts --no-audit --no-fund

@@ -1,6 +1,7 @@
 """A whole class: handing work out, taking it in, and writing the marks.
 
     roster.py ─> assignment/                `assign`
+                 assignment/ ─> homework/    its homework.html
     handins/ ─> sheets.py ─> reports/       `check --each`
     handins/ ─> reports/                    `grade --each` and `debug --each`
     marks.py ─> gradebook/                  `--gradebook`, for all three

@@ -31,8 +31,9 @@ from kmtrace.words import count, listing, quoted
 def command(name: str, roster: str, path: str, form: str) -> None:
     """Give each student of a class their own exercise.
 
-    RECIPE is an exercise, in which a part may say generate = "kmeans". FOLDER gets each student's
-    page, exercise and blank sheet, the keys, and one file to print. Run it again to add students.
+    RECIPE is an exercise, in which a part may say generate = "kmeans". FOLDER gets homework.html
+    for the class to answer in, one file to print, and each student's exercise, sheet and key. Run
+    it again to add students.
 
     \b
     Examples:
@@ -55,6 +56,7 @@ def command(name: str, roster: str, path: str, form: str) -> None:
     if assigning.absent:
         tell(f"Kept, though not on this roster: {listing(assigning.absent)}.")
     tell(
-        f"Made {count(len(assigning.newcomers), 'new exercise')}. Give each student their folder "
-        f"of {Path(path, 'students')}, or print {Path(path, f'class{ending}')}. Keep the rest."
+        f"Made {count(len(assigning.newcomers), 'new exercise')}. Post "
+        f"{Path(path, 'homework.html')} for the class, or print {Path(path, f'class{ending}')}. "
+        "Keep the rest: it has the keys."
     )

@@ -67,7 +67,7 @@ def command(
 ) -> None:
     """Write a new exercise that can be done by hand.
 
-    A rule means what it does in the method's own command: see kmtrace run --help, for example.
+    A rule means what it does in the method's own command: see kmtrace kmeans --help, for one.
 
     \b
     Examples:

@@ -52,7 +52,8 @@ def test_a_student_added_later_changes_nobody_elses_work(assign):
     later = assign.roster.replace("007", "001,First\n007")
     assert "Made 1 new exercise" in assign(roster=later).stderr
     after = files("week")
-    assert {name for name in before if before[name] != after[name]} == {"class.html", "class.json"}
+    changed = {name for name in before if before[name] != after[name]}
+    assert changed == {"class.html", "class.json", "homework.html"}
     assign(assign.recipe, later, "afresh")
     assert [parts(id, "afresh") for id in ("001", "007")] == [parts(id) for id in ("001", "007")]
     assert "Kept, though not on this roster: 007" in assign(roster="id\nnew").stderr

@@ -8,6 +8,7 @@ from kmtrace.classroom.assignment.folder import ClassFolder, ClassRecord
 from kmtrace.classroom.assignment.handout import handout
 from kmtrace.classroom.assignment.recipe import Recipe
 from kmtrace.classroom.handins.files import is_hidden
+from kmtrace.classroom.homework.page import homework_page
 from kmtrace.classroom.roster import RosterFile, in_words
 from kmtrace.coursework import Exercise, parse_exercise
 from kmtrace.coursework.sheets.scoring import out_of
@@ -71,7 +72,7 @@ class Assigning:
         self.record.drawn = sorted(taken)
 
     def write(self, page: Page, ending: str) -> None:
-        """Write the students' files that the folder lacks, the class's printout and class.json.
+        """Write the students' files that the folder lacks, the class's pages and class.json.
 
         `page` renders a handout, and `ending` is its file's extension.
 
@@ -91,19 +92,24 @@ class Assigning:
             for path, content in self._files_of(id, page(sections), ending).items()
             if id in self.newcomers or not path.exists()
         }
-        printout = folder.path / f"class{ending}"
-        all_pages = page(section for own in handouts.values() for section in own).encode()
+        printed = page(section for own in handouts.values() for section in own)
+        for_all = {
+            folder.path / f"class{ending}": printed.encode(),
+            folder.homework: homework_page(self.record, self.exercises).encode(),
+        }
         try:
             earlier = folder.record_file.read_bytes() if folder.record_file.exists() else None
             if earlier is None:
-                self._refuse_other_files({**files, printout: all_pages})
+                self._refuse_other_files(files | for_all)
             write_originals(files)
-            if earlier and not is_replaceable(printout, all_pages):  # it may have been edited
-                keep_earlier(printout, [printout])
+            for path, content in for_all.items():
+                if earlier and not is_replaceable(path, content):  # it may have been edited
+                    keep_earlier(path, [path])
         except OSError as error:
             raise InputError(f"Cannot write in {folder.path}: {error.strerror}.") from error
-        with replacing(printout) as file:
-            file.write(all_pages)
+        for path, content in for_all.items():
+            with replacing(path) as file:
+                file.write(content)
         with replacing(folder.record_file, is_result=False, superseded=earlier) as file:
             file.write(self.record.text().encode())
 
@@ -128,7 +134,7 @@ class Assigning:
         In a folder with no class.json, such a file could be handed out as one of ours.
         """
         folder = self._folder.path
-        for pattern in ("students/**/*", "keys/**/*", "class.html", "class.tex"):
+        for pattern in ("students/**/*", "keys/**/*", "class.html", "class.tex", "homework.html"):
             for path in folder.glob(pattern):
                 is_ours = path in ours and is_replaceable(path, ours[path])
                 if path.is_file() and not is_ours and not is_hidden(path.name):

@@ -1,6 +1,7 @@
 """The folder of an assignment, which `assign` writes and `check` reads.
 
 class.json      the assignment's code, and the students
+homework.html   the one page that the whole class gets
 students/ID/    what one student gets: ID.html, ID.toml and ID.answers
 keys/           ID.answers for each
 feedback/       what `check --each` tells each student
@@ -46,6 +47,11 @@ class ClassFolder:
     def record_file(self) -> Path:
         """The path of the folder's class.json."""
         return self.path / RECORD
+
+    @property
+    def homework(self) -> Path:
+        """The path of the page on which every student answers."""
+        return self.path / "homework.html"
 
     def record(self) -> ClassRecord:
         """Read and validate the folder's class.json."""

@@ -1,6 +1,7 @@
 """Putting a script, a style sheet or data inside an HTML page, so that it needs no other file."""
 
 import json
+import re
 from importlib.resources import files
 
 
@@ -9,12 +10,14 @@ def package_text(package: str, name: str) -> str:
     return files(package).joinpath(name).read_text("utf-8")
 
 
-def script_element(package: str, name: str) -> str:
-    """Return a <script> element with the code of a package's file. It runs once the page is read.
+def script_element(package: str, *names: str) -> str:
+    """Return a <script> element with the code of a package's files. It runs once the page is read.
 
-    The code is never altered. It finds what differs between pages in the HTML, or a `data_element`.
+    The files become one module, so the lines by which they import one another are left out. The
+    code finds what differs between pages in the HTML, or in a `data_element`.
     """
-    return f'<script type="module">\n{package_text(package, name)}</script>'
+    code = "".join(package_text(package, name) for name in names)
+    return f'<script type="module">\n{re.sub(r"(?m)^import .*;$", "", code)}</script>'
 
 
 def data_element(element_id: str, data: object) -> str:

@@ -3,10 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-import numpy as np
-
-from kmtrace.engine.frozen import Ints
 from kmtrace.framework.catalogue import Suspect
+from kmtrace.framework.classic_mistakes import partition
 from kmtrace.framework.questions.names import Names
 from kmtrace.framework.questions.question import (
     Ask,
@@ -63,14 +61,9 @@ def suspects(
     return KMEANS.under(cached_rules.conventions).search(explains_answer, in_pairs)
 
 
-def partition(labels: Ints) -> set[frozenset[int]]:
-    """Return the sets of rows that share a label, whatever each set's label is."""
-    return {frozenset(np.flatnonzero(labels == j).tolist()) for j in set(labels.tolist())}
-
-
 def settled_clusters(step: Assign, last: KMeansStep) -> set[int]:
     """Return the clusters whose members were a cluster in the last iteration too."""
     if last.kind != "assign" or last.labels is None:
         return set()
-    before = partition(last.labels) | {frozenset[int]()}
+    before = partition(last.labels.tolist()) | {frozenset[int]()}
     return {c for c in range(len(step.centroids)) if frozenset(step.members(c).tolist()) in before}

@@ -8,6 +8,7 @@ import numpy as np
 
 from kmtrace.engine.frozen import Ints
 from kmtrace.errors import InputError
+from kmtrace.framework.classic_mistakes import partition
 from kmtrace.framework.questions.clusters import read_labels
 from kmtrace.framework.questions.phrases import is_none
 from kmtrace.framework.questions.question import (
@@ -21,7 +22,7 @@ from kmtrace.framework.questions.question import (
 from kmtrace.framework.questions.working import Parsed
 from kmtrace.framework.status import Status
 from kmtrace.methods.kmeans.placement import Placement
-from kmtrace.methods.kmeans.sheet.asker import KMeansAsker, partition, settled_clusters, suspects
+from kmtrace.methods.kmeans.sheet.asker import KMeansAsker, settled_clusters, suspects
 from kmtrace.methods.kmeans.sheet.mistakes import ORPHANS
 from kmtrace.methods.kmeans.sheet.variation import Variation
 from kmtrace.methods.kmeans.steps import Assign, KMeansStep, Orphan
@@ -74,7 +75,7 @@ def ask_clusters(
             lambda rules: np.array_equal(rules.assign(step.iteration, before).labels, labels),
             in_pairs=False,
         )
-        if partition(labels) == partition(step.labels):
+        if partition(labels.tolist()) == partition(step.labels.tolist()):
             hint = "These are the right groups, but you have exchanged their names."
             return replace(wrong(labels, hint, found), is_exchange=True)
         name, cluster = asker.names.shown[misplaced[0]], asker.names.cluster(labels[misplaced[0]])
