@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 
 from kmtrace.coursework import Part
 from kmtrace.coursework.sheets.asked import is_asked, questions, walk
+from kmtrace.coursework.sheets.keys import named_keys
+from kmtrace.framework.questions.phrases import gives_up
 from kmtrace.framework.questions.question import Effort, Mark, Question, right
 from kmtrace.framework.questions.typed import TypedNumbers
 from kmtrace.framework.status import Status
@@ -33,25 +35,29 @@ def mark_sheet(part: Part, answers: Mapping[str, str]) -> list[Marked]:
     """
     key = {question.key: question for question in questions(part)}
     marked: list[Marked] = []
-    open_ties: list[str] = []
+    doubts: list[str] = []  # each says why later answers cannot be called wrong
+    named = named_keys(part)
 
     def ask(question: Question) -> Mark:
         """Mark and record the student's answer to this question, and return the mark."""
         typed, original = answers.get(question.key, ""), key.get(question.key)
         mark = _mark_all_answers(question, typed)
-        if marked and not marked[-1].typed and not mark.understood and _is_remark(typed, question):
+        if not mark.understood and gives_up(typed):
             typed, mark = "", replace(BLANK, unused_lines=tuple(typed.splitlines()))
         if not is_asked(question.line, part):  # it earns nothing, but may say how a tie went
             mark = mark if mark.status is Status.RIGHT else BLANK
         elif not question.is_needless or (typed and mark.status is not Status.RIGHT):
             if mark.status not in (Status.RIGHT, Status.BLANK):
                 mark = _allow_for_slips(question, mark, typed, original, marked)
-            if open_ties and mark.status is Status.WRONG:
-                mark = _undecided(mark, open_ties[0])
+            if doubts and mark.status is Status.WRONG:
+                mark = replace(mark, status=Status.UNDECIDED, hint=doubts[0], explanations=())
             is_old = any(_repeats_slip(question, mark, line) for line in marked)
             marked.append(Marked(question, typed, mark, original, is_old))
-        if question.is_choice and mark.reading is None:
-            open_ties.append(question.key)
+        step = named.get(question.key, question.key)
+        if mark.status is Status.UNREADABLE:
+            doubts.append(f"This may follow from your '{step}', which we could not read.")
+        elif question.is_choice and mark.reading is None:
+            doubts.append(f"This depends on how you broke the tie in '{step}'. Fill that in.")
         return mark
 
     walk(part, ask)
@@ -68,15 +74,6 @@ def _mark_all_answers(question: Question, typed: str) -> Mark:
             Status.UNREADABLE, "Your sheet has several answers to it, and they differ. Keep one."
         )
     return first
-
-
-def _is_remark(typed: str, question: Question) -> bool:
-    """Return whether a question that needs a new number has only a sentence with no number in it.
-
-    After a blank step, that is a word to the teacher, such as 'I ran out of time here'.
-    """
-    needs_number = re.search(r"\b\d", question.answer) and not question.same
-    return bool(needs_number) and len(typed.split()) > 4 and not re.search(r"\b\d|=", typed)
 
 
 def _allow_for_slips(
@@ -169,9 +166,3 @@ def _is_implied(index: int, run: list[Marked]) -> bool:
     if before.question.effort is Effort.VERDICT:
         return before.mark.status is Status.WRONG
     return bool(before.typed) and all(x.question.line.topic != "clusters" for x in stage)
-
-
-def _undecided(mark: Mark, tie: str) -> Mark:
-    """Return a wrong mark as undecided, since it depends on a tie that the student left blank."""
-    hint = f"This depends on how you broke the tie in '{tie}'. Fill that in."
-    return replace(mark, status=Status.UNDECIDED, hint=hint, explanations=())

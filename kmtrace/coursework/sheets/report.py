@@ -16,7 +16,7 @@ from kmtrace.coursework.sheets.sheet import FileLine, ForeignSheetError, Sheet, 
 from kmtrace.engine.trace import Json
 from kmtrace.explain.document import Paragraph, Section
 from kmtrace.framework.catalogue import explanations_json
-from kmtrace.framework.questions.phrases import is_none, is_same
+from kmtrace.framework.questions.phrases import gives_up, is_none, is_same
 from kmtrace.framework.status import Status
 from kmtrace.words import count, listing, quoted
 
@@ -92,7 +92,8 @@ class Report:
 
         def may_be_answer(text: str) -> bool:
             is_read = (question.mark(text).understood for question in blank)
-            return bool(blank) and (bool(re.search(r"\b\d|[=:]", text)) or any(is_read))
+            has_content = re.search(r"\b\d|[=:]", text) and not gives_up(text)
+            return bool(blank) and (bool(has_content) or any(is_read))
 
         return [row for row in (*self.answers.strays, *rows) if may_be_answer(row.text)]
 

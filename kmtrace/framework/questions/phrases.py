@@ -16,6 +16,11 @@ _NONE = re.compile(
 )
 _BLANK = re.compile(r"[-–—_?.…/ ]*|n/?a")
 
+_GIVES_UP = re.compile(
+    r"\b(idk|skipped|gave up|(ran )?out of time|ran out"
+    r"|(did|do|could) ?(not|nt) (know|get to|get this|finish|do|understand))\b"
+)
+
 _HEDGE = re.compile(r"\?|\b(or|maybe|perhaps|probably|if|unless|whether|sure|know|idea|yes/no)\b")
 _YES, _NO = r"yes|yeah|yep|y|true", r"no|nope|n|false|not yet"
 _NEGATION = re.compile(r"\b(no|not|none|nothing|never|neither|nobody|without|cannot)\b")
@@ -59,6 +64,11 @@ def is_none(text: str) -> bool:
 def is_blank(text: str) -> bool:
     """Return whether an answer is empty, or only a filler such as '-', '?' or 'n/a'."""
     return bool(_BLANK.fullmatch(text.casefold()))
+
+
+def gives_up(text: str) -> bool:
+    """Return whether some text says that the student has no answer, as 'ran out of time' does."""
+    return bool(_GIVES_UP.search(_normalized(text))) and not re.search(r"\b(but|maybe)\b|=", text)
 
 
 def says_stop(text: str) -> bool:

@@ -19,11 +19,14 @@ LONGEST_RUN = 24  # of statements that are read together
 
 _SO = r"\b(?:so|therefore|thus|hence|giving|which (?:gives|is)|(?:final )?answer)\b|∴|=>|⇒"
 _TOTAL = r"\b(?:total|altogether)\b"
-_BECAUSE = r"\b(?:because|since|where|using|as(?! (?:before|above|in|last|well|the|iteration)\b))\b"
+_BECAUSE = (
+    r"\b(?:because|since|where|using|by(?= [^\W\d][\w'’])"
+    r"|as(?! (?:before|above|in|last|well|the|iteration)\b))\b"
+)
 _REMARK = re.compile(
     rf"(?i:^{_BECAUSE}[^,\n]*,|{_BECAUSE}.*?(?={_SO}|$))"
     # Brackets that hold a word or a comparison, names after a number, or a count after names.
-    r"|(?:(?<=\S) \((?=[^()]*(?:[=<>≤≥]|\b(?!sqrt|ln|log|exp|sin|cos|tan|pi)[a-z]{2,}\b))"
+    r"|(?:(?<=\S) \((?=[^()]*(?:[=<>≤≥]|\b(?!(?:sqrt|ln|log|exp|sin|cos|tan|pi)\b)[a-z]{2,}\b))"
     r"|(?<=\d) \((?=[A-Z])|(?<=[A-Z}]) \((?=\d+\)))"
     r"(?:[^()\n]|\([^()\n]*\))*\)(?! *[=:≈+*/])",
     re.MULTILINE,
@@ -34,7 +37,8 @@ _BOUNDARY = re.compile(
 )
 _CONCLUDES = re.compile(rf"(?:{_SO}|-+>|→)[\s,:=]*(?:is |we (?:get|have) )?", re.IGNORECASE)
 _SECOND_THOUGHTS = re.compile(
-    r"\?|\b(?:maybe|perhaps|probably|possibly|either|actually|instead|correction|except|as well"
+    r"^(?:\S+ ){0,3}\S*\?"  # a longer question is one to the teacher
+    r"|\b(?:maybe|perhaps|probably|possibly|either|actually|instead|correction|except|as well"
     r"|or(?! (?:more|less|fewer|equal)\b)|too(?! [a-z]))\b|^\W*(?:and|also|plus|but|not)\b",
     re.IGNORECASE,
 )

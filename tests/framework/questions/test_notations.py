@@ -146,7 +146,7 @@ def test_an_answer(text, key, typed, status):
         (MEANS, "iteration 1 distortion", "iteration 1 distortion =\n54", "right"),
         (MEANS, "iteration 1 distortion", "iteration 1 distortion = 52 +\n 2\n = 54", "right"),
         (MEANS, "iteration 1 distortion", "iteration 1 distortion = 54 # I hope", "right"),
-        (MEANS, "iteration 1 distortion", "iteration 1 distortion =\nI gave up here", "unreadable"),
+        (MEANS, "iteration 1 distortion", "iteration 1 distortion =\nI gave up here", "blank"),
         (MEANS, "iteration 1 distortion", "iteration 1 distortion = ?", "blank"),
         (MEANS, "iteration 1 clusters", "iteration 1 clusters =\n c0: A B C\n c1: D E F", "right"),
         (TREE, "merge 1 height", "merge 1 height = 2\nmerge 1 height = 2.0", "right"),

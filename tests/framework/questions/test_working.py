@@ -21,6 +21,7 @@ CASES = [
             "SSE0 = 52\n\nSSE1 = 2\n\ntotal = 54",
             "c0: 52, c1: 2, total 54",
             "54\nSSE0 = 52\nSSE1 = 2",
+            "54 (cost of both)\nDo we have to hand in the working?",
             "54, since c0 gives 52 and c1 gives 2",
             "54 (52 from c0 and 2 from c1)",
             "\nc0: 10 + 17 + 25 = 52\nc1: 1 + 0 + 1 = 2\nso 54",
@@ -97,6 +98,7 @@ CASES = [
             "2x sin x + x^2 cos x = x(2 sin x + x cos x)",
             "u = x^2\nv = sin x\nf'(x) = 2x sin x + x^2 cos x",
             "2x sin x + x^2 cos x (product rule)",
+            "2x sin x + x^2 cos x by the product rule",
         ],
         ["2x cos x (product rule)"],
         ["2x sin x + x^2 cos x = x(2 sin x + cos x)"],
@@ -152,10 +154,16 @@ def test_a_line_that_may_answer_a_blank_step_goes_to_a_person(line):
     assert report.undecided_parts == [0]
 
 
-def test_a_word_to_the_teacher_after_blank_steps_is_no_answer():
+def test_to_give_up_is_to_leave_a_step_blank():
     sheet = "merge 1 = C D\nmerge 3 height =\nsorry, I ran out of time here"
     report = marked(TREE, lambda key: sheet)
     assert (report.score, report.undecided_parts, len(report.strays)) == (1, [], 1)
+
+
+def test_what_may_follow_from_an_unreadable_answer_is_not_called_wrong():
+    sheet = "iteration 1 clusters = the left two and the rest\niteration 1 centroid c0 = (1, 4.5)"
+    statuses = [line.mark.status for line in marked(MEANS, lambda key: sheet).lines[:2]]
+    assert statuses == ["unreadable", "undecided"]
 
 
 def test_a_heading_may_give_the_iteration():
