@@ -21,6 +21,7 @@ def question_on(problem: Problem, solution: Solution, example: str) -> Question:
 
     def read(text: str) -> Parsed:
         """Read an answer as the forms of a chain such as 'a = b = c', of which the last counts."""
+        text = re.sub(r"(?<![\d(,])(\d+),(\d+)(?![\d,)])", r"\1.\2", text)  # a decimal comma
         with suppress(InputError):
             return Parsed([text], problem.read(text).text)
         *before, last = split(text, "[=≈]") or [text]

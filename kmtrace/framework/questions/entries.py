@@ -15,6 +15,7 @@ _SEPARATORS = (
     r",",
     r"(?<=[\d)])\s+(?=(?:[^\s\d=:≈+*/(-][^\s=:(]*)(?:\([^()=]*\))?\s*[=:])",  # x = 1 y = 2
     r"(?<=\d)\s+(?=[^\W\d]\w* [-−\d]|\{)",  # A 7 B 5
+    r"(?<=\d)\s/\s(?=\d*[.,]\d)",  # 0.4 / 0.6, where two numbers are wanted
     r"(?<!\d)\s+|\s+(?!\d+/\d)",  # which keeps 3 1/2 whole
     r"\s+",
 )

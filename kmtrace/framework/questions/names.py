@@ -207,7 +207,8 @@ class Names:
             is_listed_again = row is not None and self.points(text).count(row) > 1
             return "; " if is_listed_again else heading[0]
 
-        return re.sub(r"(?:[mM]edoid )?(\w+) ?:", dropped, text).removeprefix("; ")
+        text = re.sub(r"\b[mM]edoid (?=\w+ ?:)", "", text)
+        return re.sub(r"(\w+) ?:", dropped, text).removeprefix("; ")
 
     def groups(self, text: str, is_complete: bool = True) -> list[tuple[int | None, list[int]]]:
         """Parse a clustering into (cluster id or None, rows) for each group that it lists.

@@ -1,7 +1,9 @@
 """Questions whose answer is one number or a few, and how such answers are written in a key."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -57,6 +59,8 @@ def number_question(
     """
 
     def read(text: str) -> Parsed:
+        if rule in _ONE_FOR_EACH_CLUSTER and flat(versions[0]).size == 2:
+            text = _with_complement(text)
         answer = read_numbers(text, versions[0], rule == "responsibility", place)
         if is_count:
             answer = replace(answer, typed=TypedNumbers.exactly(answer.values).typed)
@@ -114,6 +118,13 @@ class NumberJudge:
             mark = wrong(answer, "These are the right numbers, but in the wrong order.")
             return replace(mark, is_exchange=self.rule in _ONE_FOR_EACH_CLUSTER)
         return wrong(answer, self.hint)
+
+
+def _with_complement(text: str) -> str:
+    """Return two shares of 1, if the text is just the first: the second is then what is left."""
+    if not re.fullmatch(r"0?\.\d+", text):
+        return text
+    return f"{text}, {1 - Decimal(text):f}"
 
 
 def _shortfall(number: TypedNumber, is_probability: bool) -> float:

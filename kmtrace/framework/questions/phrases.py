@@ -17,7 +17,7 @@ _NONE = re.compile(
 _BLANK = re.compile(r"[-–—_?.…/ ]*|n/?a")
 
 _GIVES_UP = re.compile(
-    r"\b(idk|skipped|gave up|(ran )?out of time|ran out"
+    r"\b(idk|skipped|gave up|not sure how|(ran )?out of time|ran out"
     r"|(did|do|could) ?(not|nt) (know|get to|get this|finish|do|understand))\b"
 )
 

@@ -47,7 +47,7 @@ CASES = [
         MEANS,
         "iteration 1 clusters",
         [
-            "A: {A, B, C}, E: {D, E, F}",
+            "medoid A: {A, B, C}, medoid E: {D, E, F}",
             "c0: A, B, C\nc1: D, E, F",
             "c0: A, B, C (all nearer to it)\nc1: D, E, F",
         ],
@@ -106,7 +106,7 @@ CASES = [
     (
         DICE,
         "probability",
-        ["P(sum = 3) = 2/36 = 0.06", "2/36, since (1,2) and (2,1) do"],
+        ["P(sum = 3) = 2/36 = 0.06", "2/36 = 0,056", "2/36, since (1,2) and (2,1) do"],
         ["1/36"],
         [],
     ),
