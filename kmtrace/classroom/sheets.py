@@ -158,7 +158,7 @@ def _notes_on(report: Report) -> Iterator[str]:
     if not any(report.answers.parts):
         yield "The sheet is blank."
     if unsettled := [f"{x.question.key} is {x.mark.status}" for x in report.unsettled]:
-        yield f"Not yet earning: {listing(unsettled)}."
+        yield f"Look at what we could not mark: {listing(unsettled)}."
     if strays := {row for part in report.undecided_parts for row in report.unplaced(part)}:
         yield f"Some steps are blank, and {count(len(strays), 'line')} could not be placed."
     if report.undecided_parts:
@@ -305,6 +305,21 @@ class ClassMarks:
             )
         return owner
 
+    def _mark_as_named(self, sheet: Sheet, sender: Student) -> str:
+        """Return a sentence on what a sheet earns on the questions of the classmate it names.
+
+        A teacher needs it if the sender mistyped their id, and so answered the wrong questions.
+        """
+        named = self._owners.named(sheet.student)
+        exercise_of = self._assignment.exercise_of
+        if not named or exercise_of(named) is exercise_of(sender.id):
+            return ""
+        try:
+            report = Report(exercise_of(named), sheet, named)
+        except ForeignSheetError:
+            return ""
+        return f" On {named}'s questions it earns {report.in_words}."
+
     def _compare_with_path(
         self, sheet: Sheet, student: Student, by_path: str | None, unknown_sender: Sender | None
     ) -> None:
@@ -319,7 +334,7 @@ class ClassMarks:
                 student.ownership_notes[path] = (
                     f"{path} was sent by {student.id}, but its line 'student' says "
                     f"{quoted(sheet.student)}. It was marked as {student.id}'s."
-                )
+                ) + self._mark_as_named(sheet, student)
             return
         other = by_path if by_path != student.id else None
         if other or (unknown_sender and self._owners.is_not(unknown_sender, student.id)):

@@ -18,6 +18,8 @@ from kmtrace.framework.status import Status
 from kmtrace.words import count, listing
 
 TRIES = 2
+LONG_RUN = 7  # iterations. Of a run as long as this, only the first few are practised.
+FIRST_FEW = 3
 
 
 @dataclass
@@ -41,7 +43,7 @@ class Practice:
             Turn(index, question)
             for index, part in enumerate(exercise.parts)
             if not part.follows and work(part).story.is_small
-            for question in questions(part)
+            for question in _worth_practising(questions(part))
         ]
         if not self.turns:
             raise InputError("This exercise is too large to practise by hand. Replay it instead.")
@@ -158,6 +160,15 @@ class Practice:
                 *map(Paragraph, named),
             ],
         )
+
+
+def _worth_practising(asked: list[Question]) -> list[Question]:
+    """Return a part's questions, without the later iterations of a long run."""
+    numbers = [re.fullmatch(r"iteration (\d+)", question.line.stage) for question in asked]
+    iterations = [int(found[1]) if found else 0 for found in numbers]
+    if len(set(iterations) - {0}) < LONG_RUN:
+        return asked
+    return [question for question, i in zip(asked, iterations, strict=True) if i <= FIRST_FEW]
 
 
 def _label(question: Question, step: int | None, story: Story) -> str:

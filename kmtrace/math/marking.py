@@ -48,6 +48,9 @@ def compare_answer(
     given = read_answer(answer)
     verdict = Verdict(Status.WRONG, written(given), f"That is not the {noun}.")
     constant = None if variables(given) else read_constant(answer)
+    if constant and noun == "probability" and (constant.fraction or 0) > 1:
+        reason = "A probability is at most 1. Divide a count by the number of all the outcomes."
+        verdict = replace(verdict, reason=reason)
     is_numeric = constant is not None and not variables(expected)
     claims_certainty = constant is not None and noun == "probability" and constant.is_whole
     if (

@@ -253,8 +253,28 @@ def test_an_unfinished_answer_is_pointed_out_and_is_never_wrong(homework, browse
     field(page, "iteration 1 centroid c0").locator("input").first.fill("3")
     field(page, "iteration 1 distortion").locator("input").fill("54")
     assert "not finished" in field(page, "iteration 1 centroid c0").inner_text()
-    assert "You began 1 more" in page.inner_text("#progress")
+    assert "iteration 1 centroid c0 is not finished" in page.inner_text("#loose-ends")
     assert "provisional" in cli("check", "week", downloaded(page), status=2).stdout
+    assert "Look at the list above" in page.inner_text("#status")
+    page.locator("#loose-ends a").first.click()
+    page.keyboard.type("(")
+    assert "(" in field(page, "iteration 1 centroid c0").locator("input").first.input_value()
+    field(page, "iteration 1 centroid c0").locator("input").last.fill("3")
+    assert "iteration 1 centroid c0 is not finished" in page.inner_text("#loose-ends")
+
+
+def test_a_merge_that_an_earlier_one_has_overtaken_is_pointed_out(homework, browse):
+    page = sign_in(browse(homework('kind = "hierarchy"\npoints = "A(0) B(1) C(4) D(10)"')))
+    for key, side, label in [
+        ("merge 1", 0, "{A}"),
+        ("merge 1", 1, "{B}"),
+        ("merge 2", 0, "{A, B}"),
+        ("merge 2", 1, "{C}"),
+    ]:
+        field(page, key).locator("select").nth(side).select_option(label=label)
+    assert not page.inner_text("#loose-ends")
+    field(page, "merge 1").locator("select").last.select_option(label="{D}")
+    assert "merge 2 may not fit your earlier merges" in page.inner_text("#loose-ends")
 
 
 def test_a_sheet_is_loaded_again_and_nothing_typed_into_it_is_lost(homework, browse):
@@ -299,3 +319,12 @@ def test_a_student_who_is_added_later_is_on_the_page(homework, browse):
     page = sign_in(browse(homework(MEANS, ROSTER + "s009,Late Comer,late@example.org\n")), "s009")
     assert "(L. C.)" in page.inner_text("#owner")
     assert not list(Path("week").glob("homework-earlier*"))
+
+
+def test_a_student_who_typed_a_classmates_id_is_told_and_so_is_the_teacher(homework, cli):
+    homework(PARTS["hierarchy"])
+    Path("in/s007").mkdir(parents=True)
+    Path("in/s007/mine.answers").write_text(Path("week/keys/s008.answers").read_text())
+    cli("check", "week", "--each", "in", "--csv", "marks.csv", "--feedback", "back", status=1)
+    assert re.search(r"On s008's questions it earns (\d+) of \1\.", Path("marks.csv").read_text())
+    assert "This mark is provisional" in next(Path("back").glob("s007*")).read_text()

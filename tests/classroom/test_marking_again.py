@@ -156,6 +156,6 @@ def test_a_stored_class_opens_and_takes_another_student(assign, cli, version, mo
 def test_an_undecided_sheet_has_no_score_in_any_output(cli, write, tmp_path):
     key = cli("check", "first-steps", "--template", "--reveal").stdout
     sheet = write(re.sub(r"(distortion = ).*", r"\g<1>54 or 55", key, count=1), "mine.answers")
-    assert ": no mark yet" in cli("check", "first-steps", sheet, status=2).stdout
+    assert ": provisional, no mark yet" in cli("check", "first-steps", sheet, status=2).stdout
     found = json.loads(cli("check", "first-steps", sheet, "--format", "json", status=2).stdout)
     assert (found["score"], found["earned"]) == (None, found["out_of"] - 1)

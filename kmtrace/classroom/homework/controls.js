@@ -7,6 +7,11 @@ import { braced, chip, make } from "./elements.js";
 const MISSING = "?"; // stands on the sheet for an empty box of an answer that was begun
 const NAME = /"(?:[^"\\]|\\.)*"|[^\s,{}]+/g; // a point's name, as a sheet has it
 
+/** Return whether the text closes as many brackets as it opens.
+ * @param {string} text
+ */
+const isClosed = (text) => text.split("(").length === text.split(")").length;
+
 /**
  * Boxes or lists, whose values the answer has between the field's `pieces`.
  * @param {Field} field
@@ -60,7 +65,8 @@ export function slotsControl(field) {
       });
       none.checked = Boolean(field.none) && text === "none";
     },
-    isFinished: () => none.checked || values().every(Boolean),
+    isFinished: () =>
+      none.checked || values().every((x, i) => x && (field.slots[i].options || isClosed(x))),
   };
 }
 

@@ -50,16 +50,23 @@ function fieldView(field, part) {
     // It was typed into the sheet, or an earlier merge has changed. It stays until it is replaced.
     const replace = button("Answer again", () => change(part, [[field.key, ""]]));
     view.append(make("div", { className: "row" }, make("span", {}, `You wrote: ${text}`), replace));
+    if (isOfClusters) {
+      note.textContent = "This may not fit your earlier merges as they are now.";
+      view.className = "outdated";
+      view.append(note);
+    }
     return view;
   }
+  const markIfUnfinished = () =>
+    view.classList.toggle("unfinished", Boolean(control.read()) && !control.isFinished());
   view.addEventListener("input", () => {
     part.answers.set(field.key, control.read());
-    view.classList.toggle("unfinished", !control.isFinished());
+    markIfUnfinished();
     note.textContent = "";
     if (field.type === "merge") draw(part);
     part.save();
   });
-  view.classList.toggle("unfinished", !control.isFinished());
+  markIfUnfinished();
   view.append(control.view, note);
   return view;
 }
@@ -98,7 +105,7 @@ function runViews({ title, fields }, run, part) {
       const inner = ofRepair.map((field, j) => fieldView({ ...field, key: own[j] }, part));
       views.push(make("div", { className: "repair" }, ...inner, remove));
     }
-    const add = button("A centroid has no point: add a repair", () => {
+    const add = button("If a cluster is empty, add a repair", () => {
       part.repairs.add(keys(r)[0]);
       draw(part, keys(r)[0]);
     });

@@ -27,6 +27,31 @@ function showSheet(text) {
   showProgress();
 }
 
+/** Return a list item that says what is amiss in one place, and leads there.
+ * @param {HTMLElement} view @param {string} title
+ */
+function linkTo(view, title) {
+  const key = view.getAttribute("name");
+  const fault = view.classList.contains("unfinished")
+    ? `${key} is not finished. Finish or clear it, or your mark must wait for a person.`
+    : key
+      ? `${key} may not fit your earlier merges.`
+      : "add an iteration, or say that the run ends.";
+  const onclick = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    /** @type {HTMLElement} */ (view.querySelector("input, select, button:not([hidden])")).focus();
+  };
+  return make("li", {}, make("a", { href: "#", onclick }, title), `: ${fault}`);
+}
+
+/** Return what a student should do with the sheet that they now have.
+ * @param {string} handIn
+ */
+const nextStep = (handIn) =>
+  byId("loose-ends").childElementCount
+    ? `Look at the list above before you ${handIn}.`
+    : `Now ${handIn}.`;
+
 function showProgress() {
   const fields = parts.flatMap(({ area, answers }) =>
     [...area.querySelectorAll("fieldset")].map((view) => ({ view, text: answers.get(view.name) })),
@@ -38,11 +63,14 @@ function showProgress() {
       view.lastChild.textContent = "This answer is not finished.";
     }
   }
-  byId("progress").textContent = [
-    `You have answered ${begun.length - unfinished.length} of the ${fields.length} questions shown.`,
-    unfinished.length ? `You began ${unfinished.length} more, which you have not finished.` : "",
-    document.querySelector(".undecided") ? "Add an iteration, or say that the run ends." : "",
-  ].join(" ");
+  const done = begun.length - unfinished.length;
+  byId("progress").textContent = `You have given ${done} of the ${fields.length} answers so far.`;
+  const links = parts.flatMap(({ title, area }) =>
+    [...area.querySelectorAll(".unfinished, .outdated, .undecided")].map((view) =>
+      linkTo(/** @type {HTMLElement} */ (view), title),
+    ),
+  );
+  byId("loose-ends").replaceChildren(...links);
   byId("sheet").value = sheetText();
 }
 
@@ -146,12 +174,12 @@ byId("leave").onclick = () => {
 byId("download").onclick = () => {
   const name = `${student.id.replaceAll("/", "-")}.answers`;
   download(name, sheetText());
-  byId("status").textContent = `Downloaded ${name}. Now upload it to your course.`;
+  byId("status").textContent = `Downloaded ${name}. ${nextStep("upload it to your course")}`;
 };
 byId("copy").onclick = async () => {
   try {
     await navigator.clipboard.writeText(sheetText());
-    byId("status").textContent = "Copied. Now paste it into your course's text box.";
+    byId("status").textContent = `Copied. ${nextStep("paste it into your course's text box")}`;
   } catch {
     byId("preview").toggleAttribute("open", true);
     byId("sheet").select();

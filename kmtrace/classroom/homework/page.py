@@ -33,9 +33,8 @@ _ID_NAMES = {
 
 def homework_page(record: ClassRecord, exercises: Mapping[str, Exercise]) -> str:
     """Return the HTML of the page for a class, given each student's exercise by their id."""
-    shared: dict[
-        str, int
-    ] = {}  # each different piece of JSON, with its index: most forms are alike
+    # Each different piece of JSON is stored once, and known by its index: most forms are alike.
+    shared: dict[str, int] = {}
 
     def share(piece: Json) -> int:
         return shared.setdefault(json.dumps(piece), len(shared))

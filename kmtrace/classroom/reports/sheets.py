@@ -58,6 +58,13 @@ def student_feedback(student: Student) -> Iterator[Section]:
     `student.notes` are left out. They are for the teacher, and may name other students.
     """
     if student.report:
+        if student.is_sheet_flagged:
+            yield Section(
+                "This mark is provisional",
+                "The id on this sheet is not that of the student who handed it in. If you typed "
+                "another id by mistake, you may have answered other questions than those that we "
+                "marked. Tell your teacher.",
+            )
         yield from student.report.document()
     else:
         title = f"{in_words(student.id, student.name)}: no mark yet"

@@ -5,11 +5,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from kmtrace.coursework import Part
+from kmtrace.coursework.sheets.asked import all_questions
 from kmtrace.coursework.sheets.keys import named_keys
 from kmtrace.coursework.sheets.marker import Marked
 from kmtrace.coursework.sheets.scoring import Score
 from kmtrace.coursework.sheets.template import UNMARKED
 from kmtrace.explain.document import Cell, Highlight, Row, Table, cells
+from kmtrace.framework.questions.asks import AskedStep
 from kmtrace.framework.questions.question import Mark
 from kmtrace.framework.status import Status
 from kmtrace.words import count, listing, quoted
@@ -36,9 +38,10 @@ class PartFeedback:
                 answers = count(unsettled, "answer")
                 return f"We found nothing wrong, but could not mark {answers}.{blank}"
             right = counts[Status.RIGHT]
-            return (
-                f"All {right} of your answers are right." if right > 1 else "Your answer is right."
-            ) + blank
+            few = {1: "Your answer is right.", 2: "Both of your answers are right."}
+            return few.get(right, f"All {right} of your answers are right.") + blank
+        if len(lines) == 1:
+            return "Your answer is wrong."
         text = f"The first wrong step is '{self._key(first.question.key)}'."
         if first.question.step and first is not lines[-1]:
             text += " Later steps are marked against your own values."
@@ -66,16 +69,23 @@ class PartFeedback:
             )
         if unasked:
             keys = listing(quoted(self._key(key)) for key in unasked)
-            yield f"We did not mark {keys}: the question or your run has no such step."
-        yield from self._how_to_ask_less()
+            yield f"We did not mark {keys}: it is not asked, or your run has no such step."
+        yield from self._how_to_ask_less(unasked)
 
-    def _how_to_ask_less(self) -> Iterator[str]:
+    def _how_to_ask_less(self, unasked: Sequence[str]) -> Iterator[str]:
         """Yield a pointer to --asks, if a problem of one's own has whole topics left blank."""
-        topics = {line.question.line.topic: False for line in self._scored.lines}
-        topics |= {line.question.line.topic: True for line in self._scored.lines if line.typed}
-        answered = [topic for topic, is_answered in topics.items() if is_answered]
-        if self._part.worked and self._part.asks is None and 0 < len(answered) < len(topics):
-            yield f'If your problem asks only for these, add --asks "{",".join(answered)}".'
+        if not self._part.worked or self._part.asks is not None:
+            return
+        lines = [line.question.line for line in self._scored.lines]
+        answered = [line.question.line for line in self._scored.lines if line.typed]
+        if {line.topic for line in answered} in (set(), {line.topic for line in lines}):
+            return
+        blank = {x.question.line.topic for x in self._scored.lines if x.mark.status is Status.BLANK}
+        steps = [AskedStep(x.stage if x.topic in blank else "", x.topic) for x in answered]
+        extra = (question.line for question in all_questions(self._part) if question.key in unasked)
+        steps += [AskedStep(line.stage, line.topic) for line in extra]
+        asks = ",".join(map(str, dict.fromkeys(steps)))
+        yield f'If your problem asks only for these, add --asks "{asks}".'
 
     def _key(self, key: str) -> str:
         """Return a key as the blank sheet writes it."""
@@ -104,7 +114,7 @@ class PartFeedback:
     def _remark(self, line: Marked) -> Iterator[str]:
         """Yield the sentences on an answer that is not right: how it was read, and what to do."""
         mark = line.mark
-        yield f"{self._key(line.question.key)} is {mark.status}."
+        yield f"Your answer to {self._key(line.question.key)} is {mark.status}."
         if mark.understood and not _says_the_same(line.typed, mark):
             yield f"We read it as {mark.understood}."
         if mark.advice:
@@ -119,5 +129,7 @@ class PartFeedback:
 
 def _says_the_same(typed: str, mark: Mark) -> bool:
     """Return whether to show how a wrong answer was read would only repeat what was typed."""
-    own, understood = (re.sub(r"[\s,(){}\[\]]", "", x).casefold() for x in (typed, mark.understood))
+    own, understood = (
+        re.sub(r"[\s,;(){}\[\]]", "", x).casefold() for x in (typed, mark.understood)
+    )
     return mark.status is Status.WRONG and understood.endswith(own)

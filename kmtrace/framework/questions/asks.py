@@ -50,5 +50,8 @@ class Asks(Kind):
         name = name.removesuffix("s")
         if name not in self._topics:
             topics = listing((f'"{t}"' for t in self._topics.values()), last="or")
-            raise InputError(f"{quoted(text)} is no step of this kind. Each must be {topics}.")
+            raise InputError(
+                f"{quoted(text)} is no step of this kind. Each must be {topics}. "
+                'Put a stage such as "iteration 1" or "final" first to ask for just that one.'
+            )
         return AskedStep(stage, self._topics[name])

@@ -12,11 +12,13 @@ from kmtrace.words import count
 def _state_stop_rule(task: Task) -> Iterator[str]:
     """Yield the sentence of a question sheet that says when to stop."""
     limit = count(task["max_iter"], "M step")
+    is_e_step_asked = task.asks is None or any(x.topic == "responsibilities" for x in task.asks)
+    stop = f"Stop at the E step after {limit}" if is_e_step_asked else f"Stop after {limit}"
     if task["tol"] and task["max_iter"]:
         gain = f"the log-likelihood gains less than {numbers.given(task['tol'])}"
-        yield f"Stop at the E step after {limit}, or sooner if {gain}."
+        yield f"{stop}, or sooner if {gain}."
     else:
-        yield f"Stop at the E step after {limit}."
+        yield f"{stop}."
 
 
 MAX_ITER = Option("max_iter", Whole(0), "Stop after N M steps.", DEFAULT_MAX_ITER, _state_stop_rule)

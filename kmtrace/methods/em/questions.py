@@ -73,22 +73,29 @@ class EmWalk(ABC, Generic[MixtureType, LinesType]):
         for index, step in enumerate(self.story.trace):
             lines = self.lines_type(self.task, self.start.components, step.iteration)
             if isinstance(step, EmMStep):
-                weights = self._ask_weights(index, lines, shares)
+                weights = self._ask_weights(index, lines, shares, step.mixture.weights)
                 mixture = self.ask_components(index, lines, weights, shares, mixture)
             elif isinstance(step, EmEStep):
                 shares = self._ask_e_step(index, lines, mixture, step.mixture)
 
-    def _ask_weights(self, index: int, lines: Lines, shares: Versions[Floats]) -> Versions[Floats]:
-        """Ask for an M step's weights, unless they are held fixed."""
+    def _ask_weights(
+        self, index: int, lines: Lines, shares: Versions[Floats], right: Floats
+    ) -> Versions[Floats]:
+        """Ask for an M step's weights, unless they are held fixed. `right` has the key's.
+
+        Weights use none of the data, so any table of responsibilities, even a classmate's, has
+        weights that follow from it. Those that are not the key's show little by themselves.
+        """
         if "weights" in self.start.settings.fixed:
             return in_both_versions(self.start.mixture.weights)
+        is_keys = np.allclose(self.asker.right.weights(shares.best), right)
         return self.asker.numbers(
             lines.weights(),
             "weight",
             index,
             lambda rules, shares: rules.weights(shares),
             shares,
-            effort=fitting_effort(shares.best),
+            effort=fitting_effort(shares.best) if is_keys else Effort.LITTLE,
         )
 
     def _ask_e_step(

@@ -95,7 +95,9 @@ def _state_metric_and_centre(task: Task) -> Iterator[str]:
     yield f"Use {metric_in_words(conventions.metric)}."
     yield f"A centroid moves to {_CENTRES[conventions.centre]}."
     if not conventions.squares:
-        yield "The distortion adds up distances, not their squares."
+        is_asked = task.asks is None or any(x.topic == "distortion" for x in task.asks)
+        if is_asked or task["threshold"] is not None:
+            yield "The distortion adds up distances, not their squares."
         yield "A run that comes back to an earlier state ends there."
 
 

@@ -355,3 +355,10 @@ def test_practice_does_not_give_away_a_pick():
     practice = Practice(parse_exercise(text, "test"))
     assert practice.turn.question.key == "start c1"
     assert practice.situation()[0] == []
+
+
+def test_a_stored_sheet_with_working_earns_the_marks_of_its_stored_table(cli):
+    folder = STORED / "v3"
+    assert (
+        "11.5 of 11.5" in cli("check", folder / "working.toml", folder / "working.answers").stdout
+    )

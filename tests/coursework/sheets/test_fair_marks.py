@@ -24,6 +24,9 @@ ORDERS = {
     "pam": [{}, {"points": 7}],
     "score": [{}, {"k": 3}],
 }
+# A merge of so few points, or a bias to two places, is often right by chance. An average of
+# such marks needs more variants.
+OFTEN_GUESSED = ("hierarchy", "coins")
 pytestmark = pytest.mark.parametrize("kind", STUDENTS)
 
 
@@ -183,7 +186,7 @@ GUESSES |= {
 def test_each_way_to_guess_averages_under_a_tenth(kind):
     guesses = GUESSES[kind]
     draw = Random(2)
-    made = variants(kind, rounds=10 if kind == "hierarchy" else 1)  # a merge is often guessed
+    made = variants(kind, rounds=10 if kind in OFTEN_GUESSED else 1)
     table = [[score(part, s).share for s in guesses(keys, draw)] for keys, part in made]
     averages = [float(mean(column)) for column in zip(*table, strict=True)]
     print(kind, *(f"{average:.1%}" for average in averages))
@@ -192,8 +195,7 @@ def test_each_way_to_guess_averages_under_a_tenth(kind):
 
 def test_a_neighbours_sheet_earns_little(kind):
     """The neighbour has the same order, and another seed."""
-    # Trees on so few points often share a merge by chance, so their average needs more pairs.
-    made = variants(kind, rounds=20 if kind == "hierarchy" else 2)
+    made = variants(kind, rounds=20 if kind in OFTEN_GUESSED else 2)
     pairs = zip(made, made[len(ORDERS[kind]) :], strict=False)
     average = float(mean(score(part, sheet_of(keys)).share for (_, part), (keys, _) in pairs))
     print(kind, f"{average:.1%}")

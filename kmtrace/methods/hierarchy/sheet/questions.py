@@ -195,7 +195,7 @@ class LinkageWalk:
             pair, height = merged.pair, merged.height
             if pair is None or not merged.is_whole:
                 now = ", ".join(self.names.shown_braced(rows) for rows in table.members.values())
-                return wrong(pair, f"Name two of the clusters in full. They are now {now}.")
+                return wrong(pair, f"Merge two of the clusters that you have by now: {now}.")
             heights = [float(version.height(*pair)) for version in tables]
             if height and not read_numbers(height, heights[0]).fit(*heights):
                 raise InputError("Give the height on its own line.")
