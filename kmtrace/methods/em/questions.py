@@ -140,9 +140,10 @@ def fitting_effort(shares: Floats) -> Effort:
 def _share_efforts(table: Floats, weights: Floats) -> list[Effort]:
     """Return how much work each point's responsibilities show.
 
-    Those that are nearly 0 and 1, or are just the weights, show little: they can be guessed.
+    Those that are nearly 0 and 1, or nearly the weights, show little: they can be guessed. If the
+    components are all the same, they show none.
     """
-    if np.allclose(table, weights / weights.sum(), atol=1 - NEARLY_CERTAIN):
+    if np.allclose(table, weights / weights.sum()):
         return [Effort.NONE] * len(table)
     are_guessable = (
         x.max() > NEARLY_CERTAIN or np.allclose(x, weights, atol=1 - NEARLY_CERTAIN) for x in table
