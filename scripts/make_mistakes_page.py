@@ -57,7 +57,7 @@ INTRODUCTIONS = {
 `debug` looks for the mistakes of [k-means](#k-means), [linkage](#linkage) and [EM](#em) that have
 it in their last column. It names a few, such as a loop that ends at once or a tie that goes astray,
 by the signs that they leave on two inputs. A k-means distance that leaves out a coordinate
-(`column-left-out`) gets a note and no name, since that column may hold a class or an id.
+gets a note and no name, since that column may hold a class or an id.
 
 In all three methods `debug` also looks for this:""",
 }

@@ -23,7 +23,7 @@ from kmtrace.framework.catalogue import Catalogue, Mistake
 from kmtrace.math import Slip
 from kmtrace.methods.kmeans.conventions import USUAL
 from kmtrace.methods.kmeans.sheet.mistakes import KMEANS
-from kmtrace.programs.all_mistakes import ANY_NUMBER, ANY_PROGRAM, ONLY_NOTED, all_mistakes
+from kmtrace.programs.all_mistakes import ANY_NUMBER, ANY_PROGRAM, all_mistakes
 
 KNOWN = all_mistakes()
 
@@ -179,8 +179,9 @@ def test_check_names_the_mistake(example):
 class InCode(NamedTuple):
     method: str
     id: str
-    program: str  # a right one
-    changes: dict[str, str]  # that plant the bug: the new text for each old one
+    program: str
+    changes: dict[str, str]
+    options: tuple[str, ...] = ()
 
 
 DISTANCES = "np.sqrt(((X[:, None] - centroids) ** 2).sum(axis=2))"
@@ -223,6 +224,7 @@ IN_CODE = [
         {
             DISTANCES: "1 - X @ centroids.T / np.outer(norm(X, axis=1), norm(centroids, axis=1))",
             "import matplotlib": "from numpy.linalg import norm\nimport matplotlib",
+            "    return 1 -": "    # Euclidean\n    return 1 -",
         },
     ),
     InCode(
@@ -264,7 +266,7 @@ j = nearest(point, new)
         "kmeans",
         "median-for-mean",
         programs.KMEANS_FUNCTION,
-        {MEAN: "np.median(X[labels == j], axis=0)"},
+        {MEAN: "np.median(X[labels == j], axis=0)  # the mean"},
     ),
     InCode(
         "hierarchy",
@@ -279,6 +281,13 @@ j = nearest(point, new)
         },
     ),
     InCode(
+        "hierarchy",
+        "average-ignores-sizes",
+        programs.LINKAGE_TABLE,
+        {"len(names[a]), len(names[b])": "1, 1"},
+        ("--linkage", "average"),
+    ),
+    InCode(
         "gmm",
         "parameters-overwritten",
         EM_BY_COMPONENT,
@@ -291,26 +300,26 @@ j = nearest(point, new)
 def debug(cli, write):
     """Runs `debug` on a right program with some changes, and returns its JSON."""
 
-    def run(program, changes):
+    def run(program, changes, *options, status=1):
         for old, new in changes.items():
             program = programs.changed(program, old, new)
         arguments = [write(program, "mine.py"), "--python", sys.executable, "--format", "json"]
-        return json.loads(cli("debug", *arguments, status=1).stdout)
+        return json.loads(cli("debug", *arguments, *options, status=status).stdout)
 
     return run
 
 
 @pytest.mark.parametrize("example", IN_CODE, ids=lambda example: example.id)
 def test_debug_names_the_mistake(debug, example):
-    result = debug(example.program, example.changes)
+    result = debug(example.program, example.changes, *example.options)
     assert (result["algorithm"], result["verdict"]) == (example.method, "wrong")
     assert [example.id] in result["explanations"]
 
 
 def test_a_column_that_is_left_out_gets_a_note_and_no_name(debug):
-    result = debug(programs.KMEANS_FUNCTION, {"** 2).sum": "** 2)[:, :, :-1].sum"})
-    assert (result["verdict"], result["explanations"]) == ("undecided", [])
-    assert any("leaves out a column" in note for note in result["notes"])
+    result = debug(programs.KMEANS_FUNCTION, {"** 2).sum": "** 2)[:, :, :-1].sum"}, status=0)
+    assert result["explanations"] == []
+    assert any("leaves out the last column" in note for note in result["notes"])
 
 
 # Examples in other files
@@ -351,10 +360,10 @@ TABLES = [
         },
     ),
     ExampleTable(
-        "programs/debug/test_verdicts.py::test_a_planted_mistake_is_named_with_its_place",
+        "programs/debug/test_verdicts.py::test_a_planted_mistake_is_named_and_its_edit_works",
         "debug",
         id_column=0,
-        problem_column=3,
+        problem_column=2,
         methods={
             "kmeans": "KMEANS|LISTS",
             "hierarchy": "HAC|LINKAGE",
@@ -465,6 +474,6 @@ def test_the_list_has_every_mistake_in_the_source():
             elif isinstance(value, Mistake | Slip):
                 defined.append(value)
 
-    named = {(m.id, m.message, m.hint) for m in defined if m.id != ONLY_NOTED}
+    named = {(m.id, m.message, m.hint) for m in defined}
     assert named == {(m.id, m.message, m.hint) for m in KNOWN}
     assert literal_ids <= {mistake.id for mistake in KNOWN}

@@ -1,8 +1,9 @@
-"""`kmtrace debug`, which finds the first wrong step in a student's own Python code."""
+"""`kmtrace debug`, which finds the edit that fixes a student's own Python code."""
 
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from kmtrace.cli.confining import (
     folder_to_run_in,
     unmarked_until_judged,
 )
+from kmtrace.cli.destinations import check_destination
 from kmtrace.cli.options import table_option
 from kmtrace.cli.output import TUI, Output, document_text, output_options, write_text
 from kmtrace.cli.progress import ProgressBar
@@ -25,10 +27,12 @@ from kmtrace.cli.reading import reading_options, report
 from kmtrace.cli.replay import replay_trace
 from kmtrace.errors import InputError
 from kmtrace.framework.status import Status
+from kmtrace.overwriting import refuse_overwriting
 from kmtrace.programs.debug.finding import ENDINGS, program_in
+from kmtrace.programs.debug.methods import EXAMINERS, LINKAGES
 from kmtrace.programs.debug.report import verdict_document, verdict_json
+from kmtrace.programs.debug.reproducer import reproducer
 from kmtrace.programs.debug.runner import SECONDS, Python, find_python
-from kmtrace.programs.debug.search import EXAMINERS, variants
 from kmtrace.programs.debug.verdict import Verdict, Wishes, examine_file, not_examined
 from kmtrace.programs.sandbox.confinement import Confinement
 from kmtrace.render.json import json_text
@@ -41,7 +45,7 @@ from kmtrace.words import quoted
 @click.option(
     "--algorithm", type=click.Choice(list(EXAMINERS)), help="If the code does not show it."
 )
-@click.option("--linkage", type=click.Choice(variants()), help="The one that it should use.")
+@click.option("--linkage", type=click.Choice(LINKAGES), help="The one that it should use.")
 @table_option("--data", "TABLE", "Try it on your own table first.")
 @click.option(
     "-k", type=click.IntRange(2, 20), metavar="K", help="The number of clusters (default 3)."
@@ -54,8 +58,12 @@ from kmtrace.words import quoted
     type=click.FloatRange(0.05, 600),
     default=SECONDS,
     metavar="SECONDS",
-    help=f"Processor time for one run (default {SECONDS:g}).",
+    help=f"Processor time for one round (default {SECONDS:g}).",
 )
+@click.option(
+    "--reproducer", "script", metavar="FILE.py", help="Write a script that shows the fault."
+)
+@click.option("--reveal", is_flag=True, help="Show the edit in a class's feedback too.")
 @class_options("Judge each submission in this folder or zip, confined.")
 @UNCONFINED
 @output_options(TUI)
@@ -68,12 +76,14 @@ def command(
     k: int | None,
     python: str | None,
     timeout: float,
+    script: str | None,
+    reveal: bool,
     classwork: ClassOptions,
     unconfined: bool,
     output: Output,
     reading: ReadOptions,
 ) -> None:
-    """Find the first wrong step in your own Python code.
+    """Find the edit that fixes your own Python code.
 
     FILE is a .py or .ipynb with k-means, linkage or EM in it. NAME is the function or class that
     runs it, if kmtrace picks another. The exit status is 0 only if the verdict is right.
@@ -88,6 +98,10 @@ def command(
     file, entry = _file_and_entry(target or "")
     output.check(file, data)
     classwork.check(output.path, [file, data])
+    if script and classwork.each:
+        raise InputError("--reproducer is for one program. Leave out --each.")
+    refuse_overwriting([script, output.path], [file, data])
+    check_destination(script, "A reproducer", (".py",))
     with ExitStack() as stack:
         with unmarked_until_judged(classwork.gradescope):
             table = read_table(data, reading) if data else None
@@ -97,12 +111,13 @@ def command(
             confinement = confinement_for(classwork, unconfined, output.path)
             found = find_python(python, timeout, confinement)
             if classwork.each:
-                verdicts = _debug_each(file, entry, found, wishes, classwork, output)
+                verdicts = _debug_each(file, entry, found, wishes, classwork, output, reveal)
             else:
                 path = stack.enter_context(_program_at(file, classwork.gradescope, confinement))
-                verdicts = [_debug_one(path, entry, found, wishes, classwork.gradescope)]
+                verdicts = [_debug_one(path, entry, found, wishes, classwork.gradescope, reveal)]
         if not classwork.each:  # the report quotes the program, so any copy must still be there
-            _show_one(verdicts[0], output)
+            _show_one(verdicts[0], output, reveal or not classwork.gradescope)
+            _write_reproducer(verdicts[0], script)
     is_right = all(verdict.outcome is Status.RIGHT for verdict in verdicts)
     click.get_current_context().exit(0 if is_right else 1)
 
@@ -132,13 +147,13 @@ def _program_at(
 
 
 def _debug_one(
-    path: Path, entry: str, python: Python, wishes: Wishes, gradescope: str | None
+    path: Path, entry: str, python: Python, wishes: Wishes, gradescope: str | None, reveal: bool
 ) -> Verdict:
     """Judge one program and return its verdict. Write Gradescope's results if they are wanted."""
-    with ProgressBar("trying it"):
-        verdict = examine_file(path, entry, python, wishes)
+    with ProgressBar("trying it") as bar:
+        verdict = examine_file(path, entry, python, replace(wishes, on_progress=bar.show))
     if gradescope:
-        text = document_text(verdict_document(verdict), "text")
+        text = document_text(verdict_document(verdict, reveal), "text")
         score = SCORES[verdict.outcome]
         summary = f"The verdict is {verdict.outcome}. {verdict.reason}".strip()
         results = gradescope_results(score, summary, [gradescope_test(path.name, score, 1, text)])
@@ -146,17 +161,27 @@ def _debug_one(
     return verdict
 
 
-def _show_one(verdict: Verdict, output: Output) -> None:
+def _show_one(verdict: Verdict, output: Output, reveal: bool) -> None:
     """Write the report on one program, after replaying its wrong step if --tui was given."""
     output.show(
-        verdict_document(verdict), lambda: verdict_json(verdict), replay=lambda: _replay(verdict)
+        verdict_document(verdict, reveal),
+        lambda: verdict_json(verdict),
+        replay=lambda: _replay(verdict),
     )
+
+
+def _write_reproducer(verdict: Verdict, path: str | None) -> None:
+    """Write a script that shows the program's fault, if one is wanted, or say why there is none."""
+    if path and (script := reproducer(verdict)):
+        write_text(script, path)
+    elif path:
+        click.echo(f"There is no fault to show, so {quoted(path, 200)} was not written.", err=True)
 
 
 def _replay(verdict: Verdict) -> bool:
     """Open the TUI at the program's wrong step, if it has one, and always return False.
 
-    False makes the caller print the report afterwards, which has the faulty line of code.
+    False makes the caller print the report afterwards, which has the edit.
     """
     if (fault := verdict.fault) and fault.replay:
         trace, position = fault.replay()
@@ -172,7 +197,13 @@ def _share(verdict: Verdict) -> Fraction | None:
 
 
 def _debug_each(
-    file: str, entry: str, python: Python, wishes: Wishes, classwork: ClassOptions, output: Output
+    file: str,
+    entry: str,
+    python: Python,
+    wishes: Wishes,
+    classwork: ClassOptions,
+    output: Output,
+    reveal: bool,
 ) -> list[Verdict]:
     """Judge every submission of a class, write the summary, and return the verdicts."""
 
@@ -185,7 +216,7 @@ def _debug_each(
         not_run=not_examined,
         in_words=lambda verdict: f"is {verdict.outcome}",
         share=_share,
-        feedback=verdict_document,
+        feedback=lambda verdict: verdict_document(verdict, reveal),
         csv_text=verdicts_csv,
         summary=verdicts_document,
         json=verdicts_json,

@@ -24,16 +24,13 @@ from kmtrace.methods.kmeans.sheet.mistakes import KMEANS
 from kmtrace.methods.pam.sheet.mistakes import PAM
 from kmtrace.methods.score.sheet.mistakes import EXTERNAL_MISTAKES, INTERNAL_MISTAKES
 from kmtrace.programs.debug.crashes import SIZED_BY_DIMENSION
-from kmtrace.programs.debug.em import examining as em_code
+from kmtrace.programs.debug.em import faults as em_code
 from kmtrace.programs.debug.kmeans import mistakes as kmeans_code
 from kmtrace.programs.debug.linkage import mistakes as linkage_code
 
 # These stand in place of a method's name, for mistakes that several methods share.
 ANY_NUMBER = "any number"  # an answer to a derivative, a limit or a dice problem
 ANY_PROGRAM = "any program"
-
-# `debug` recognises this one but never names it, since the column may hold a class or an id.
-ONLY_NOTED = "column-left-out"
 
 
 @dataclass(frozen=True)
@@ -80,7 +77,7 @@ def _kmeans_mistakes() -> list[KnownMistake]:
     on_sheets = KMEANS.only(*rules_on_sheets, *repairs_on_sheets)
     in_output = KMEANS.under(USUAL).mistakes
     in_code = [
-        *(mistake for mistake in kmeans_code.IN_CODE.mistakes if mistake.id != ONLY_NOTED),
+        *kmeans_code.IN_CODE.mistakes,
         kmeans_code.THROWN_AWAY,
         kmeans_code.NEVER_ASSIGNED_AGAIN,
         kmeans_code.STOPS_AT_ONCE,

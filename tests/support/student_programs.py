@@ -265,3 +265,13 @@ def changed(text, *changes):
         assert old in text
         text = text.replace(old, new)
     return text
+
+
+def edited(text, fix):
+    """The program after the edits in the `fix` of debug's JSON."""
+    lines = text.split("\n")
+    for change in sorted(fix, key=lambda change: -change["line"]):
+        first, old = change["line"] - 1, change["old"].split("\n")
+        assert lines[first : first + len(old)] == old
+        lines[first : first + len(old)] = [change["new"]]
+    return "\n".join(lines)

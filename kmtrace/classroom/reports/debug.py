@@ -50,7 +50,7 @@ def verdicts_csv(verdicts: dict[str, Verdict]) -> str:
         ["submission", "verdict", "score", "out_of", "mistakes", "function", "line", "why"]
     ]
     for name, verdict in verdicts.items():
-        place = location(verdict, verdict.fault) if verdict.fault else {}
+        place = location(verdict) if verdict.fault else {}
         found = [
             SCORES[verdict.outcome],
             1,

@@ -1,6 +1,12 @@
-"""`kmtrace debug`: the first wrong step in a student's own Python code.
+"""`kmtrace debug`: the edit that fixes a student's own Python code, found by experiment.
 
-source ─> calls ─> runner ─> child ─> run ─> a method's examiner ─> inquiry ─> report
-          (the lines that     (the student's    (what was    (right, wrong    (the verdict, and
-           might call it)      own Python)       seen)        or unclear)      the smallest input)
+Start at verdict.py, which goes through these stages:
+
+    calling/     proposes ways to call the program, its author's own first
+    search.py    tries them, and finds the main loop
+    inquiry.py   cuts that loop short on many inputs; the method's Examiner checks each round
+    edits/       tries small edits, until one makes every check pass
+    report.py    says what was proved
+
+Every run goes through runner.py to child/, which works in the student's own Python.
 """

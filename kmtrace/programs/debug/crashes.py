@@ -1,14 +1,14 @@
 """A crash or a hang, which is the program's fault only if it cannot be ours or a convention's."""
 
+import ast
 import re
-from contextlib import suppress
 
 from kmtrace.framework.catalogue import Mistake
-from kmtrace.programs.debug.examiner import Fault, Judgement
-from kmtrace.programs.debug.routines import globals_declared
-from kmtrace.programs.debug.run import Failure, Run
-from kmtrace.programs.debug.source import UnreadableCodeError, has_exit, stored
-from kmtrace.programs.debug.subject import Subject
+from kmtrace.programs.debug.calling.roles import TABLES, role_of
+from kmtrace.programs.debug.fault import Fault
+from kmtrace.programs.debug.run import Failure, Pass, Place
+from kmtrace.programs.debug.subject import OURS, Subject
+from kmtrace.programs.debug.syntax import last_name, stored
 from kmtrace.programs.sandbox.process import UNPROVED
 
 SIZED_BY_DIMENSION = Mistake(
@@ -19,93 +19,92 @@ SIZED_BY_DIMENSION = Mistake(
     "That works only when the two numbers are equal. Check the shape of each array that you "
     "create.",
 )
+TOO_SLOW = ("OutOfTime", "timeout", *UNPROVED)  # the machine may be to blame for these
 
 _OF_SURROUNDINGS = re.compile(
     r"(ModuleNotFound|Import|FileNotFound|OS|Permission|EOF|URL|HTTP)Error|SystemExit"
     r"|AttributeError: (module|'(DataFrame|Series)' object)|.*\bNothing\b"
 )
-_OF_A_BUG = re.compile(r"(Index|Value|ZeroDivision|Runtime|UnboundLocal|Recursion)Error")
-_OF_INTEGERS = re.compile(r"Cannot cast ufunc|for dtype '?int")
-
-
-def is_hang(failure: Failure | None) -> bool:
-    return failure is not None and failure.kind in ("OutOfTime", "timeout")
+_OF_INTEGERS = re.compile(r"Cannot cast ufunc|for dtype '?int|[Ii]ntegers to negative")
+_OF_PICTURES = re.compile(r"\b(plt|ax|axes|sns|colou?rs?)\b")
 
 
 def described(failure: Failure) -> str:
+    """Return a sentence on how a run failed."""
     if failure.kind == "OutOfTime":
-        return "It was still running when the time was up."
+        return "One round took longer than --timeout allows."
+    if failure.kind == "OutOfSteps":
+        return "It does not end: it was still running after many times the usual number of steps."
     if failure.kind.islower():
         return failure.message
-    return (
-        f"It raises {failure.kind}"
-        + f": {failure.message}".removesuffix(": ").removesuffix(".")
-        + "."
-    )
+    message = f": {failure.message}".removesuffix(": ").removesuffix(".").replace(OURS, "")
+    return f"It raises {failure.kind}{message}."
 
 
-def crash_fault(
-    run: Run, judgement: Judgement, subject: Subject, works: bool
-) -> tuple[Fault | None, str]:
-    """A fault, or else perhaps a note. It `works` if it has soon ended rightly on another input."""
-    failure = run.failure
-    assert failure is not None
-    if failure.kind in UNPROVED:
-        return None, failure.message
-    if is_hang(failure):
-        return _hang(failure, judgement, subject, works)
-    fault = Fault(
-        "a crash", described(failure), place=failure.places[-1] if failure.places else None
-    )
-    if failure.kind in ("MemoryError", "memory") or _is_misspelt(failure, subject):
-        return fault, ""
-    if judgement.excuse:
-        return None, f"{fault.message.removesuffix('.')}, but only when {judgement.excuse}."
-    if _OF_INTEGERS.search(failure.message) and run.sample.trait != "plain":
-        return None, "It needs its data as floats: on integers, one of its steps is refused."
-    if _is_of_surroundings(failure, subject):
-        note = f"{fault.message} That may come from how it was run."
-        return None, note if judgement.is_right else ""
-    is_bug = _OF_A_BUG.fullmatch(failure.kind) and "with a sequence" not in failure.message
-    return fault if works or (is_bug and judgement.is_understood) else None, ""
+def crash_fault(failure: Failure, is_conclusive: bool = False) -> Fault:
+    """Return a failure as a fault at the line where it happened."""
+    step = "a hang" if failure.kind == "OutOfSteps" else "a crash"
+    place = failure.places[-1] if failure.places else None
+    return Fault(step, described(failure), is_conclusive=is_conclusive, place=place)
 
 
-def _hang(
-    failure: Failure, judgement: Judgement, subject: Subject, works: bool
-) -> tuple[Fault | None, str]:
-    """The places of a hang are those that it had not left for half of the time."""
-    for place in reversed(failure.places):
-        with suppress(UnreadableCodeError):
-            if (loop := subject.source_of(place.file).open_loop(place.line)) is None:
-                continue
-            if judgement.excuse and has_exit(loop):
-                return None, f"It may not end in time, but only when {judgement.excuse}."
-            message = "It never ends: it was still in this loop when the time was up."
-            return Fault("the loop", message, place=place._replace(line=loop.lineno)), ""
-    if works and not judgement.excuse:
-        message = "It ends at once on other inputs, but on this one it ran until the time was up."
-        return Fault("a hang", message, place=failure.places[-1] if failure.places else None), ""
-    return None, "It is slow, so only its first steps were judged." if judgement.is_right else ""
+def pardon(failure: Failure, subject: Subject, excuse: str) -> str:
+    """Return a note on why a failure is no fault of the program, or '' if it may be one.
+
+    `excuse` is what had happened in the run, such as an empty cluster.
+    """
+    said = described(failure)
+    if failure.kind in TOO_SLOW:
+        return said
+    if is_misspelt(failure, subject):
+        return ""
+    line = _line_at(failure.places[-1], subject) if failure.places else ""
+    if re.match(r"\s*(raise|assert)\b|.*:\s*raise\b", line):
+        return f"It refuses some inputs on purpose. {said}"
+    if excuse:
+        return f"{said.removesuffix('.')}, but only when {excuse}."
+    if _OF_INTEGERS.search(failure.message):
+        return "It needs its data as floats: on integers, one of its steps is refused."
+    is_ours = failure.kind == "NameError" or not (failure.places or failure.kind.islower())
+    if (
+        is_ours
+        or _OF_SURROUNDINGS.match(f"{failure.kind}: {failure.message}")
+        or _OF_PICTURES.search(line)
+    ):
+        return f"{said} That may come from how it was run."
+    return ""
 
 
-def _is_misspelt(failure: Failure, subject: Subject) -> bool:
-    """It reads a name that nothing in the file could have given a value."""
+def is_misspelt(failure: Failure, subject: Subject) -> bool:
+    """Return whether a function reads a name that nothing in the program could give a value."""
     missing = re.findall(r"name '(\w+)' is not defined", failure.message)
-    source = subject.source
-    if not (missing and failure.places) or source.skipped or "import *" in subject.text:
+    if not (missing and failure.places) or subject.source.skipped or "import *" in subject.text:
         return False
-    bound = set().union(*map(stored, source.statements), globals_declared(source.tree))
-    return missing[0] not in bound and failure.places[-1].function != "<module>"
+    source = subject.source_named(failure.places[-1].file)
+    nodes = (node for node in ast.walk(source.tree) if isinstance(node, ast.stmt))
+    bound = set().union(*map(stored, nodes))
+    bound |= {node.arg for node in ast.walk(source.tree) if isinstance(node, ast.arg)}
+    is_python_2 = missing[0] in ("reduce", "raw_input", "unicode", "long", "cmp")
+    is_data = role_of(missing[0]) in (*TABLES, "k")  # an exercise may have left that to be given
+    return missing[0] not in bound and not is_data and not is_python_2 and not subject.pickled
 
 
-def _is_of_surroundings(failure: Failure, subject: Subject) -> bool:
-    """It wants a file, a screen, another version of a library, or a global that was not loaded."""
-    if _OF_SURROUNDINGS.match(f"{failure.kind}: {failure.message}"):
-        return True
-    if failure.kind.islower():
-        return False
-    if not failure.places:
-        return True
-    place = failure.places[-1]
-    line = "".join(subject.source_of(place.file).lines[place.line - 1 : place.line])
-    return failure.kind == "NameError" or bool(re.search(r"\b(plt|ax|axes|sns|colou?rs?)\b", line))
+def endless_loop(one: Pass, subject: Subject) -> Fault | None:
+    """Return a fault if a `while` loop had to be cut, and nothing that it tests still changes."""
+    if one.size is not None or one.loop is None or len(one.last) < 2:
+        return None
+    before, after = one.last
+    changing = {name.rpartition(".")[2] for name in after if after[name] is not before.get(name)}
+    source, node, _ = subject.loops[one.loop]
+    code = [node, *subject.reach(node)]
+    tests = [x for part in code for x in ast.walk(part) if isinstance(x, ast.Compare)]
+    tests += [x.test for part in code for x in ast.walk(part) if hasattr(x, "test")]
+    compared = {last_name(x) for test in tests for x in ast.walk(test)}
+    if not isinstance(node, ast.While) or compared & (changing | {"time", "perf_counter", "next"}):
+        return None
+    message = "It never ends: it has converged, but nothing that it tests will change again."
+    return Fault("the loop", message, is_conclusive=True, place=Place(source.file, node.lineno))
+
+
+def _line_at(place: Place, subject: Subject) -> str:
+    return "".join(subject.source_named(place.file).lines[place.line - 1 : place.line])

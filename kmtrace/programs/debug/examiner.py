@@ -1,119 +1,153 @@
-"""What `debug` asks of a method: inputs to try, and a judgement of what a program did with one."""
+"""What `debug` asks of a method: inputs to try, and a check of each way to read a run."""
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from kmtrace.engine.frozen import Floats
-from kmtrace.engine.trace import Trace
-from kmtrace.explain.document import Table
-from kmtrace.framework.catalogue import Explanation
+from kmtrace.programs.debug.fault import Fault
+from kmtrace.programs.debug.run import UNREADABLE, Pass, Run, Where
+from kmtrace.programs.debug.samples import Sample
+from kmtrace.programs.debug.views import views
 
-if TYPE_CHECKING:
-    from kmtrace.programs.debug.run import Place, Run
-    from kmtrace.programs.debug.seen import Seen
+PLAUSIBLE, CERTAIN = 0.3, 0.9  # likenesses
 
-
-@dataclass(frozen=True, eq=False)
-class Sample:
-    """One input. Its n, k and d differ where they can, so that a value's shape tells what it is."""
-
-    points: Floats
-    k: int
-    trait: str = "plain"  # or integers, duplicates, ties, large; or own, for the student's table
-    seed: int = 0  # for the program's random numbers
-
-    def without(self, rows: Sequence[int]) -> Self:
-        return replace(self, points=np.delete(self.points, list(rows), axis=0))
+# Code that says any of this means to differ from the textbook, in ways that we do not follow.
+_OWN_VARIANT = re.compile(
+    r"minkowski|mahalanobis|haversine|canberra|jaccard|hamming|pearson|\bdtw|kernel|fuzzy|medoid"
+    r"|mini.?batch|hartigan|damp|relax|learning.?rate|momentum|trimmed|minimax|hausdorff|flexible"
+    r"|dirichlet prior|wishart|\bMAP\b(?!\()|variational|anneal|stochastic|hard.?em|shrink"
+    r"|pseudo.?count|sample.?weight|balanced|constrain",
+    re.IGNORECASE,
+)
 
 
-@dataclass(frozen=True)
-class Clues:
-    """What the code says of itself."""
+class Reading(NamedTuple):
+    """One way to understand a program: which values are the method's, and by which variant."""
 
-    text: str  # of the entry and all that it calls
-    whole_text: str  # of the file, after its name
-    may_loop: bool  # it has a test for stopping, or was given a number of iterations
-    has_start: bool  # it was given our start
-    variant: str = ""  # which it was told to run, or should: a linkage
-
-    @cached_property
-    def numbers(self) -> set[float]:
-        """Those that are written in the file."""
-        written = re.findall(
-            r"(?<![\w.])\d[\d_]*(?:\.\d*)?(?:[eE]\+?\d\d?)?(?![\w.])", self.whole_text
-        )
-        powers = re.findall(r"\b10 ?\*\* ?(\d\d?)\b", self.whole_text)
-        return {float(x.replace("_", "")) for x in written} | {10.0 ** int(x) for x in powers}
+    tier: int  # 0 if those values show each step in full; higher ones show less
+    leniency: int  # 0 for the textbook's variant
+    loop: int | None
+    view: Hashable  # see views.py
+    where: tuple[Where | None, ...]
+    variant: Hashable
 
 
 @dataclass(frozen=True)
-class Fault:
-    step: str  # such as "iteration 2, the update"
-    message: str
-    values: Table | None = None  # the program's beside the right ones
-    explanations: Sequence[Explanation] = ()
-    is_wrong_value: Callable[["Seen"], bool] | None = None  # for finding where it was stored
-    replay: Callable[[], tuple[Trace[Any], int]] | None = None  # the right run, and this step of it
-    is_early_end: bool = False  # which is no fault if another input shows that it can go on
-    place: "Place | None" = None
-    is_faint: bool = False  # a mistake could fit it by chance, so many inputs must be tried
+class Check:
+    """How one run fares under one reading."""
+
+    right_steps: int = 0
+    fault: Callable[[], Fault] | None = None  # describing it takes time, and is seldom needed
+    likeness: float = 0  # from 0 to 1: how much these values behave as the method's do
+    work: float = 0  # how much of the method they cover, which an edit must not lessen
+    excuse: str = ""  # what would make a crash no fault, such as an empty cluster
+    is_unfinished: bool = False  # more rounds would change the result
+
+    @property
+    def is_right(self) -> bool:
+        return bool(self.right_steps) and self.fault is None
+
+
+class Scope(NamedTuple):
+    """Which readings to check: `only` one, or else the textbook's, or with `is_broad` all."""
+
+    is_broad: bool = False
+    only: Reading | None = None
+
+    def has(self, where: tuple[Where | None, ...]) -> bool:
+        """Return whether the readings of these variables are wanted."""
+        return self.only is None or self.only.where == where
+
+
+class Remark(NamedTuple):
+    """What to tell the student of a reading under which their program is right."""
+
+    text: str
+    is_doubt: bool = False  # the code does not say that this is meant, so a person must decide
 
 
 @dataclass(frozen=True)
-class Judgement:
-    """With no fault and `is_right` false, nothing can be said."""
-
-    is_right: bool = False
-    fault: Fault | None = None
-    notes: tuple[str, ...] = ()
-    is_understood: bool = False  # at least one step was seen to be right
-    goes_on: bool = False  # it was seen to make several iterations
-    excuse: str = ""  # what would make a crash or a hang no fault, such as an empty cluster
-
-
-@dataclass
 class Examiner(ABC):
-    """One serves one way of calling one program, and may remember the conventions it has met."""
+    """Checks the runs of one program against one method."""
 
-    clues: Clues
+    text: str  # of the code that is run
+    whole_text: str  # of its files
+    variant: str = ""  # the linkage that it was told to use, or should
+    is_variant_demanded: bool = False  # the user has named it
+
     title: ClassVar[str]
     entry_words: ClassVar[str]  # a pattern for the name of what runs the method
     words: ClassVar[str]  # a pattern for what its code is likely to mention
     steps: ClassVar[tuple[tuple[str, str], ...]] = ()  # a pattern for each one's name, and its role
-    iterations: ClassVar[tuple[int, ...]] = (30,)  # to ask for
     variants: ClassVar[dict[str, str]] = {}  # by each word that a program may take for one
     starts: ClassVar[tuple[str, ...]] = ()  # the roles that `start` gives
     adapter: ClassVar[tuple[str, str]]  # what an adapter returns, and what that is in words
+    traits: ClassVar[tuple[str, ...]]  # of the samples that every program is tried on
+    rounds: ClassVar[int]  # of the main loop, that are judged
+    most_rounds: ClassVar[int]  # for which a `while` loop may run
+    small_sizes: ClassVar[tuple[int, ...]]  # numbers of points that can be worked by hand
+    usual_excuse: ClassVar[str] = ""  # what may be behind a crash that shows nothing else
+    last_sure_tier: ClassVar[int] = 0  # up to which a reading cannot mistake a right step
+    plain_votes: ClassVar[int] = 6  # how many plain inputs decide which variant it is
     most_rows: ClassVar[int] = 300  # of the student's own table
 
     @abstractmethod
-    def sample(self, k: int, d: int, trait: str, seed: int) -> Sample: ...
-
-    @abstractmethod
-    def traits(self) -> Iterator[str]:
-        """Of the samples that a right program is tried on, in order."""
-
-    def least_rows(self, sample: Sample) -> int:
-        """With fewer, one value could be taken for another."""
-        return max(sample.k, sample.points.shape[1]) + 2
+    def sample(self, k: int, d: int, trait: str, seed: int, n: int = 0) -> Sample:
+        """Return an input with this trait, of n points or else of the usual number."""
 
     def start(self, sample: Sample) -> dict[str, Floats]:
-        """By their roles, for a program that wants to be given one."""
+        """Return starting values by their roles, for a program that wants to be given them."""
         return {}
 
     @abstractmethod
-    def judge(self, run: "Run") -> Judgement: ...
+    def check_pass(
+        self, run: Run, one: Pass, points: Floats, scope: Scope
+    ) -> Iterator[tuple[Reading, Check]]:
+        """Yield a check for each reading of one pass. The readings' views are left empty."""
 
-    def conventions(self) -> list[str]:
-        """Notes on what all its right runs had in common."""
-        return []
+    @abstractmethod
+    def remark(self, reading: Reading, checks: list[Check]) -> Remark:
+        """Return what there is to say of the variant under which these checks were right."""
 
-    def explain_crash(self, sample: Sample) -> Sequence[Explanation]:
-        """Of a program that is right on plain samples."""
-        return ()
+    def checks_as_much(self, variant: Any, other: Any) -> bool:
+        """Return whether a variant leaves no more of a run unchecked than another does."""
+        return bool(variant.first_round <= other.first_round)
+
+    def checks(self, run: Run, scope: Scope) -> dict[Reading, Check]:
+        """Return how a run fares under each reading. Of a loop's passes, a wrong one counts."""
+        found: dict[Reading, Check] = {}
+        results = [] if run.failure else [Pass(None, [run.results, run.results])]
+        passes = [x for x in (*run.passes, *results) if not scope.only or scope.only.loop == x.loop]
+        with np.errstate(all="ignore"), suppress(*UNREADABLE):
+            for view, points in views(run):
+                for one in passes if not scope.only or scope.only.view == view else ():
+                    for reading, check in self.check_pass(run, one, points, scope):
+                        old = found.get(key := reading._replace(view=view))
+                        if not old or (not old.fault and (check.fault or not old.right_steps)):
+                            found[key] = check
+                if scope.only and scope.only.view == view:
+                    break
+                if any(x.is_right and not reading.tier for reading, x in found.items()):
+                    break
+        return found
+
+    @cached_property
+    def has_own_variant(self) -> bool:
+        """Whether the code says that it is a variant of the method which we do not follow."""
+        return bool(_OWN_VARIANT.search(self.text.replace("map(", "") + self.whole_text[:400]))
+
+    @cached_property
+    def numbers(self) -> set[float]:
+        """The numbers that are written in the program."""
+        written = re.findall(
+            r"(?<![\w.])(?:\d[\d_]*\.?|\.\d)\d*(?:[eE][+-]?\d\d?)?(?![\w.])", self.whole_text
+        )
+        powers = re.findall(r"\b10 ?\*\* ?\(?(-?\d\d?)\b", self.whole_text)
+        return {float(x.replace("_", "")) for x in written} | {10.0 ** int(x) for x in powers}

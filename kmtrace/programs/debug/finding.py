@@ -4,21 +4,22 @@ from contextlib import suppress
 from pathlib import Path
 
 from kmtrace.errors import InputError
-from kmtrace.programs.debug.search import likeliest_methods, method_score
-from kmtrace.programs.debug.subject import subject_in
+from kmtrace.programs.debug.methods import likeliest_methods, method_score
+from kmtrace.programs.debug.source import read_source
+from kmtrace.programs.debug.subject import Subject
 
 ENDINGS = (".py", ".ipynb")
 
 
 def program_in(folder: Path, wanted: str) -> Path:
-    """The file of that name or, failing that, the one that looks most like a clustering."""
+    """Return the file of that name or, failing that, the one that looks most like a clustering."""
     paths = sorted(path for path in folder.rglob("*") if path.suffix in ENDINGS and path.is_file())
     if not paths:
         raise InputError("It has no .py or .ipynb file.")
 
     def score(path: Path) -> float:
         with suppress(InputError):
-            subject = subject_in(path)
+            subject = Subject(path.name, read_source(path))
             return method_score(subject, likeliest_methods(subject)[0])
         return 0
 

@@ -1,169 +1,246 @@
-"""From a program to a verdict. It is accused only where two inputs show a fault."""
+"""Trying one call of a program on every kind of input, with its main loop cut short."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import product
+from typing import Any
 
 import numpy as np
 
 from kmtrace.engine.frozen import Floats
-from kmtrace.programs.debug.calls import Call
-from kmtrace.programs.debug.crashes import SIZED_BY_DIMENSION, crash_fault, is_hang
-from kmtrace.programs.debug.examiner import Examiner, Fault, Judgement, Sample
-from kmtrace.programs.debug.run import Place, Run
-from kmtrace.programs.debug.runner import UNREADABLE, Runner
+from kmtrace.programs.debug.calling.call import Splices
+from kmtrace.programs.debug.crashes import crash_fault, endless_loop, is_misspelt, pardon
+from kmtrace.programs.debug.examiner import Check, Reading, Scope
+from kmtrace.programs.debug.fault import Fault
+from kmtrace.programs.debug.readings import best_reading
+from kmtrace.programs.debug.run import LoopPlan, Place, Run
+from kmtrace.programs.debug.runner import Runner
+from kmtrace.programs.debug.samples import Sample
+from kmtrace.programs.debug.search import Trial
 
-MORE_INPUTS = 8  # that are tried, to confirm a fault that one input has shown
-SHRINKING = 1.0  # times the limit for a run, to spend on making an input smaller
-MOST_SLOW_RUNS = 3  # that reach the limit, before the rest of the inputs are left out
+MORE_INPUTS = 16  # that may be tried, to confirm a fault that few inputs have shown
+SMALL_SEEDS = 6  # that are tried at each size, in the search for a small input
+FEW_ROUNDS = 2  # a loop that always stops after just so many has a broken test
 
 
 @dataclass(frozen=True)
-class Attempt:
-    run: Run
-    judgement: Judgement
+class Probe:
+    """One run, and what it comes to. With no fault and `is_right` false, it says nothing."""
 
-    @property
-    def fault(self) -> Fault | None:
-        return self.judgement.fault
+    run: Run
+    check: Check
+    describe: Callable[[], Fault] | None = None
+    note: str = ""
 
     @property
     def is_right(self) -> bool:
-        return self.judgement.is_right and not self.fault
-
-
-@dataclass
-class Inquiry:
-    """Into one way of calling a program, with data of one form and width."""
-
-    runner: Runner
-    call: Call
-    examiner: Examiner
-    k: int
-    d: int
-    attempts: list[Attempt] = field(default_factory=list)
-
-    def attempt(self, sample: Sample, is_close: bool = False) -> Attempt:
-        run = self.runner.run(self.call, sample, self.examiner.start(sample), is_close)
-        try:
-            with np.errstate(all="ignore"):
-                judgement = self.examiner.judge(run)
-        except UNREADABLE as error:  # a program's values may be anything
-            judgement = Judgement(
-                notes=(f"The values of one run could not be followed: {error!r}.",)
-            )
-        if run.failure and not (judgement.fault and judgement.fault.explanations):
-            works = any(
-                one.is_right and one.run.is_whole and not one.run.failure for one in self.attempts
-            )
-            fault, note = crash_fault(run, judgement, self.runner.subject, works)
-            if fault and works:
-                fault = replace(fault, explanations=self.examiner.explain_crash(sample))
-            notes = (*judgement.notes, *filter(None, [note]))
-            judgement = replace(judgement, fault=judgement.fault or fault, notes=notes)
-        return Attempt(run, judgement)
-
-    def try_on(self, trait: str) -> Attempt:
-        sample = self.examiner.sample(self.k, self.d, trait, len(self.attempts))
-        self.attempts.append(found := self.attempt(sample))
-        return found
-
-    def try_own(self, points: Floats) -> None:
-        for seed in range(2):
-            self.attempts.insert(seed, self.attempt(Sample(points, self.k, "own", seed)))
-
-    def complete(self) -> None:
-        """Try every kind of input, and more of the kind that shows a fault."""
-        for trait in self.examiner.traits():
-            if self._is_settled():
-                break
-            self.try_on(trait)
-        for _ in range(MORE_INPUTS):
-            if len(self.faulty) not in (1, 2) or self._is_settled():
-                break
-            self.try_on(self.faulty[0].run.sample.trait.replace("own", "plain"))
-
-    def _is_settled(self) -> bool:
-        slow = sum(is_hang(one.run.failure) for one in self.attempts)
-        is_sure = any(
-            one.fault and not (one.fault.is_early_end or one.fault.is_faint) for one in self.faulty
-        )
-        return slow >= MOST_SLOW_RUNS or (
-            is_sure and len(self.faulty) > (2 if self._names() else 4)
-        )
+        return self.check.is_right and not self.describe
 
     @property
-    def faulty(self) -> list[Attempt]:
-        goes_on = any(one.judgement.goes_on for one in self.attempts)
-        return [x for x in self.attempts if x.fault and not (x.fault.is_early_end and goes_on)]
+    def stops_at_once(self) -> bool:
+        """Whether its main loop left by itself after very few rounds, with work still to do."""
+        is_short = any(not one.end and one.count <= FEW_ROUNDS for one in self.run.passes[:1])
+        return is_short and self.check.is_unfinished
 
-    def _names(self) -> list[tuple[str, ...]]:
-        """The explanations that most of the faulty inputs bear out, and at least two."""
-        inputs = {x.run.sample.points.tobytes(): x.fault for x in self.faulty if x.fault}
-        votes = Counter(name for fault in inputs.values() for name in _names_of(fault))
-        return [
-            name
-            for name, count in votes.items()
-            if count == max(2, *votes.values()) and count >= len(inputs) / 2
-        ]
+    @property
+    def trait(self) -> str:
+        return self.run.sample.trait
 
-    def accusation(self) -> Attempt | None:
-        """The clearest of the faults, with only those explanations that a second input confirms."""
-        if len({one.run.sample.points.tobytes() for one in self.faulty}) < 2:
-            return None
-        names = self._names()
-        if not (names or self.call.is_faithful):
-            return None
-        chosen = min(
-            self.faulty,
-            key=lambda one: (one.run.sample.trait != "own", not self._bears_out(one, names)),
+    @cached_property
+    def fault(self) -> Fault:
+        """The fault of a probe that has one."""
+        assert self.describe is not None
+        with np.errstate(all="ignore"):
+            return self.describe()
+
+    @property
+    def explanations(self) -> list[tuple[str, ...]]:
+        """The ids of the known mistakes that give its fault."""
+        return [tuple(mistake.id for mistake in found) for found in self.fault.explanations]
+
+
+class Inquiry:
+    """The runs of one call on many inputs, all judged by one reading."""
+
+    def __init__(self, runner: Runner, trial: Trial, own_points: Floats | None = None) -> None:
+        assert trial.reading is not None
+        self.runner, self.call, self.examiner = runner, trial.call, trial.examiner
+        self.k, self.d = trial.run.sample.k, trial.call.form.width
+        self.plan = self._plan_after(trial)
+        self._wants_start = self.call.gives("start")
+        own = [] if own_points is None else [Sample(own_points, self.k, "own", x) for x in (0, 1)]
+        usual = [self.sample(trait, seed) for seed, trait in enumerate(self.examiner.traits)]
+        runs = [self.run(sample) for sample in (*own, *usual)]
+        some = [run for run in runs if run.sample.trait == "plain"]
+        found = best_reading(self.examiner, some[: self.examiner.plain_votes], likely=trial.reading)
+        self.reading, standing = found or (trial.reading, None)
+        self.is_established = bool(standing and standing.is_right)  # it is mostly right on decimals
+        self.always_fails = sum(bool(run.failure) for run in some) > 0.7 * len(some)
+        self.stops_after: int | None = None  # rounds, if it always stops too soon
+        self.probes = [self.probe(run) for run in runs]
+        self._notice_early_stop()
+        self._confirm()
+        self._consider_other_variants()
+
+    @property
+    def faulty(self) -> list[Probe]:
+        """The probes that have a fault."""
+        return [probe for probe in self.probes if probe.describe]
+
+    @property
+    def is_right_on_decimals(self) -> bool:
+        """Whether the program has shown which variant it means, by being right on plain inputs."""
+        plain = [probe for probe in self.probes if probe.trait == "plain"]
+        return sum(x.is_right for x in plain) >= 2 and not any(x.describe for x in plain)
+
+    def sample(self, trait: str, seed: int, n: int = 0) -> Sample:
+        """Return an input of the size that suits this call."""
+        return self.examiner.sample(self.k, self.d, trait.replace("own", "plain"), seed, n)
+
+    def run(
+        self, sample: Sample, edits: Splices | None = None, wants_lines: bool = False, **plan: Any
+    ) -> Run:
+        """Run the program, or an edited copy, on a sample. `plan` changes the LoopPlan."""
+        start = self.examiner.start(sample) if self._wants_start else {}
+        more_steps: dict[str, Any] = (
+            {"most_steps": self.plan.most_steps * len(sample.points) ** 2}
+            if sample.trait == "own"
+            else {}
         )
-        if chosen.run.sample.trait != "own" and names != [(SIZED_BY_DIMENSION.id,)]:
-            chosen = self._smallest(chosen, names)
-        assert chosen.fault is not None
-        kept = [e for e in chosen.fault.explanations if tuple(m.id for m in e) in names]
-        fault = replace(
-            chosen.fault, explanations=kept, place=chosen.fault.place or self._stored_at(chosen)
+        own_plan = self.plan._replace(**plan | more_steps)
+        return self.runner.run(self.call, sample, start, own_plan, edits, wants_lines)
+
+    def probe(self, run: Run, reading: Reading | None = None) -> Probe:
+        """Judge one run by the inquiry's reading, or by another."""
+        reading = reading or self.reading
+        check = self.examiner.checks(run, Scope(only=reading)).get(reading, Check())
+        passes = [one for one in run.passes if one.loop == reading.loop]
+        if check.fault:
+            return Probe(run, check, check.fault)
+        if run.failure and not run.is_cut:
+            return self._crashed(run, check)
+        has_converged = check.is_right and not (check.excuse or check.is_unfinished)
+        if passes and has_converged and (endless := endless_loop(passes[0], self.runner.subject)):
+            return Probe(run, check, lambda: endless)
+        if (
+            passes
+            and not passes[0].end
+            and passes[0].count == self.stops_after
+            and check.is_unfinished
+        ):
+            return Probe(run, check, self._early_stop)
+        return Probe(run, check)
+
+    def explanations(self) -> list[tuple[str, ...]]:
+        """Return the known mistakes that most of the first faults bear out, and at least two."""
+        plain = [probe for probe in self.faulty if probe.trait == "plain"]
+        faulty = plain[:3] if len(plain) > 1 else self.faulty[:5]
+        votes = Counter(name for probe in faulty for name in probe.explanations)
+        least = max(2, len(faulty) / 2, *votes.values())
+        return [name for name, count in votes.items() if count >= least]
+
+    def clearest(self, names: list[tuple[str, ...]]) -> Probe:
+        """Return a probe that shows the fault with these explanations, as small as can be found."""
+        faulty = sorted(self.faulty, key=lambda probe: probe.trait not in ("own", "plain"))
+        found = next(
+            (x for x in faulty if x.trait == "own" or {*names} <= {*x.explanations}), faulty[0]
         )
-        return replace(chosen, judgement=replace(chosen.judgement, fault=fault))
-
-    def _bears_out(self, attempt: Attempt, names: list[tuple[str, ...]]) -> bool:
-        return bool(attempt.fault) and set(names) <= set(_names_of(attempt.fault))
-
-    def _smallest(self, found: Attempt, names: list[tuple[str, ...]]) -> Attempt:
-        """Leave out rows for as long as the same fault shows."""
-        deadline = self.runner.seconds_used() + SHRINKING * self.runner.python.seconds
-        least, is_crash = self.examiner.least_rows(found.run.sample), bool(found.run.failure)
-        candidates = _smaller(found.run.sample, least)
-        while self.runner.seconds_used() < deadline and not is_hang(found.run.failure):
-            if (sample := next(candidates, None)) is None:
-                break
-            tried = self.attempt(sample)
-            is_alike = (
-                tried.fault and found.fault and tried.fault.is_early_end == found.fault.is_early_end
-            )
-            if is_alike and self._bears_out(tried, names) and bool(tried.run.failure) == is_crash:
-                found, candidates = tried, _smaller(sample, least)
+        for probe in self._small_probes(found.trait) if found.trait != "own" else ():
+            if probe.describe and bool(probe.run.failure) == bool(found.run.failure):
+                is_alike = probe.fault.step.split()[0] == found.fault.step.split()[0]
+                if is_alike and {*names} <= {*probe.explanations}:
+                    return probe
         return found
 
-    def _stored_at(self, found: Attempt) -> Place | None:
-        """Run it again, missing no value, and see which line first holds the wrong one."""
-        test = found.fault and found.fault.is_wrong_value
-        if not test:
+    def loop_place(self) -> Place | None:
+        """Return where the main loop is, if it is in the student's code."""
+        if self.plan.loop is None or self.plan.loop < 0:
             return None
-        sample = found.run.sample
-        again = self.runner.run(self.call, sample, self.examiner.start(sample), is_close=True)
-        sighting = again.first_sighting(test) or found.run.first_sighting(test)
-        return sighting and sighting.place
+        source, node, _ = self.runner.subject.loops[self.plan.loop]
+        return Place(source.file, node.lineno)
 
+    def _plan_after(self, trial: Trial) -> LoopPlan:
+        """Return the plan for all further runs, now that the trial has shown the main loop."""
+        examiner, loop = self.examiner, trial.reading and trial.reading.loop
+        is_while = any(one.loop == loop and one.size is None for one in trial.run.passes)
+        cut = examiner.most_rounds if is_while else examiner.rounds
+        most_steps = 20_000 + 10 * min(trial.run.steps, 10_000)
+        return LoopPlan(loop, min(examiner.rounds, 100), cut, most_steps)
 
-def _names_of(fault: Fault | None) -> list[tuple[str, ...]]:
-    return [tuple(m.id for m in found) for found in fault.explanations] if fault else []
+    def _crashed(self, run: Run, check: Check) -> Probe:
+        """Return the probe of a run that failed, though no step of it was seen to be wrong."""
+        assert run.failure is not None
+        subject, loop = self.runner.subject, self.loop_place()
+        excuse = check.excuse or self.examiner.usual_excuse * (
+            not check.is_right or self.reading.tier > 0
+        )
+        if note := pardon(run.failure, subject, excuse):
+            return Probe(run, check, note=note)
+        if self.always_fails and loop and self.plan.loop is not None:
+            last = subject.loops[self.plan.loop].node.end_lineno or 0
+            if not any(
+                x.file == loop.file and loop.line <= x.line <= last for x in run.failure.places
+            ):
+                fault = crash_fault(run.failure)
+                return Probe(
+                    run, check, note=f"After the clustering, which alone is judged: {fault.message}"
+                )
+        return Probe(
+            run, check, partial(crash_fault, run.failure, is_misspelt(run.failure, subject))
+        )
 
+    def _notice_early_stop(self) -> None:
+        """Find out whether the loop always stops at once, and if so judge the probes again."""
+        whole = [x for x in self.probes if not x.run.failure and x.check.is_right]
+        passes = [one for x in whole for one in x.run.passes[:1]]
+        counts = {-1 if one.end else one.count for one in passes}
+        if (
+            len(counts) == 1
+            and 0 <= min(counts) <= FEW_ROUNDS
+            and sum(x.check.is_unfinished for x in whole) > 2
+        ):
+            self.stops_after = min(counts)
+            self.probes = [self.probe(probe.run) for probe in self.probes]
 
-def _smaller(sample: Sample, least: int) -> Iterator[Sample]:
-    """Without a half of the rows, then a quarter, and at last one."""
-    n = len(sample.points)
-    for size in dict.fromkeys(max(1, min(n // parts, n - least)) for parts in (2, 4, n)):
-        for first in range(0, n - size + 1, size) if n - size >= least else ():
-            yield sample.without(range(first, first + size))
+    def _early_stop(self) -> Fault:
+        message = "It stops at once on every input, though more rounds would change the result."
+        return Fault("the test for stopping", message, is_conclusive=self.stops_after == 0)
+
+    def _confirm(self) -> None:
+        """Try more inputs of the kind that shows a fault, or that has shown nothing yet."""
+        for seed in range(100, 100 + MORE_INPUTS):
+            silent = [
+                x
+                for x in ("plain", "integers")
+                if sum(p.is_right for p in self.probes if p.trait == x) < 2
+            ]
+            if len(self.faulty) > 2 or not (self.faulty or silent):
+                return
+            trait = self.faulty[0].trait if self.faulty else silent[0]
+            self.probes.append(self.probe(self.run(self.sample(trait, seed))))
+
+    def _consider_other_variants(self) -> None:
+        """Switch to a lawful variant under which no probe has a fault, if there is one.
+
+        A program with another distance can agree with the textbook on every plain input by chance.
+        """
+        wrong_steps = [probe for probe in self.probes if probe.check.fault]
+        checks = (
+            self.examiner.checks(wrong_steps[0].run, Scope(is_broad=True)) if wrong_steps else {}
+        )
+        for other in (reading for reading, check in checks.items() if check.is_right):
+            is_alike = other._replace(leniency=0, variant="") == self.reading._replace(
+                leniency=0, variant=""
+            )
+            if is_alike and self.examiner.checks_as_much(other.variant, self.reading.variant):
+                probes = [self.probe(probe.run, other) for probe in self.probes]
+                if not any(probe.check.fault for probe in probes):
+                    self.reading, self.probes, self.is_established = other, probes, True
+                    return
+
+    def _small_probes(self, trait: str) -> Iterator[Probe]:
+        for n, seed in product(self.examiner.small_sizes, range(SMALL_SEEDS)):
+            if n > max(self.k, self.d) + 1:
+                yield self.probe(self.run(self.sample(trait, seed, n)))

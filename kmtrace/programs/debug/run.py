@@ -1,110 +1,86 @@
-"""What one run of a program showed: its results, its values along the way, and how it ended."""
+"""What one run of a program showed: its variables after each round, its results, and its end."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
 
-import numpy as np
+from kmtrace.engine.trace import Json
+from kmtrace.programs.debug.samples import Sample
+from kmtrace.programs.debug.seen import Seen
 
-from kmtrace.engine.frozen import Floats
-from kmtrace.programs.debug.examiner import Sample
-from kmtrace.programs.debug.seen import Path, Seen
+# What reading a program's values may raise, since they can be anything.
+UNREADABLE = ValueError, TypeError, LookupError, ArithmeticError, RecursionError
 
-Value = TypeVar("Value", bound=np.ndarray)
+Value = TypeVar("Value")
+Snapshot = Mapping[str, Seen]  # a program's variables at one moment, by name
+Where = tuple[str, Hashable]  # a variable, and a part of its value
 
 
 class Place(NamedTuple):
+    """A line of one of the student's files."""
+
     file: str
-    function: str
     line: int
 
 
-class Sighting(NamedTuple):
-    time: int  # in lines that had run
-    place: Place
-    name: str
-    value: Seen
-
-
 class Failure(NamedTuple):
-    kind: str  # an exception's class, OutOfTime, or the limit that the process passed
+    """Why a run ended before its program did."""
+
+    kind: str  # an exception's class, or the limit that the process passed
     message: str
     places: tuple[Place, ...] = ()  # in the student's code, the innermost last
 
 
+class LoopPlan(NamedTuple):
+    """Which loops a run records, and where it cuts them. ../child/loops.py carries this out."""
+
+    loop: int | None  # the main loop's index
+    kept: int  # its rounds are recorded up to this one
+    cut: int  # it is left after this many rounds
+    most_steps: int  # of all loops together
+    passes: int = 3  # the run ends if it is entered more often, as by restarts
+    is_survey: bool = False  # the main loop is not known, so every loop is treated as it
+    points: int = -1  # but for those with this many items
+
+
+@dataclass(frozen=True)
+class Pass:
+    """One use of a loop. rounds[t] is what the program would hold if it were cut after t rounds."""
+
+    loop: int | None  # None stands for the run's results, as the two ends of a round
+    rounds: list[Snapshot]
+    count: int = 1  # how many rounds it finished
+    end: str = "counted"  # its items ran out; or "cut" by us; or "" if it left by itself
+    size: int | None = -1  # its number of items, or None for a `while`
+    depth: int = 0  # how many loops it is within
+    last: list[Snapshot] = field(default_factory=list)  # the two before a late cut
+
+    def tracks(
+        self, read: Callable[[Seen], Mapping[Any, Value]]
+    ) -> dict[Where, list[Value | None]]:
+        """Return the values that `read` finds in each variable, round by round, or else None."""
+        tracks: dict[Where, list[Value | None]] = {}
+        readings: dict[Seen, Mapping[Hashable, Value]] = {}
+        for index, snapshot in enumerate(self.rounds):
+            for name, value in snapshot.items():
+                if value not in readings:
+                    readings[value] = read(value)
+                for part, found in readings[value].items():
+                    tracks.setdefault((name, part), [None] * len(self.rounds))[index] = found
+        return tracks
+
+
 @dataclass(frozen=True)
 class Run:
+    """One run of a program on one sample."""
+
     sample: Sample
-    results: list[Seen]
-    sightings: list[Sighting]
     failure: Failure | None = None
-    lines: int = 0  # that were watched
-    is_whole: bool = False  # it was watched to its end
-
-    @cached_property
-    def values(self) -> list[Seen]:
-        """Each once, in the order in which they came, and then the results."""
-        return [*dict.fromkeys(sighting.value for sighting in self.sightings), *self.results]
-
-    def tracks(self, read: Callable[[Seen], Mapping[Path, Value]]) -> list[list[Value]]:
-        """For each variable at each line, the values of one kind that it held in turn."""
-        readings = {value: read(value) for value in self.values}
-        tracks: dict[object, list[Value]] = {}
-        for _, place, name, value in self.sightings:
-            for path, found in readings[value].items():
-                track = tracks.setdefault((place, name, path), [])
-                if not (track and np.array_equal(track[-1], found)):
-                    track.append(found)
-        return list(
-            {b"|".join(x.tobytes() for x in track): track for track in tracks.values()}.values()
-        )
-
-    def first_sighting(self, test: Callable[[Seen], bool]) -> Sighting | None:
-        passing = {value for value in self.values if test(value)}
-        return next((sighting for sighting in self.sightings if sighting.value in passing), None)
-
-    def versions(self) -> Iterator[tuple[Floats, str]]:
-        """The points as they were given, and as the program shuffled, cut or rescaled them.
-
-        Each comes with a note on what was done.
-        """
-        given = self.sample.points
-        yield given, ""
-        arrays = (array for value in self.values for array in value.arrays.values())
-        tables = (a.reshape(len(a), -1) for a in arrays if a.ndim <= 2 and len(a) == len(given))
-        for table in distinct(t for t in tables if t.shape[1] <= given.shape[1]):
-            if np.isfinite(table).all() and (note := _change(given, table)):
-                yield table, note
-
-
-def distinct(arrays: Iterable[Value]) -> list[Value]:
-    return list({(array.shape, array.tobytes()): array for array in arrays}.values())
-
-
-def _change(given: Floats, table: Floats) -> str:
-    """How a table comes from the given points, if it does."""
-    width = table.shape[1]
-    if width < given.shape[1]:
-        for columns, which in ((given[:, :width], "last"), (given[:, -width:], "first")):
-            if width == given.shape[1] - 1 > 1 and (
-                np.allclose(columns, table) or _change(columns, table)
-            ):
-                return f"It leaves out the {which} column."
-        return ""
-    if (
-        np.allclose(table, given)
-        or not np.ptp(table, axis=0).all()
-        or not np.ptp(given, axis=0).all()
-    ):
-        return ""
-    if np.allclose(np.sort(table, axis=0), np.sort(given, axis=0)):
-        return "It puts the points in another order."
-    scores = [(x - x.mean(axis=0)) / x.std(axis=0) for x in (given, table)]
-    lengths = np.linalg.norm(given, axis=1, keepdims=True)
-    is_shifted = np.allclose(table - table[0], given - given[0])  # as every x − centroid is
-    if is_shifted and not np.allclose(table.mean(axis=0), 0):
-        return ""
-    if np.allclose(scores[0], scores[1], atol=1e-4) or np.allclose(table * lengths, given):
-        return "It rescales the data first."
-    return ""
+    passes: list[Pass] = field(default_factory=list)
+    results: Snapshot = field(default_factory=dict)  # the module's variables at the end
+    steps: int = 0  # rounds of all its loops together
+    is_cut: bool = False
+    lines: frozenset[Place] = frozenset()  # that ran, if they were asked for
+    passed_over: dict[int, Failure] = field(default_factory=dict)  # by the statement's index
+    calls: int = 0  # of Python functions, counted along with `lines`
+    form: Json | None = None  # of the table in `result`

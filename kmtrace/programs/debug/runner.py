@@ -4,29 +4,39 @@ import json
 import os
 import re
 import shutil
-import time
+import sys
+from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, Self
 
+from kmtrace.engine.frozen import Floats
+from kmtrace.engine.trace import Json
 from kmtrace.errors import InputError
-from kmtrace.programs.debug.calls import OURS, Call
-from kmtrace.programs.debug.examiner import Sample
-from kmtrace.programs.debug.run import Failure, Place, Run, Sighting
-from kmtrace.programs.debug.seen import Seen
-from kmtrace.programs.debug.subject import Subject
+from kmtrace.files import real_path
+from kmtrace.programs.debug.calling.call import Call, Splices, Statement
+from kmtrace.programs.debug.calling.forms import SAVED
+from kmtrace.programs.debug.calling.slicing import Slicer
+from kmtrace.programs.debug.live import LIVE_FILE
+from kmtrace.programs.debug.run import UNREADABLE, Failure, LoopPlan, Pass, Place, Run
+from kmtrace.programs.debug.samples import Sample
+from kmtrace.programs.debug.seen import snapshot_of
+from kmtrace.programs.debug.source import Source, Splice
+from kmtrace.programs.debug.subject import OURS, Subject
+from kmtrace.programs.debug.syntax import stored
 from kmtrace.programs.sandbox.confinement import Confinement
 from kmtrace.programs.sandbox.process import Running, run_program, started
 from kmtrace.words import quoted
 
-SECONDS = 2.0  # of processor time, for one run
+SECONDS = 2.0  # of processor time, for one round of the main loop
 LOADING_SECONDS = 60.0
 MOST_REPLY = 50_000_000  # bytes
-UNREADABLE = ValueError, TypeError, LookupError, ArithmeticError, RecursionError
 PACKAGE = "kmtrace_child"
 VARIABLES = {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONHASHSEED": "0", "MPLBACKEND": "Agg"}
+VARIABLES |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 _WHERE = """
 import os, sys
 assert sys.version_info >= (3, 8)
@@ -36,7 +46,7 @@ sys.stdout.buffer.write(os.fsencode("\\n".join([sys.executable, sys.prefix, sys.
 
 @dataclass(frozen=True)
 class Python:
-    """The student's own, with its limits."""
+    """The Python that has the student's libraries, with the limits on what it runs."""
 
     path: str
     seconds: float = SECONDS
@@ -44,7 +54,7 @@ class Python:
 
 
 def find_python(wanted: str | None, seconds: float, confinement: Confinement | None) -> Python:
-    """A folder may be a virtual environment. A confined Python may read its own installation."""
+    """Return the Python that the user wants, which may be a virtual environment's folder."""
     names = (
         [wanted, f"{wanted}/bin/python", f"{wanted}/Scripts/python"]
         if wanted
@@ -63,108 +73,158 @@ def find_python(wanted: str | None, seconds: float, confinement: Confinement | N
 
 @dataclass
 class Runner:
+    """A context manager that runs one program again and again, in one child process."""
+
     subject: Subject
     python: Python
+    missing: list[str] = field(default_factory=list)  # packages that the program failed to import
+    absent: list[str] = field(default_factory=list)  # others, which got stand-ins
+    dropped: list[str] = field(default_factory=list)  # old names of NumPy's that were put back
     _stack: ExitStack = field(default_factory=ExitStack)
     _child: Running | None = None
-    loading: dict[str, Any] = field(default_factory=dict)  # what the child said of it
-    missing: list[str] = field(default_factory=list)  # packages that it failed to import
-    _child_seconds: float = 0.0
 
-    def __enter__(self) -> "Runner":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
         self._stack.close()
 
-    def seconds_used(self) -> float:
-        """Return a reading of the processor time of the program and of our judging, together."""
-        return self._child_seconds + time.thread_time()
-
-    def load(self) -> Failure | None:
-        """Start a child, unless one is running."""
+    def start(self) -> Failure | None:
+        """Start a child process, unless one is running. Return why that failed, if it did."""
         if self._child:
             return None
         self._stack.close()
-        scratch = Path(
-            self._stack.enter_context(
-                TemporaryDirectory(prefix="kmtrace-", ignore_cleanup_errors=True)
-            )
-        )
+        temporary = TemporaryDirectory(prefix="kmtrace-", ignore_cleanup_errors=True)
+        scratch = Path(self._stack.enter_context(temporary))
         shutil.copytree(Path(__file__).with_name("child"), scratch / PACKAGE)
-        subject, confinement = self.subject, self.python.confinement
-        confinement = confinement and confinement.reading([Path(subject.folder)])
+        text, file = self.subject.text, self.subject.source.file
+        folders = list(map(real_path, sys.path)) if file == LIVE_FILE else [Path(file).parent]
+        confinement = self.python.confinement and self.python.confinement.reading(folders)
         command = [self.python.path, "-m", PACKAGE]
         self._child = self._stack.enter_context(
             started(command, scratch, confinement, VARIABLES, MOST_REPLY, is_asked=True)
         )
-        reply = self._ask(subject.request(), LOADING_SECONDS)
-        if isinstance(reply, Failure):
+        request = {
+            "files": [source.file for source in self.subject.sources],
+            "path": list(map(str, folders)),
+            "pickled": self.subject.pickled.hex(),
+            "libraries": sorted({*re.findall(r"\b(pandas|scipy)\b", text)})
+            + ["numpy.matlib"] * (".matlib" in text)
+            + [f"scipy.{x}" for x in re.findall(r"\b(?:scipy|sp)\.(stats|spatial)\.\w+[.(]", text)],
+            "numpy_names": re.findall(r"(?:\bnp\.|\bnumpy\.|(?=\bmat\())(\w+)", text),
+        }
+        if isinstance(reply := self._ask(request, LOADING_SECONDS), Failure):
             return reply
-        self.loading = reply
-        for error in reply.get("failures", []):
-            self._note_missing(failure_from(error))
+        self.dropped = reply.get("dropped", [])
         return None
 
-    def _note_missing(self, failure: Failure | None) -> None:
-        """Keep the name of a package that the program, and not our call of it, could not import."""
-        if failure and failure.kind == "ModuleNotFoundError" and failure.places:
-            self.missing += re.findall(r"No module named '(\w+)'", failure.message)
-
-    def run(self, call: Call, sample: Sample, start: dict[str, Any], is_close: bool = False) -> Run:
-        """If `is_close`, every value is kept, and not only the first few at each line."""
+    def run(
+        self,
+        call: Call,
+        sample: Sample,
+        start: Mapping[str, Floats],
+        plan: LoopPlan,
+        edits: Splices | None = None,
+        wants_lines: bool = False,
+    ) -> Run:
+        """Run a call on a sample, with these edits to a copy of the program."""
+        splices = {x: [*hooks, *(edits or {}).get(x, ())] for x, hooks in self._hooks.items()}
+        modules = [*self._siblings, (self.subject.source, call.statements)]
+        seconds = self.python.seconds * (1 + len(sample.points) // 50)
         request = {
-            "setup": call.setup(sample, start),
+            "modules": [self._module(source, own, splices) for source, own in modules],
+            "setup": SAVED + call.form.setup(sample, start),
             "prefix": OURS,
-            "steps": [(step.text, step.line, step.is_needed) for step in call.steps],
-            "results": call.results,
-            "modules": self.subject.modules,
+            "answer": call.answer,
             "seed": sample.seed,
-            "seconds": (seconds := self.python.seconds * (1 + len(sample.points) // 50)),
-            "watch": seconds / (2 if is_close else 4),
-            "most_values": 200 if is_close else 12,
+            "seconds": seconds,
+            "plan": plan._asdict(),
+            "wants_lines": wants_lines,
             "most_numbers": 2000 + 20 * sample.points.size,
         }
         try:
-            reply = self.load() or self._ask(request, 2 * seconds + 5)
-            run = Run(sample, [], [], reply) if isinstance(reply, Failure) else _run(sample, reply)
+            reply = self.start() or self._ask(request, LOADING_SECONDS + 50 * seconds)
+            if isinstance(reply, Failure):
+                return Run(sample, reply)
+            run, self.absent = _run_from(reply, sample, plan), list(map(str, reply["absent"]))
         except UNREADABLE:  # the program has written over the reply
-            return Run(sample, [], [], Failure("crash", "It ended without a result."))
-        self._note_missing(run.failure)
+            return Run(sample, Failure("crash", "It ended without a result."))
+        for failure in filter(None, [run.failure, *run.passed_over.values()]):
+            if failure.kind == "ModuleNotFoundError" and (
+                failure.places or "numpy" in self.subject.text
+            ):
+                self.missing += re.findall(r"No module named '(\w+)'", failure.message)
         return run
 
-    def _ask(self, request: dict[str, Any], seconds: float) -> Any:
+    @cached_property
+    def _hooks(self) -> dict[Source, list[Splice]]:
+        """The changes that put our hooks into the loops of each file."""
+        hooks: dict[Source, list[Splice]] = {source: [] for source in self.subject.sources}
+        for loop in self.subject.loops:
+            hooks[loop.source] += loop.hook
+        return hooks
+
+    @cached_property
+    def _siblings(self) -> list[tuple[Source, tuple[Statement, ...]]]:
+        """Each module beside the program, with its definitions and what they need."""
+        found = []
+        for source in self.subject.siblings:
+            slicer = Slicer(self.subject, source.statements)
+            names = {x for statement in source.statements for x in stored(statement)}
+            names -= {name for name in slicer.variables if not name.isupper()}
+            needed = names.union(
+                *(slicer.reads(s) for s in source.statements if hasattr(s, "name"))
+            )
+            found.append((source, tuple(Statement("", source, s) for s in slicer.slice(needed)[0])))
+        return found
+
+    def _module(self, source: Source, statements: tuple[Statement, ...], splices: Splices) -> Json:
+        """Return one module of a request: the names that it is imported by, and its code."""
+        stem = Path(source.file).stem
+        names = ["program.main"] if source is self.subject.source else [stem, f"program.{stem}"]
+        pieces = [statement.piece(splices) for statement in statements]
+        return {"names": names, "file": source.file, "pieces": pieces}
+
+    def _ask(self, request: Json, seconds: float) -> Any:
+        """Send the child a request, and return its reply or a Failure."""
         assert self._child is not None
         answer = self._child.ask(json.dumps(request).encode(), seconds)
-        self._child_seconds += answer.seconds
         if answer.fault:
             self._child = None
             self._stack.close()  # which obeys a signal, if that is why it was stopped
-            return Failure(
-                answer.fault, " ".join([answer.message, *answer.errors.splitlines()[-1:]])
-            )
+            last_words = answer.errors.splitlines()[-1:]
+            return Failure(answer.fault, " ".join([answer.message, *last_words]))
         try:
             return dict(json.loads(answer.output))
         except UNREADABLE:
             return Failure("crash", "It ended without a result.")
 
 
-def _run(sample: Sample, reply: dict[str, Any]) -> Run:
-    values = [Seen(json.loads(text)) for text in reply["values"]]
-    sightings = [
-        Sighting(int(time), _place(*place), str(name), values[index])
-        for time, *place, name, index in reply["events"]
-    ]
-    failure = failure_from(reply["error"]) if reply["error"] else None
-    results = [] if failure else [Seen(x) for x in reply["results"] if x is not None]
-    return Run(sample, results, sightings, failure, int(reply["lines"]), bool(reply["is_whole"]))
+def _run_from(reply: Json, sample: Sample, plan: LoopPlan) -> Run:
+    """Return the run that the child's reply describes."""
 
+    def snapshot(indices: Json) -> Any:
+        return snapshot_of({name: reply["values"][index] for name, index in indices.items()})
 
-def _place(file: str, function: str, line: int) -> Place:
-    return Place(str(file), str(function), int(line))
-
-
-def failure_from(error: dict[str, Any]) -> Failure:
-    return Failure(
-        str(error["kind"]), str(error["message"]), tuple(_place(*x) for x in error["places"])
+    passes = []
+    for one in filter(lambda one: one["rounds"], reply["passes"]):
+        rounds = list(map(snapshot, one["rounds"]))
+        last = rounds[-2:] if one["end"] == "cut" else []
+        passes.append(Pass(**one | {"rounds": rounds[: plan.kept + 1], "last": last}))
+    return Run(
+        sample,
+        _failure_from(reply["error"]) if reply["error"] else None,
+        passes,
+        snapshot(reply["results"]),
+        int(reply["steps"]),
+        bool(reply["is_cut"]),
+        frozenset(Place(*place) for place in reply["lines"]),
+        {error["index"]: _failure_from(error) for error in reply["passed_over"]},
+        int(reply["calls"]),
+        reply["form"],
     )
+
+
+def _failure_from(error: Json) -> Failure:
+    places = tuple(Place(str(file), int(line)) for file, line in error["places"])
+    return Failure(str(error["kind"]), str(error["message"]), places)

@@ -1,42 +1,46 @@
-"""What examiners share: inputs that bring bugs out, and a table of what went wrong."""
+"""The inputs on which a program is tried."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from kmtrace.engine.frozen import Floats
-from kmtrace.explain.document import Cell, Highlight, Table, cells
 
 LARGE = 3000  # so that distances pass 9,999 and stay below 999,999
-MOST_ROWS = 12
+
+# Each kind of input, as it completes "It goes wrong only on …".
+TRAITS = {
+    "plain": "decimals",
+    "integers": "whole numbers",
+    "duplicates": "data with equal points",
+    "large": "points that lie far apart",
+    "ties": "data with ties",
+    "own": "your table",
+}
 
 
-def with_trait(points: Floats, trait: str) -> Floats:
-    """Whole numbers go to the program as integers."""
-    if trait == "integers":
-        return (3 * points).round()
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """One input: some points, a number of clusters, and a seed for the program's random numbers."""
+
+    points: Floats
+    k: int
+    trait: str = "plain"  # one of TRAITS. Whole numbers go to the program as integers.
+    seed: int = 0
+
+
+def scattered(n: int, d: int, trait: str, seed: int, low: float) -> Floats:
+    """Return n points that have this trait and no plain clusters, in a box from `low` up."""
+    random = np.random.RandomState(seed)
+    if trait == "ties":
+        side = max(2, int(np.ceil((1.5 * n) ** (1 / d))))
+        places = np.unravel_index(random.choice(side**d, n, replace=False), (side,) * d)
+        return np.array(np.transpose(places) + 1, dtype=float)
+    points = random.uniform(low, low + 20, (n, d)).round(1)
     if trait == "duplicates":
-        rows = np.arange(len(points))
-        order = points[:, 0].argsort()  # which is as good as at random
-        rows[order[[1, 2, -1]]] = order[[4, 4, -4]]
-        return points[rows]
-    return points * LARGE + 0.5 if trait == "large" else points
-
-
-def shown(values: ArrayLike) -> str:
-    if np.ndim(values) == 2 and np.size(values) > 1:
-        return f"({', '.join(map(shown, np.array(values)))})"
-    texts = [f"{x + 0.0:.5g}" for x in np.ravel(np.array(values, dtype=float))]
-    return texts[0] if len(texts) == 1 else f"({', '.join(texts)})"
-
-
-def beside(heading: str, rows: Sequence[tuple[str, str | ArrayLike, str | ArrayLike]]) -> Table:
-    """Each row has a name, the program's value and the right one."""
-    table = []
-    for name, *values in rows[:MOST_ROWS]:
-        own, right = (x if isinstance(x, str) else shown(x) for x in values)
-        mark = Highlight.NONE if own == right else Highlight.WRONG
-        table.append([Cell(name), Cell(own, mark), Cell(right)])
-    more = [cells(f"{len(rows) - MOST_ROWS} more", "", "")] if len(rows) > MOST_ROWS else []
-    return Table("", cells(heading, "the program's", "right"), [*table, *more])
+        rows = random.permutation(n)
+        copies = 1 + (n > 6) * (seed % 2) + 2 * (n > 12)
+        points[rows[:copies]] = points[rows[-copies:]]
+    if trait == "integers":
+        points = np.round(3 * points)
+    return np.array(points * LARGE + 0.5 if trait == "large" else points, dtype=float)

@@ -1,172 +1,235 @@
-"""Finding out which method a program is, and how to call it, by trying."""
+"""Finding out how to call a program, and which of its loops is the method's, by trying."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from kmtrace.programs.debug.calls import Call, in_each_form
-from kmtrace.programs.debug.crashes import SIZED_BY_DIMENSION, described, is_hang
-from kmtrace.programs.debug.em.examining import EmExaminer
-from kmtrace.programs.debug.examiner import Clues, Examiner, Fault, Judgement
-from kmtrace.programs.debug.inquiry import Attempt, Inquiry
-from kmtrace.programs.debug.kmeans.examining import KMeansExaminer
-from kmtrace.programs.debug.linkage.examining import LinkageExaminer
-from kmtrace.programs.debug.plans import Planner, likeness
+import numpy as np
+
+from kmtrace.programs.debug.calling.call import Call
+from kmtrace.programs.debug.calling.entries import Entry, entries
+from kmtrace.programs.debug.calling.forms import Form, authors_form, forms_for
+from kmtrace.programs.debug.calling.planner import calls_for
+from kmtrace.programs.debug.crashes import TOO_SLOW, is_misspelt
+from kmtrace.programs.debug.examiner import Examiner, Reading, Scope
+from kmtrace.programs.debug.readings import Standing, best_reading
+from kmtrace.programs.debug.run import LoopPlan, Run
 from kmtrace.programs.debug.runner import Runner
-from kmtrace.programs.debug.subject import Subject
+from kmtrace.programs.debug.samples import Sample
+from kmtrace.programs.debug.syntax import Function, Loop
 
-MOST_MUTE_RUNS = 4  # forms in which it runs but shows nothing, before another call is tried
-PATIENCE = 15  # times the limit for one run, for the whole search
-EXAMINERS: dict[str, type[Examiner]] = {
-    "kmeans": KMeansExaminer,
-    "hierarchy": LinkageExaminer,
-    "gmm": EmExaminer,
-}
-
-
-def variants() -> list[str]:
-    return list(dict.fromkeys(x for kind in EXAMINERS.values() for x in kind.variants.values()))
+MOST_STEPS = 60_000  # of one trial run
+MOST_RUNS = 600  # for the likeliest method; one entry may take a third of them
+MOST_READINGS = 10  # runs of one entry that have values to read
+MOST_SLOW_RUNS = 3
+HOPELESS = ("NameError", "ModuleNotFoundError", "SyntaxError")  # whatever the form of the data
 
 
-def likeliest_methods(subject: Subject) -> list[str]:
-    """A file that has both is about the later one, as EM may take its start from k-means."""
-    ranked = sorted(EXAMINERS, key=lambda name: -method_score(subject, name))
-    return (
-        [*named_methods(subject)[-1:], *ranked] if ranked[0] in named_methods(subject) else ranked
-    )
+class Trial(NamedTuple):
+    """One call in one form, with a run of it in which every loop was recorded."""
 
+    call: Call
+    examiner: Examiner
+    run: Run
+    reading: Reading | None = None
+    standing: Standing | None = None
 
-def named_methods(subject: Subject) -> list[str]:
-    """Those that have a function or a class of their own name."""
-    routines = [] if subject.entry else subject.routines.values()
-    return [
-        name
-        for name, kind in EXAMINERS.items()
-        if any(
-            re.search(kind.entry_words, r.name.lower()) and likeness(r, kind) > 8 for r in routines
-        )
-    ]
+    @property
+    def is_right(self) -> bool:
+        return bool(self.standing and self.standing.is_right)
 
+    @property
+    def shows_steps(self) -> bool:
+        """Whether the method's steps seem to have been seen, and not just its result."""
+        return self.is_understood and self.reading is not None and self.reading.tier < 2
 
-def method_score(subject: Subject, name: str) -> float:
-    """By what the entry and the file are called, and by what the code speaks of."""
-    kind, entry = EXAMINERS[name], subject.routines.get(subject.entry.partition(".")[0])
-    routines = [entry] if entry else subject.routines.values()
-    words = set(re.findall(kind.words, (entry.text if entry else subject.text).lower()))
-    is_titled = bool(re.search(kind.entry_words, subject.title.lower().partition(".")[0]))
-    return (
-        max((likeness(routine, kind) for routine in routines), default=0)
-        + 5 * is_titled
-        + len(words)
-    )
+    @property
+    def worth(self) -> tuple[float, ...]:
+        """How far it got. Of two trials, the greater is the better."""
+        has_ended, steps = not self.run.failure, min(self.run.steps, 20)
+        return self.is_right, self.shows_steps, self.is_understood, has_ended, steps
+
+    @property
+    def likeness(self) -> float:
+        return self.standing.likeness if self.standing else 0
+
+    @property
+    def is_understood(self) -> bool:
+        return bool(self.standing and (self.standing.is_right or self.standing.is_plausible))
 
 
 @dataclass
 class Search:
+    """Tries the calls of one program. `variant`, `k` and `d` are the user's, if they gave any."""
+
     runner: Runner
     variant: str = ""
     k: int | None = None
     d: int | None = None
-    tried: list[Inquiry] = field(default_factory=list)  # none of which came to anything
+    failed: dict[type[Examiner], Trial] = field(default_factory=dict)  # each one's first attempt
+    _slow_runs: int = 0
+    _runs_left: int | None = None
+    _forms: dict[object, list[Form]] = field(default_factory=dict)
 
-    def __post_init__(self) -> None:
-        self._deadline = self.runner.seconds_used() + PATIENCE * self.runner.python.seconds
-
-    def inquiries(self, kind: type[Examiner]) -> list[Inquiry]:
-        """For the first entry that can be judged: one, or one for each variant that it offers."""
-        found: list[Inquiry] = []
-        for call in Planner(self.runner.subject, kind).calls():
-            if found and (call.entry != found[0].call.entry or not call.variant):
-                break
-            is_wanted = self.variant in ("", call.variant) or not call.variant
-            if is_wanted and call.variant not in [one.call.variant for one in found]:
-                found += filter(None, [self._best_form(call, kind)])
-        return found
-
-    def _best_form(self, call: Call, kind: type[Examiner]) -> Inquiry | None:
-        """A form in which it is right, or else the first in which it is seen to be wrong."""
-        doubtful, slow_runs, mute_runs = list[Inquiry](), 0, 0
-        for inquiry in self._forms(call, kind):
-            attempt = inquiry.try_on("plain")
-            if attempt.judgement.excuse or not (
-                attempt.run.failure or attempt.fault or attempt.is_right
-            ):
-                attempt = max((attempt, *self._retries(inquiry)), key=_worth)
-            fault = attempt.fault
-            has_failed = bool(attempt.run.failure) and not is_hang(attempt.run.failure)
-            if (attempt.is_right and not has_failed) or (fault and fault.explanations):
-                return (
-                    inquiry
-                    if not doubtful or inquiry.d > 1 or doubtful[0].attempts[0].run.failure
-                    else doubtful[0]
-                )
-            (doubtful if fault or attempt.is_right else self.tried).append(inquiry)
-            slow_runs += is_hang(attempt.run.failure)
-            mute_runs += not (attempt.run.failure or fault or attempt.is_right)
-            if slow_runs > 1 or (slow_runs and doubtful) or mute_runs > MOST_MUTE_RUNS:
-                break
-        return doubtful[0] if doubtful else None
-
-    def _retries(self, inquiry: Inquiry) -> Iterator[Attempt]:
-        """A random start can spoil a run, or end it before anything shows."""
-        for _ in range(5 if inquiry.attempts[-1].judgement.excuse else 2):
-            last = inquiry.attempts[-1]
-            if is_hang(last.run.failure) or _worth(last) > 1:
-                return
-            yield inquiry.try_on("plain")
-
-    def _forms(self, call: Call, kind: type[Examiner]) -> Iterator[Inquiry]:
-        forms = [
-            (c, self.d or d)
-            for c, d in in_each_form(call, bool(kind.variants))
-            if self.d in (None, 1) or "flat" not in c.form
-        ]
-        forms = list(dict.fromkeys(forms))
-        written = re.search(r"^\s+[kK] ?= ?([2-6]) *(#.*)?$", call.text, re.M)
-        fixed = self.k or (written and int(written[1]))  # it need not work for any other
-        sizes = [(c, fixed or (2 if d == 3 else 3), d) for c, d in forms]
-        others = (2, 4) if call.gives("k") and not fixed else ()
-        sizes += [(c, k, d) for k in others for c, d in forms if d < 3]
-        for formed, k, d in sizes:
-            if self.runner.seconds_used() > self._deadline:
-                return
-            yield self.inquiry(formed, kind, k, d)
-
-    def inquiry(self, call: Call, kind: type[Examiner], k: int, d: int) -> Inquiry:
-        may_loop = call.has_iterations or bool(re.search(r"\b(while|break)\b", call.text))
-        clues = Clues(
-            call.text,
-            self.runner.subject.text,
-            may_loop,
-            call.gives("start"),
-            call.variant or self.variant,
-        )
-        return Inquiry(self.runner, call, kind(clues), k, d)
-
-    def sized_by_dimension(self, inquiry: Inquiry) -> Inquiry | None:
-        """If it is right for k = d = 2 and for k = d = 3, a crash for k = 3, d = 2 is a mistake."""
-        if inquiry.k != inquiry.d or not inquiry.call.gives("k") or self.k or self.d:
-            return None
-        kind, k = type(inquiry.examiner), inquiry.k
-        even, uneven = (self.inquiry(inquiry.call, kind, k + 1, d) for d in (k + 1, k))
-        for _ in range(2):
-            run = uneven.try_on("plain").run
-            if not (
-                run.failure
-                and run.failure.kind in ("IndexError", "ValueError")
-                and run.failure.places
-            ):
-                return None
-            message = f"It works only while k is the number of columns. {described(run.failure)}"
-            fault = Fault(
-                "a crash", message, None, [(SIZED_BY_DIMENSION,)], place=run.failure.places[-1]
+    def trials(self, kind: type[Examiner]) -> list[Trial]:
+        """Return a trial of the first entry that is understood, or one for each of its linkages."""
+        weak: list[Trial] = []
+        self._runs_left = MOST_RUNS if self._runs_left is None else MOST_RUNS // 6
+        for entry in entries(self.runner.subject, kind):
+            holders = self.runner.subject.source_of(entry.node).ancestors(entry.node)
+            is_in_function = isinstance(entry.node, Loop) and any(
+                isinstance(x, Function) for x in holders
             )
-            uneven.attempts[-1] = Attempt(run, Judgement(fault=fault))
-        return uneven if any(even.try_on("plain").is_right for _ in range(4)) else None
+            if is_in_function and any(trial.is_right for trial in weak):  # it was recorded already
+                continue
+            tried = [self._best_trial(entry, kind, *x) for x in self._variants(entry, kind).items()]
+            found = [trial for trial in tried if trial and trial.is_understood]
+            if any(isinstance(holder, Loop) for holder in holders):  # it may be only part of a step
+                found = [trial for trial in found if trial.is_right]
+            is_named = bool(
+                self.runner.subject.entry or re.search(kind.entry_words, entry.name.lower())
+            )
+            telling = (x.shows_steps and (is_named or x.is_right) for x in found)
+            if any(telling) or any(map(_is_explained, found)):
+                return found
+            found = [x for x in found if x.shows_steps or x.is_right or self.runner.subject.entry]
+            weak = max(weak, found, key=lambda some: [(x.is_right, x.likeness) for x in some])
+            if first := next(filter(None, tried), None):
+                self.failed.setdefault(kind, first)
+                if first.run.failure and is_misspelt(first.run.failure, self.runner.subject):
+                    break
+        return weak
+
+    def _variants(self, entry: Entry, kind: type[Examiner]) -> dict[str, str]:
+        """Return the word by which the program may be told each linkage that it mentions."""
+        text = self.runner.subject.text_with_uses(entry.owner or entry.node)
+        literals = re.findall(r"""["']([\w -]{1,20})["']""", text)[::-1]
+        keys = {x: re.sub(r"[ _-]?(link(age)?|distance)$", "", x.lower()) for x in literals}
+        words = {kind.variants[key]: word for word, key in keys.items() if key in kind.variants}
+        if self.variant in words:
+            return {self.variant: words[self.variant]}
+        return dict(sorted(words.items())) if len(words) > 1 else {self.variant: ""}
+
+    def _best_trial(
+        self, entry: Entry, kind: type[Examiner], variant: str, word: str
+    ) -> Trial | None:
+        """Return the first call and form in which an entry is right, or else the most telling."""
+        best: Trial | None = None
+        hopeless: list[tuple[object, ...]] = []  # calls that fail whatever the form
+        readings = 0
+        for count, (call, k) in enumerate(self._attempts(entry, kind, word)):
+            is_spent = count > MOST_RUNS / 3 or not self._runs_left
+            if is_spent or readings > MOST_READINGS or self._slow_runs > MOST_SLOW_RUNS:
+                break
+            if call.statements in hopeless:
+                continue
+            is_told = bool(word) and (call.gives_word or self.variant == variant)
+            examiner = kind(
+                call.text,
+                self.runner.subject.text,
+                variant if is_told else self.variant,
+                bool(self.variant),
+            )
+            trial = self.trial(replace(call, variant=variant), examiner, k)
+            failure, self._runs_left = trial.run.failure, (self._runs_left or 1) - 1
+            if failure and is_misspelt(failure, self.runner.subject) and not count:
+                return trial._replace(reading=None, standing=None)
+            if failure and failure.kind in HOPELESS and not trial.run.passed_over:
+                hopeless.append(call.statements)
+            readings += trial.reading is not None and (not failure or trial.is_understood)
+            if (
+                best and best.shows_steps and trial.reading and trial.reading.tier > 1
+            ):  # it shows less
+                continue
+            if not failure and (trial.is_right or _is_explained(trial)):
+                return trial
+            readings += 3 * trial.is_right
+            if best is None or trial.worth > best.worth:
+                best = trial
+        return best
+
+    def _attempts(
+        self, entry: Entry, kind: type[Examiner], word: str
+    ) -> Iterator[tuple[Call, int]]:
+        """Yield each call in each form with each k. The likeliest forms of all calls come first."""
+        calls = list(calls_for(self.runner.subject, entry, kind, word))
+        for turn in range(3):
+            for call in calls:
+                forms, sizes = self._forms_of(call, kind), self._sizes(call)
+                usual = [x for x in forms if x.width <= 2 or x is forms[0]]
+                if turn == 0:
+                    pairs = [(form, sizes[0]) for form in usual]
+                elif turn == 1:
+                    pairs = [(form, k) for k in sizes[1:] for form in usual]
+                else:
+                    pairs = [
+                        (x, 2 if x.width == sizes[0] else sizes[0]) for x in forms if x not in usual
+                    ]
+                yield from ((replace(call, form=form), self.k or k) for form, k in pairs)
+
+    def _sizes(self, call: Call) -> list[int]:
+        """Return the values of k to try. The author's comes first, as code may depend on it."""
+        if self.k or not (call.gives("k") or call.gives("start")):
+            return [self.k or 3]
+        return list(dict.fromkeys([call.authors_k if 2 <= call.authors_k <= 4 else 3, 3, 2]))
+
+    def _forms_of(self, call: Call, kind: type[Examiner]) -> list[Form]:
+        """Return the forms in which to give a call its points, first that of the author's own."""
+        forms = forms_for(call.data_role, call.text, "pandas" in self.runner.subject.text)
+        forms = [x for x in forms if kind.variants or "distance" not in x.kind]
+        if call.own_data and call.data_role != "distances":
+            if call.own_data not in self._forms:
+                plan, sample = (
+                    LoopPlan(None, 0, 0, MOST_STEPS),
+                    kind("", "").sample(3, 2, "plain", 0),
+                )
+                found = self.runner.run(
+                    replace(call, statements=call.own_data), sample, {}, plan
+                ).form
+                self._forms[call.own_data] = (
+                    [form] if found and (form := authors_form(found)) else []
+                )
+            forms = self._forms[call.own_data] + forms
+        if self.d:
+            forms = [x._replace(width=self.d) for x in forms if self.d == 1 or "flat" not in x.kind]
+        return list(dict.fromkeys(forms))
+
+    def trial(self, call: Call, examiner: Examiner, k: int) -> Trial:
+        """Run a call and read its loops. A random start can spoil a run, so a few are tried."""
+        trials: list[Trial] = []
+        for seed in range(4):
+            run = self.survey(call, examiner, examiner.sample(k, call.form.width, "plain", seed))
+            self._slow_runs += bool(run.failure and run.failure.kind in TOO_SLOW)
+            trial = Trial(call, examiner, run, *best_reading(examiner, [run]) or ())
+            trials.append(trial)
+            is_spoilt = (
+                any(len(one.rounds) > 1 or one.depth for one in run.passes) and trial.reading
+            )
+            if not is_spoilt or (trial.shows_steps and not run.failure) or self._slow_runs:
+                break
+            if seed and not (
+                trial.is_understood or (run.failure and run.failure.kind == "ZeroDivisionError")
+            ):
+                break
+        return max(trials, key=lambda trial: trial.worth)
+
+    def survey(self, call: Call, examiner: Examiner, sample: Sample) -> Run:
+        """Run a call with all its loops recorded, and none cut before it has seen every point."""
+        n = len(sample.points)
+        is_whole = examiner.rounds > n
+        kept, cut = (5 * n, examiner.rounds) if is_whole else (examiner.rounds, n + 2)
+        plan = LoopPlan(
+            None, kept, cut, MOST_STEPS, 1 + (not is_whole), True, -2 if is_whole else n
+        )
+        start = examiner.start(sample) if call.gives("start") else {}
+        return self.runner.run(call, sample, start, plan)
 
 
-def _worth(attempt: Attempt) -> int:
-    """How much it tells."""
-    if attempt.fault:
-        return 3 if attempt.fault.explanations else 2
-    return 3 if attempt.is_right and not attempt.run.failure else int(attempt.is_right)
+def _is_explained(trial: Trial) -> bool:
+    """Return whether a known mistake gives a trial's values, so that its call must be right."""
+    if not (trial.reading and trial.is_understood) or trial.run.failure:
+        return False
+    check = trial.examiner.checks(trial.run, Scope(only=trial.reading)).get(trial.reading)
+    with np.errstate(all="ignore"):
+        return bool(check and check.fault and check.fault().explanations)

@@ -3,9 +3,11 @@
 Nothing here knows what a value means. An examiner takes for centroids whatever behaves as such.
 """
 
+import json
+import re
 from collections import Counter
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterator, Mapping
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,44 +17,74 @@ from kmtrace.engine.frozen import Floats, Ints
 MOST_DEPTH = 4
 MOST_ITEMS = 12  # of a list, that are looked into one by one
 
+# What may differ between the names of one cluster's variable and another's.
+_SIBLINGS = [re.compile(r"\d+|^[abc]$|(?<=[a-z_])[A-Z]$|(?<=_)[a-z]+$"), re.compile(r"[^._]+(?=_)")]
+
 Path = tuple[object, ...]  # to a part of a value
 
 
 class Seen:
+    """A value that a program held, as the lists, numbers and mappings of ../child/values.py."""
+
     def __init__(self, tree: Any) -> None:
         self.tree = tree
-        self._groupings: dict[int, dict[Path, Ints]] = {}
+        self._groupings: dict[bytes, dict[Path, Ints]] = {}
 
     @cached_property
     def parts(self) -> dict[Path, list[Any]]:
+        """Every list in the value, by the path to it."""
         return dict(_parts(self.tree, ()))
 
     @cached_property
     def arrays(self) -> dict[Path, Floats]:
-        """Without axes of length 1."""
+        """Those of its parts that are arrays of numbers, without any axis of length 1."""
         found = ((path, _array(part)) for path, part in self.parts.items())
         return {path: array for path, array in found if array is not None}
 
     def numbers(self) -> list[float]:
-        """Those that stand alone, or at the end of a list of their kind."""
+        """Return the decimals that stand alone in the value, or at the end of a list of numbers."""
         lists = [[self.tree], *self.parts.values()]
         alone = (part if _array(part) is None else part[-1:] for part in lists)
         return [x for part in alone for x in part if isinstance(x, float)]
 
     def groupings(self, rows: "KnownPoints") -> dict[Path, Ints]:
-        """Each as a label for every row, numbered in the order in which they first come."""
-        if id(rows) not in self._groupings:
+        """Return each part that puts the points into groups, as labels in order of appearance."""
+        if rows.key not in self._groupings:
             found: dict[Path, Floats | Ints] = {
                 (*path, i): x for path, a in self.arrays.items() for i, x in _labels(a, rows)
             }
             found |= {
                 p: x for p, part in self.parts.items() if (x := rows.grouped(part)) is not None
             }
-            self._groupings[id(rows)] = {path: renumbered(labels) for path, labels in found.items()}
-        return self._groupings[id(rows)]
+            self._groupings[rows.key] = {path: renumbered(labels) for path, labels in found.items()}
+        return self._groupings[rows.key]
+
+
+@lru_cache(maxsize=4000)
+def seen(text: str) -> Seen:
+    """Return the value that this JSON describes. Runs share most values, so each is read once."""
+    return Seen(json.loads(text))
+
+
+def snapshot_of(texts: Mapping[str, str]) -> dict[str, Seen]:
+    """Return some variables' values by name, given their JSON.
+
+    Variables such as mu1 and mu2, or red_mean and blue_mean, also come together as '[mu1, mu2]'.
+    """
+    families: dict[tuple[str, int], list[str]] = {}
+    for name in sorted(texts):
+        for stem in {pattern.sub("*", name) for pattern in _SIBLINGS} - {name}:
+            families.setdefault((stem, texts[name].count(",")), []).append(name)
+    together = {
+        f"[{', '.join(names)}]": f"[{', '.join(texts[name] for name in names)}]"
+        for names in families.values()
+        if 2 <= len(names) <= 5
+    }
+    return {name: seen(text) for name, text in {**texts, **together}.items()}
 
 
 def renumbered(labels: Any) -> Ints:
+    """Return the labels numbered from 0, in the order in which they first come."""
     numbers: dict[object, int] = {}
     return np.array(
         [numbers.setdefault(label, len(numbers)) for label in np.asarray(labels).tolist()]
@@ -60,13 +92,13 @@ def renumbered(labels: Any) -> Ints:
 
 
 def rounding(values: Floats) -> float:
-    """Half of the last place, if they all have few."""
-    places = (p for p in range(5) if np.allclose(values, values.round(p), rtol=0, atol=1e-9))
+    """Return half of the last decimal place of these values, or about 0 if they have many."""
+    places = (p for p in range(5) if np.abs(values - values.round(p)).max() < 1e-9)
     return 10.0 ** -next(places, 99) / 2
 
 
 def _parts(tree: Any, path: Path) -> Iterator[tuple[Path, list[Any]]]:
-    """Every list in it, and every list that can be read across its items, as of {"mean": …}."""
+    """Yield every list in a value, and those that run across its records, such as their means."""
     if len(path) > MOST_DEPTH:
         return
     if isinstance(tree, dict):
@@ -83,16 +115,22 @@ def _parts(tree: Any, path: Path) -> Iterator[tuple[Path, list[Any]]]:
         ):
             for index, item in enumerate(tree):
                 yield from _parts(item, (*path, index))
+        if not path and (array is None or array.ndim > 2 or len(tree) == 1):  # it may be a history
+            yield from _parts(tree[-1], ("last",))
         if array is None or array.ndim > 2:
-            records = [item["values"] if isinstance(item, dict) else item for item in tree]
-            if all(
-                isinstance(r, list) and len(r) == len(records[0]) <= MOST_ITEMS for r in records
-            ):
-                for index, column in enumerate(zip(*records, strict=True)):
-                    yield from _parts(list(column), (*path, f"every {index}"))
+            yield from _across(tree, path)
+
+
+def _across(items: list[Any], path: Path) -> Iterator[tuple[Path, list[Any]]]:
+    """Yield the lists that run across some records, if the items are records of one kind."""
+    records = [item["values"] if isinstance(item, dict) else item for item in items]
+    if all(isinstance(r, list) and len(r) == len(records[0]) <= MOST_ITEMS for r in records):
+        for index, column in enumerate(zip(*records, strict=True)):
+            yield from _parts(list(column), (*path, f"every {index}"))
 
 
 def _array(part: list[Any]) -> Floats | None:
+    """Return a list as an array of numbers, or None if it is none."""
     try:
         array = np.array(part)
         return np.atleast_1d(array.astype(float).squeeze()) if array.dtype.kind in "iufU" else None
@@ -101,7 +139,7 @@ def _array(part: list[Any]) -> Floats | None:
 
 
 def _labels(array: Floats, rows: "KnownPoints") -> Iterator[tuple[int, Floats]]:
-    """A list of labels, a column of them beside other numbers, or a table of ones and zeros."""
+    """Yield the labels in an array: a list or a column of them, or a table of ones and zeros."""
     n = len(rows.points)
     if array.ndim > 2 or n not in array.shape:
         return
@@ -119,13 +157,13 @@ class KnownPoints:
     """The points, to be known again in a program's lists by their values or their indices."""
 
     def __init__(self, points: Floats) -> None:
-        self.points = points
+        self.points, self.key = points, points.tobytes()
         keys = [_key(point) for point in points.tolist()]
         self._first = {key: row for row, key in reversed(list(enumerate(keys)))}
         self.twins = [self._first[key] for key in keys]  # each row's first copy
 
     def members(self, item: Any, by_index: bool) -> list[int] | None:
-        """The rows in a point, an index, or lists of those. Equal points all give the first row."""
+        """Return the rows in a point, an index, or lists of those. Twins give their first row."""
         width = self.points.shape[1]
         if isinstance(item, dict):  # a cluster with its members, or a point with its coordinates
             fields = [x for x in item["values"] if isinstance(x, list)]
@@ -152,8 +190,9 @@ class KnownPoints:
         return rows
 
     def grouped(self, groups: list[Any]) -> Ints | None:
-        """Labels, if the list has a group for each cluster and every point is in just one."""
+        """Return labels, if the list has a group for each cluster and each point is in just one."""
         n = len(self.points)
+        groups = [group for group in groups if group is not None]  # a cluster that was merged away
         for by_index in (False, True):
             found = []
             for group in groups[: n + 1]:
@@ -172,5 +211,5 @@ class KnownPoints:
 
 
 def _key(point: list[float]) -> tuple[str, ...]:
-    """The same for a number and its single-precision copy."""
+    """Return a key for a point, which is the same for its single-precision copy."""
     return tuple(f"{x + 0.0:.5g}" for x in point)

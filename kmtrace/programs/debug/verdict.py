@@ -1,194 +1,279 @@
-"""The whole examination of one program, and what it comes to."""
+"""The whole examination of one program. It is called wrong only with proof."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from kmtrace.engine.frozen import Floats
+from kmtrace.files import real_path
 from kmtrace.framework.status import Status
-from kmtrace.programs.debug.calls import Call
-from kmtrace.programs.debug.crashes import described
-from kmtrace.programs.debug.examiner import Fault, Sample
+from kmtrace.programs.debug import crashes
+from kmtrace.programs.debug.calling.call import Call
+from kmtrace.programs.debug.edits.search import EditSearch, Fix, is_convention
+from kmtrace.programs.debug.fault import Fault
 from kmtrace.programs.debug.inquiry import Inquiry
-from kmtrace.programs.debug.run import Failure, Place
-from kmtrace.programs.debug.runner import Python, Runner, failure_from
-from kmtrace.programs.debug.search import EXAMINERS, Search, likeliest_methods, named_methods
+from kmtrace.programs.debug.methods import EXAMINERS, likeliest_methods, named_methods
+from kmtrace.programs.debug.newer_python import in_our_python
+from kmtrace.programs.debug.readings import best_reading
+from kmtrace.programs.debug.run import Place, Run
+from kmtrace.programs.debug.runner import Python, Runner
+from kmtrace.programs.debug.samples import TRAITS
+from kmtrace.programs.debug.search import Search, Trial
 from kmtrace.programs.debug.source import Source, UnreadableCodeError, read_source
 from kmtrace.programs.debug.subject import Subject, subject_in
+from kmtrace.programs.debug.views import view_in_words
 from kmtrace.words import count, listing
+
+WORST_FIRST = (Status.WRONG, Status.UNDECIDED, Status.RIGHT)
 
 
 @dataclass(frozen=True)
 class Wishes:
-    """What the user has said, in place of our guesses."""
+    """What the user has said, in place of our guesses, and who is told how the work is going."""
 
     algorithm: str | None = None
     variant: str = ""
     data: Floats | None = None
     k: int | None = None
+    on_progress: Callable[[str, int, int], None] = lambda text, done, total: None
 
 
 @dataclass
 class Verdict:
+    """What was found out about one program."""
+
     subject: Subject
     outcome: Status = Status.UNDECIDED
     reason: str = ""
     algorithm: str = ""
     call: Call | None = None
-    sample: Sample | None = None  # that shows the fault, or else one that was tried
+    run: Run | None = None  # that shows the fault, or else one that was tried
+    loop: int | None = None  # the main loop's index
     fault: Fault | None = None
+    fix: Fix = ()  # edits after which every check passes
     notes: list[str] = field(default_factory=list)
     needs_adapter: bool = False
 
 
 def examine_file(path: Path, entry: str, python: Python, wishes: Wishes) -> Verdict:
+    """Return the verdict on the program in a file. `entry` is the function or class to run."""
+    source = replace(read_source(path), file=str(real_path(path)))
     try:
-        subject = subject_in(path, entry)
-    except UnreadableCodeError as error:  # the student's Python may be newer than ours
-        source = read_source(path)
-        fault = Fault("the text", str(error), place=Place(source.file, "<module>", error.line))
+        subject = replace(subject_in(in_our_python(source, python), entry), title=path.name)
+    except UnreadableCodeError as error:
+        fault = Fault("the text", str(error), place=Place(source.file, error.line))
         return Verdict(
-            Subject(path.name, source, {}), reason="It cannot be read as Python.", fault=fault
+            Subject(path.name, source), reason="It cannot be read as Python.", fault=fault
         )
     return examine(subject, python, wishes)
 
 
 def not_examined(why: str) -> Verdict:
-    return Verdict(Subject("", Source("", ()), {}), reason=why)
+    """Return the verdict on a submission that could not be tried at all."""
+    return Verdict(Subject("", Source("", ())), reason=why)
 
 
 def examine(subject: Subject, python: Python, wishes: Wishes) -> Verdict:
+    """Return the verdict on a program, as the first method that it can be understood as."""
     methods = [wishes.algorithm] if wishes.algorithm else likeliest_methods(subject)
     methods = [m for m in methods if not wishes.variant or EXAMINERS[m].variants] or methods
     with Runner(subject, python) as runner:
-        if failure := runner.load():
-            return Verdict(subject, reason=f"It could not be loaded. {described(failure)}")
-        search = Search(
-            runner, wishes.variant, wishes.k, None if wishes.data is None else wishes.data.shape[1]
-        )
-        for method in dict.fromkeys(methods):
-            if inquiries := search.inquiries(EXAMINERS[method]):
-                verdicts = [_conclusion(inquiry, search, wishes, method) for inquiry in inquiries]
-                verdict = min(
-                    verdicts,
-                    key=lambda v: (Status.WRONG, Status.UNDECIDED, Status.RIGHT).index(v.outcome),
-                )
-                verdict.notes = list(dict.fromkeys(note for one in verdicts for note in one.notes))
-                if verdict.outcome is Status.RIGHT or method in (
-                    methods[0],
-                    *named_methods(subject),
-                ):
-                    break  # one method may well look like a wrong version of another
-                continue
-            if method in named_methods(subject) or any(
-                attempt.judgement.is_understood for one in search.tried for attempt in one.attempts
-            ):
-                verdict = _not_judged(subject, search, method)
+        if failure := runner.start():
+            return Verdict(subject, reason=f"It could not be loaded. {crashes.described(failure)}")
+        width = None if wishes.data is None else wishes.data.shape[1]
+        search, verdict = Search(runner, wishes.variant, wishes.k, width), None
+        for method in methods:
+            trials = search.trials(EXAMINERS[method])
+            # One method may well look like a wrong version of another.
+            if trials and (method == methods[0] or all(trial.is_right for trial in trials)):
+                verdict = replace(_worst_of(trials, search, wishes), algorithm=method)
+            if verdict or method in named_methods(subject):
                 break
-        else:
-            verdict = _not_judged(subject, search, methods[0])
-        if others := [
-            m for m in named_methods(subject) if m != verdict.algorithm and not wishes.algorithm
-        ]:
-            verdict.notes.append(
-                f"Only one method was judged. For another, add --algorithm {others[0]}."
-            )
-        if verdict.needs_adapter and wishes.data is not None:
-            width = count(wishes.data.shape[1], "column")
-            verdict.notes.append(f"Your table has {width}. If the code takes fewer, use --columns.")
-        _allow_for_missing_libraries(verdict, runner)
-        verdict.notes += _loading_notes(runner, is_needed=verdict.outcome is Status.UNDECIDED)
+        verdict = verdict or _not_judged(search, methods[0])
+        _add_notes(verdict, runner, wishes)
     return verdict
 
 
-def _conclusion(inquiry: Inquiry, search: Search, wishes: Wishes, method: str) -> Verdict:
-    verdict = Verdict(inquiry.runner.subject, algorithm=method, call=inquiry.call)
-    if wishes.data is not None:
-        step = -(-len(wishes.data) // inquiry.examiner.most_rows)
-        inquiry.try_own(wishes.data[::step])
-        if step > 1:
-            verdict.notes.append(
-                f"Of the table's {len(wishes.data):,} rows, one in {step} was used."
-            )
-    inquiry = search.sized_by_dimension(inquiry) or inquiry
-    inquiry.complete()
-    right = [attempt for attempt in inquiry.attempts if attempt.is_right]
-    verdict.sample = inquiry.attempts[0].run.sample
-    verdict.notes += dict.fromkeys(note for one in inquiry.attempts for note in one.judgement.notes)
-    verdict.notes += inquiry.examiner.conventions()
-    if accused := inquiry.accusation():
-        verdict.outcome, verdict.fault, verdict.sample = (
-            Status.WRONG,
-            accused.fault,
-            accused.run.sample,
+def _worst_of(trials: list[Trial], search: Search, wishes: Wishes) -> Verdict:
+    """Return the worst verdict on a program's linkages, with the notes on those that were tried."""
+    verdicts = []
+    for trial in trials:
+        verdicts.append(_sized_by_dimension(trial, search) or _judged(trial, search, wishes))
+        if verdicts[-1].outcome is Status.WRONG:
+            break
+    notes = list(dict.fromkeys(note for verdict in verdicts for note in verdict.notes))
+    return replace(min(verdicts, key=lambda x: WORST_FIRST.index(x.outcome)), notes=notes)
+
+
+def _judged(trial: Trial, search: Search, wishes: Wishes) -> Verdict:
+    """Return the verdict on one call of a program, from its runs on every kind of input."""
+    step = 1 if wishes.data is None else -(-len(wishes.data) // trial.examiner.most_rows)
+    inquiry = Inquiry(search.runner, trial, None if wishes.data is None else wishes.data[::step])
+    inquiry = _with_a_spare_column(inquiry, search) or inquiry
+    verdict = Verdict(
+        search.runner.subject, call=inquiry.call, run=trial.run, loop=inquiry.plan.loop
+    )
+    verdict.notes += [f"Of the table's rows, one in {step} was used."] * (step > 1)
+    verdict.notes += list(dict.fromkeys(x.note for x in inquiry.probes if x.note))[:2]
+    right = [probe.check for probe in inquiry.probes if probe.is_right]
+    remark = (
+        inquiry.examiner.remark(inquiry.reading, right)
+        if inquiry.is_established and right
+        else None
+    )
+    verdict.notes += filter(None, [view_in_words(inquiry.reading.view)])
+    verdict.notes += [remark.text] if remark and remark.text and not remark.is_doubt else []
+    if inquiry.faulty:
+        return _with_fault(verdict, inquiry, wishes)
+    if remark and remark.is_doubt:
+        verdict.reason = f"It is right as a variant that its code does not name. {remark.text}"
+    elif len(right) >= 3:
+        what = "result" if inquiry.reading.loop is None else "step that was checked"
+        verdict.outcome, verdict.reason = (
+            Status.RIGHT,
+            f"Every {what} is right, on {count(len(right), 'input')}.",
         )
-    elif inquiry.faulty and not inquiry.call.is_faithful:
-        verdict.reason = "It takes a setting from outside, such as the command line, and had none."
-        verdict.needs_adapter = True
-    elif inquiry.faulty:
-        verdict.reason = "One input shows what may be a fault, but no second input confirms it."
-        verdict.fault, verdict.sample = inquiry.faulty[0].fault, inquiry.faulty[0].run.sample
-    elif len(right) > max(1, sum(not one.run.failure for one in inquiry.attempts) / 2):
-        verdict.outcome = Status.RIGHT
-        verdict.reason = f"Every step that was seen is right, on {count(len(right), 'input')}."
     else:
         verdict.reason = "It runs, but too few of its steps could be followed."
     return verdict
 
 
-def _not_judged(subject: Subject, search: Search, method: str) -> Verdict:
-    """With the attempt that got furthest, at the likeliest entry."""
-    verdict = Verdict(subject, algorithm=method, needs_adapter=True)
-    tried = [one for one in search.tried if isinstance(one.examiner, EXAMINERS[method])]
-    if not tried:
-        verdict.reason = (
-            "Nothing in it looks like a function that clusters the data that it is given."
+def _with_a_spare_column(inquiry: Inquiry, search: Search) -> Inquiry | None:
+    """Return an inquiry with one more column, if only then is the program right on decimals.
+
+    It may leave a column out on purpose, as one that holds a class or an id.
+    """
+    if not inquiry.faulty or inquiry.is_right_on_decimals or inquiry.d != 2 or search.d:
+        return None
+    call = replace(inquiry.call, form=inquiry.call.form._replace(width=3))
+    trial = search.trial(call, inquiry.examiner, inquiry.k)
+    wider = Inquiry(search.runner, trial) if trial.is_right else None
+    return wider if wider and wider.is_right_on_decimals else None
+
+
+def _with_fault(verdict: Verdict, inquiry: Inquiry, wishes: Wishes) -> Verdict:
+    """Complete the verdict on a program that has faults: look for a fix, and for proof."""
+    faulty = inquiry.faulty
+    is_confirmed = len({probe.run.sample.points.tobytes() for probe in faulty}) > 1
+    names = inquiry.explanations()
+    fix = EditSearch(inquiry, wishes.on_progress).find() or () if is_confirmed else ()
+    probe = inquiry.clearest(names)
+    kept = [
+        x
+        for x, name in zip(probe.fault.explanations, probe.explanations, strict=True)
+        if name in names
+    ]
+    kept = kept or [(edit.mistake,) for edit in fix[:1] if edit.mistake and len(fix) == 1]
+    verdict.fault, verdict.run, verdict.fix = (
+        replace(probe.fault, explanations=kept),
+        probe.run,
+        fix,
+    )
+
+    is_own = inquiry.examiner.has_own_variant and not inquiry.is_right_on_decimals
+    shows_all = inquiry.reading.tier <= inquiry.examiner.last_sure_tier or all(
+        x.run.failure for x in faulty
+    )
+    traits = listing(dict.fromkeys(TRAITS[x.trait] for x in faulty))
+    proofs = {
+        "After this edit it is right on every input, and on fresh ones.": fix
+        and not is_convention(fix, inquiry),
+        "A known mistake gives just its values, on several inputs.": names and not is_own,
+        f"It is right on decimals, but not on {traits}.": inquiry.is_right_on_decimals
+        and shows_all,
+        "No lawful variant of the method gives this.": sum(
+            x.fault.is_conclusive for x in faulty[:4]
         )
-        return verdict
-    furthest = max((x for x in tried if x.call.entry == tried[0].call.entry), key=_progress)
-    run = furthest.attempts[0].run
-    verdict.call, verdict.sample = furthest.call, run.sample
-    verdict.reason = "It runs, but none of its values could be followed as steps of the method."
-    if run.failure:
-        verdict.reason = "It fails however it is called here, which may be its fault or the call's."
-        verdict.fault = Fault(
-            "a crash", described(run.failure), place=(run.failure.places or [None])[-1]
-        )
+        > 1,
+    }
+    proof = next((text for text, holds in proofs.items() if holds), "")
+    if not is_confirmed:
+        verdict.reason = "One input shows what may be a fault, but no second input confirms it."
+    elif proof:
+        verdict.outcome, verdict.reason = Status.WRONG, proof
+    else:
+        verdict.reason = "It differs from the textbook, but that may be meant."
     return verdict
 
 
-def _progress(inquiry: Inquiry) -> tuple[bool, bool, float]:
-    attempt = inquiry.attempts[0]
-    return attempt.judgement.is_understood, not attempt.run.failure, attempt.run.lines / inquiry.d
+def _sized_by_dimension(trial: Trial, search: Search) -> Verdict | None:
+    """Return a verdict of wrong if a program is right while k = d, but crashes when k > d."""
+    call, examiner, k = trial.call, trial.examiner, trial.run.sample.k
+    if k != call.form.width or not (call.gives("k") and trial.is_right) or search.k or search.d:
+        return None
+
+    def runs(d: int) -> list[Run]:
+        wider = replace(call, form=call.form._replace(width=d))
+        return [
+            search.survey(wider, examiner, examiner.sample(k + 1, d, "plain", x)) for x in range(3)
+        ]
+
+    uneven = runs(k)
+    if not all(
+        x.failure and x.failure.kind in ("IndexError", "ValueError") and x.failure.places
+        for x in uneven
+    ):
+        return None
+    found = best_reading(examiner, runs(k + 1))
+    if not (found and found[1].is_right and uneven[0].failure):
+        return None
+    fault = replace(
+        crashes.crash_fault(uneven[0].failure), explanations=[(crashes.SIZED_BY_DIMENSION,)]
+    )
+    reason = "It works only while k is the number of columns."
+    return Verdict(search.runner.subject, Status.WRONG, reason, "", call, uneven[0], fault=fault)
 
 
-def _allow_for_missing_libraries(verdict: Verdict, runner: Runner) -> None:
-    """Name what the interpreter lacks, and withdraw an accusation that may come from that.
+def _not_judged(search: Search, method: str) -> Verdict:
+    """Return the verdict on a program that was not understood, from its likeliest call."""
+    subject = search.runner.subject
+    verdict = Verdict(subject, algorithm=method, needs_adapter=True)
+    if (trial := search.failed.get(EXAMINERS[method])) is None:
+        verdict.reason = "Nothing in it looks like code that clusters the data that it is given."
+        return verdict
+    verdict.call, verdict.run = trial.call, trial.run
+    verdict.reason = "It runs, but none of its values could be followed as steps of the method."
+    if failure := trial.run.failure:
+        verdict.reason = "It fails however it is called here, which may be its fault or the call's."
+        verdict.fault = crashes.crash_fault(failure)
+        verdict.notes += [
+            f"Before the call: {crashes.described(x)}" for x in trial.run.passed_over.values()
+        ][:3]
+        if crashes.is_misspelt(failure, subject) and subject.source_named(
+            failure.places[-1].file
+        ).function_at(failure.places[-1].line):
+            verdict.outcome, verdict.needs_adapter = Status.WRONG, False
+            verdict.reason = "It reads a name that nothing gives a value."
+    return verdict
 
-    One stands if a known mistake reproduces the program's values.
-    """
-    if not (missing := dict.fromkeys([*runner.missing, *runner.loading.get("absent", [])])):
+
+def _add_notes(verdict: Verdict, runner: Runner, wishes: Wishes) -> None:
+    """Add the notes on how the program was loaded. A missing library can withdraw a verdict."""
+    subject = verdict.subject
+    others = [x for x in named_methods(subject) if x != verdict.algorithm and not wishes.algorithm]
+    verdict.notes += [
+        f"Only one method was judged. For another, add --algorithm {x}." for x in others[:1]
+    ]
+    if verdict.needs_adapter and wishes.data is not None:
+        width = count(wishes.data.shape[1], "column")
+        verdict.notes.append(f"Your table has {width}. If the code takes fewer, use --columns.")
+    if runner.dropped:
+        names = listing(f"np.{name}" for name in runner.dropped)
+        verdict.notes.append(
+            f"It uses {names}, which this NumPy no longer has. That was put back for the test."
+        )
+    if subject.source.skipped:
+        verdict.notes.append(
+            f"Left out, as not valid Python: code cell {listing(subject.source.skipped)}."
+        )
+    if not (missing := dict.fromkeys([*runner.missing, *runner.absent])):
         return
     lack = f"The Python at {runner.python.path} lacks {listing(missing)}."
-    is_proved = verdict.outcome is Status.WRONG and verdict.fault and verdict.fault.explanations
-    if verdict.outcome is Status.RIGHT or is_proved:
+    is_explained = verdict.fix or (verdict.fault and verdict.fault.explanations)
+    if verdict.outcome is Status.RIGHT or (verdict.outcome is Status.WRONG and is_explained):
         verdict.notes.append(f"{lack} If that matters, name another with --python.")
         return
-    advice = "Install what is missing there, or name another Python with --python."
-    verdict.outcome, verdict.reason = Status.UNDECIDED, f"{lack} {advice} {verdict.reason}".strip()
+    advice = f"{lack} Install what is missing there, or name another Python with --python."
+    verdict.outcome, verdict.reason = Status.UNDECIDED, f"{advice} {verdict.reason}"
     if runner.missing:  # it stopped at an import, so nothing else that was seen says much
-        verdict.reason, verdict.fault, verdict.needs_adapter = f"{lack} {advice}", None, False
-
-
-def _loading_notes(runner: Runner, is_needed: bool) -> list[str]:
-    notes, source = [], runner.subject.source
-    if dropped := runner.loading.get("dropped"):
-        names = listing(f"np.{name}" for name in dropped)
-        notes.append(
-            f"It uses {names}, which this NumPy no longer has. It was put back for the test."
-        )
-    if source.skipped:
-        notes.append(f"Left out, as not valid Python: code cell {listing(source.skipped)}.")
-    failures: list[Failure] = list(map(failure_from, runner.loading.get("failures", [])))
-    return notes + [
-        f"While it loads: {described(failure)}" for failure in failures[:3] if is_needed
-    ]
+        verdict.reason, verdict.fault, verdict.needs_adapter = advice, None, False

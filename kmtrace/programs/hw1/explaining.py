@@ -74,8 +74,8 @@ def _explain_greedily(outcomes: list[Outcome]) -> tuple[list[Explanation], bool]
     """Search greedily for several mistakes that together explain the test outcomes.
 
     Each round adds the mistake that accounts for the most further output. It must do so in two
-    tests at least, or else complete the account, and spoil nothing. Return the explanations, and
-    whether they account for everything.
+    tests at least, or else complete the account, alone or with one more, and spoil nothing. Return
+    the explanations, and whether they account for everything.
     """
     singles = KMEANS.under(USUAL).singles
     chosen: list[Suspect[Variation]] = []
@@ -90,12 +90,18 @@ def _explain_greedily(outcomes: list[Outcome]) -> tuple[list[Explanation], bool]
         return {clue for outcome in outcomes for clue in _reproduced(suspect, outcome)}
 
     while len(chosen) < MOST_MISTAKES and (known := matches(tuple(chosen))) != wanted:
-        gains = {}
+        gains, slight = {}, []
         for single in (s for s in singles if all(s.mistakes != other.mistakes for other in chosen)):
             found = matches((*chosen, single))
             tests = {test for test, _ in found - known}
             if known <= found and (len(tests) > 1 or found == wanted):
                 gains[single] = found == wanted, len(found - known)
+            elif known < found:
+                slight.append(single)
+        for one, other in product(slight, singles) if not gains else ():
+            is_new = all(other.mistakes != x.mistakes for x in (*chosen, one))
+            if is_new and matches((*chosen, one, other)) == wanted:
+                gains[one] = False, 1
         if not gains:
             break
         best = max(gains, key=gains.__getitem__)

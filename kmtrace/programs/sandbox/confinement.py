@@ -34,6 +34,13 @@ VARIABLES = (
 )
 ISOLATION = ("--unshare-all", "--die-with-parent", "--cap-drop", "ALL")
 
+APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+_APPARMOR_ADVICE = (
+    " AppArmor blocks it here, as on Ubuntu 24.04. To allow it until the next restart, run: "
+    "sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0. To allow only bubblewrap, and for "
+    "good, give /usr/bin/bwrap an AppArmor profile with the rule 'userns,'."
+)
+
 
 @dataclass(frozen=True)
 class Confinement:
@@ -153,7 +160,12 @@ def confinement_from(secret: Iterable[str | Path | None]) -> Confinement:
 
 def _probe_bubblewrap(confinement: Confinement) -> str:
     """Run `true` in the sandbox, and return bubblewrap's error message, or "" if it works."""
-    with TemporaryDirectory(prefix="kmtrace-") as folder:
-        with confinement.around([shutil.which("true") or "true"], Path(folder)) as (words, _, _):
-            tried = subprocess.run(words, capture_output=True, text=True, errors="replace")
-        return f"Bubblewrap says: {tried.stderr.strip()[:200]}." if tried.returncode else ""
+    with (
+        TemporaryDirectory(prefix="kmtrace-") as folder,
+        confinement.around([shutil.which("true") or "true"], Path(folder)) as (words, _, _),
+    ):
+        tried = subprocess.run(words, capture_output=True, text=True, errors="replace")
+    if not tried.returncode:
+        return ""
+    is_apparmor = APPARMOR_SWITCH.is_file() and APPARMOR_SWITCH.read_text("ascii").strip() == "1"
+    return f"Bubblewrap says: {tried.stderr.strip()[:200]}." + _APPARMOR_ADVICE * is_apparmor

@@ -1,6 +1,9 @@
 """Finding the code in a file, calling it, and what is said when it will not run."""
 
 import json
+import re
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -30,7 +33,7 @@ def test_a_notebooks_place_is_its_cell_and_the_line_in_it(debug):
     )
     result = debug(notebook(*cells), name="hw.ipynb")
     (finding,) = result["findings"]
-    assert (result["explanations"], finding["cell"], finding["line"]) == ([["integer-means"]], 3, 7)
+    assert (result["explanations"], finding["cell"], finding["line"]) == ([["integer-means"]], 3, 2)
     assert "Left out, as not valid Python: code cell 2." in result["notes"]
 
 
@@ -41,14 +44,24 @@ def test_the_rest_of_the_top_level_is_not_run(debug, tmp_path, text):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["mine.py"]
 
 
-def test_a_module_beside_it_is_imported_and_watched(debug, write):
+def test_a_module_beside_it_is_edited_too(debug, write):
     write(
         "def mean(rows):\n    centre = rows.sum(axis=0) // len(rows)\n    return centre\n", "a.py"
     )
     text = "from a import mean\n" + changed(
         KMEANS, "X[labels == j].mean(axis=0)", "mean(X[labels == j])"
     )
-    assert debug(text)["explanations"] == [["integer-means"]]
+    (edit,) = debug(text)["fix"]
+    assert (edit["file"], edit["new"]) == ("a.py", "    centre = rows.sum(axis=0) / len(rows)")
+
+
+def test_the_authors_own_call_is_used(debug):
+    text = changed(HAC, "def hac(dataset)", "def hac(how, dataset)", "= apart(", "= how(")
+    result = debug(text + "print(hac(lambda a, b: apart(b, a), [(0, 1), (2, 3), (9, 9)]))")
+    assert (result["verdict"], result["call"]) == (
+        "right",
+        ["result = hac(lambda a, b: apart(b, a), X)"],
+    )
 
 
 def test_the_entry_can_be_named(debug):
@@ -86,10 +99,49 @@ def test_a_crash_is_a_finding_with_its_line(debug):
     assert "NameError" in result["findings"][0]["message"]
 
 
-def test_a_hang_is_a_finding_with_its_loop(debug):
-    text = changed(programs.KMEANS_LISTS, "< 0.01", "< 0")
-    result = debug(text, "--timeout", "0.3")
-    assert (result["verdict"], line_of(text, result)) == ("wrong", "while True:")
+def test_a_loop_that_never_ends_gets_its_edit(debug):
+    result = debug(changed(programs.KMEANS_LISTS, "< 0.01", "< 0"))
+    assert (result["verdict"], result["findings"][0]["step"]) == ("wrong", "the loop")
+    assert "<= 0" in result["fix"][0]["new"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        TRUNCATING,
+        changed(programs.KMEANS_LISTS, "math.inf", "9999"),
+        changed(HAC, "math.inf", "1000"),
+        changed(programs.EM_FUNCTION, "-0.5 * squares", "-squares"),
+    ],
+    ids=["for", "while", "linkage", "em"],
+)
+def test_the_reproducer_fails_until_the_edit_is_made_in_it(debug, tmp_path, text):
+    script = tmp_path / "show.py"
+    (edit,) = debug(text, "--reproducer", str(script))["fix"]
+    assert "kmtrace" not in script.read_text("utf-8")
+
+    def status():
+        return subprocess.run(
+            [sys.executable, script], cwd=tmp_path, capture_output=True
+        ).returncode
+
+    assert status() == 1
+    script.write_text(changed(script.read_text("utf-8"), edit["old"], edit["new"]), "utf-8")
+    assert status() == 0
+
+
+def test_f_strings_that_only_a_newer_python_reads(debug):
+    newer = next((x for x in ("python3.14", "python3.13", "python3.12") if runs(x)), None)
+    if not newer:
+        pytest.skip("needs Python 3.12 or later")
+    text = changed(HAC, "    return Z", """    print(f"{", ".join(map(str, Z))}")\n    return Z""")
+    assert debug(text, "--python", newer)["verdict"] == "right"
+
+
+def runs(python):
+    return (
+        shutil.which(python) and not subprocess.run([python, "-V"], capture_output=True).returncode
+    )
 
 
 def test_a_syntax_error_has_its_line(debug):
@@ -143,10 +195,10 @@ while len(clusters) > 1:
 """
 
 
-def test_a_script_that_lacks_its_command_line_is_not_accused(debug):
-    assert debug(ONE_LOOP, name="linkage.py")["verdict"] == "undecided"
-    given = changed(ONE_LOOP, 'sys.argv[1] == "s"', "True")
-    assert debug(given, name="linkage.py")["verdict"] == "right"
+def test_a_script_gets_its_linkage_from_the_command_line(debug):
+    assert debug(ONE_LOOP, name="linkage.py")["verdict"] != "wrong"
+    text = changed(ONE_LOOP, '== "s"', '== "single"')
+    assert debug(text, "--linkage", "single", name="linkage.py")["verdict"] == "right"
 
 
 @pytest.mark.parametrize(
@@ -163,9 +215,9 @@ def test_the_adapter_that_is_printed_works(debug, text, entry, call, algorithm):
     head = next(line for line in text.splitlines() if line.startswith(f"def {entry}"))
     body = "    X = dataset = job['rows']\n    k, max_iter, n_iter = job['count'], 20, 20"
     text = changed(text, head, f"def {name}(job):\n{body}")
-    result = debug(text)
+    result = debug(text, entry=f":{name}")
     assert (result["verdict"], result["algorithm"]) == ("undecided", algorithm)
-    text += "\n" + changed(result["adapter"], f"{name}(X)", call)
+    text += "\n" + re.sub(r"= \w+\(X.*", f"= {call}", result["adapter"])
     assert debug(text, "--algorithm", algorithm, entry=":adapter")["verdict"] == "right"
 
 

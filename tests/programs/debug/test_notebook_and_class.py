@@ -49,8 +49,17 @@ def test_a_live_function_is_judged_in_another_process():
         [["wrong-count"]],
         [],
     )
-    assert "for j in range(k) if j < 9" in repr(report)
-    assert "for j in range(k) if j &lt; 9" in report._repr_html_()
+    assert "Look in kmeans" in repr(report)
+    assert "Look in kmeans" in report._repr_html_()
+
+
+def test_a_function_whose_text_is_lost_is_judged_by_its_results():
+    exec(
+        changed(WRONG, "import matplotlib.pyplot as plt", "").partition("    fig,")[0]
+        + "    return centroids",
+        names := {"__name__": "__main__"},
+    )
+    assert kmtrace.debug(names["kmeans"]).to_dict()["explanations"] == [["integer-means"]]
 
 
 def test_a_live_class():
@@ -92,4 +101,10 @@ def test_gradescope_gets_the_score_and_the_report(debug, tmp_path, text, score):
     debug(text, "--unconfined", "--gradescope", str(path := tmp_path / "results.json"))
     (test,) = json.loads(path.read_text("utf-8"))["tests"]
     assert (test["score"], test["max_score"]) == (score, 1)
-    assert ("You seem to have cut the means" in test["output"]) == (score == 0)
+    assert ("line 11" in test["output"]) == (score == 0)
+
+
+@pytest.mark.parametrize("reveal", [[], ["--reveal"]])
+def test_a_class_is_shown_the_edit_only_on_request(debug, tmp_path, reveal):
+    debug(WRONG, "--unconfined", "--gradescope", str(path := tmp_path / "results.json"), *reveal)
+    assert ("False)].astype(float)" in path.read_text("utf-8")) == bool(reveal)

@@ -2,7 +2,7 @@
 
 import pytest
 import student_programs as programs
-from student_programs import changed
+from student_programs import changed, edited
 
 START = "X[np.random.choice(len(X), k, replace=False)].astype(float)"
 MEAN = "centroids[j] = X[labels == j].mean(axis=0)"
@@ -74,6 +74,14 @@ CONVENTIONS = {
     "spherical": (EM, COV, "covs[j] = np.eye(d) * (resp[:, j] @ gaps**2).mean() / sizes[j]"),
     "a ridge in the M step": (EM, COV, COV + " + 0.003 * np.eye(d)"),
     "a ridge in the E step": (EM, "covs[j])\n", "covs[j] + 1e-2 * np.eye(d))\n"),
+    "a ridge that is scaled": (EM, COV, COV + " + 0.05 * np.diag(X.var(axis=0))"),
+    "a ridge and a floor": (
+        EM,
+        "covs[j])\n",
+        "covs[j] + 1e-2 * np.eye(d))\n",
+        "keepdims=True)",
+        "keepdims=True) + 1e-6",
+    ),
     "pi for 2 pi, which cancels": (EM, "2 * np.pi", "np.pi"),
     "EM on rescaled data": (
         EM,
@@ -82,124 +90,71 @@ CONVENTIONS = {
     ),
 }
 
-# The mistake, the function and a part of the line that stores the wrong value, and the change.
+DISTANCE = "(X[:, None] - centroids) ** 2"
+KMEANS_CLASS = programs.KMEANS_CLASS
+
+# The mistake, whether an edit is found, and the change that plants it.
 MISTAKES = [
-    ("integer-means", "kmeans", MEAN, KMEANS, ".astype(float)", ""),
+    ("integer-means", True, KMEANS, ".astype(float)", ""),
     (
         "sum-squared",
-        "kmeans",
-        "labels =",
+        True,
         KMEANS,
-        "((X[:, None] - centroids) ** 2).sum(axis=2)",
+        f"({DISTANCE}).sum(axis=2)",
         "(X[:, None] - centroids).sum(axis=2) ** 2",
     ),
     (
         "manhattan-distance",
-        "kmeans",
-        "labels =",
+        False,
         KMEANS,
-        "(X[:, None] - centroids) ** 2",
-        "abs(X[:, None] - centroids)",
+        f"{DISTANCE}).sum(axis=2))",
+        "abs(X[:, None] - centroids)).sum(axis=2))  # Euclidean",
     ),
-    ("old-centroids-aliased", "kmeans", MEAN, KMEANS, "centroids.copy()", "centroids"),
-    ("mean-of-all-coordinates", "kmeans", "centroids[j] =", KMEANS, ".mean(axis=0)", ".mean()"),
+    ("old-centroids-aliased", True, KMEANS, "centroids.copy()", "centroids"),
+    ("mean-of-all-coordinates", True, KMEANS, ".mean(axis=0)", ".mean()"),
     (
         "duplicates-skipped",
-        "kmeans",
-        "centroids[j] =",
+        True,
         KMEANS,
         "X[labels == j].mean",
         "np.unique(X[labels == j], axis=0).mean",
     ),
-    (
-        "sums-not-reset",
-        "cluster",
-        "new =",
-        LISTS,
-        "groups = {j + 1: [] for j in range(n)}  # afresh",
-        "pass",
-    ),
-    ("last-point-left-out", "cluster", "new =", LISTS, "point in points:", "point in points[:-1]:"),
-    ("finite-minimum", "cluster", "", LISTS, "math.inf", "9999"),
-    (
-        "centroids-thrown-away",
-        "KMeans.means",
-        "return",
-        programs.KMEANS_CLASS,
-        "self.centers = self.means",
-        "self.means",
-    ),
+    ("sums-not-reset", True, LISTS, "groups = {j + 1: [] for j in range(n)}  # afresh", "pass"),
+    ("last-point-left-out", True, LISTS, "point in points:", "point in points[:-1]:"),
+    ("finite-minimum", True, LISTS, "math.inf", "9999"),
+    ("centroids-thrown-away", True, KMEANS_CLASS, "self.centers = self.means", "self.means"),
     (
         "never-assigned-again",
-        "KMeans.means",
-        "return",
-        programs.KMEANS_CLASS,
+        True,
+        KMEANS_CLASS,
         "self.labels = self.predict(data)  # again",
         "pass",
     ),
-    (
-        "objective-over-all-centroids",
-        "KMeans.fit",
-        "",
-        programs.KMEANS_CLASS,
-        "sum(min((",
-        "sum(sum((",
-    ),
-    (
-        "wrong-count",
-        "the top level",
-        "centroids =",
-        programs.KMEANS_SCRIPT,
-        ".mean(axis=0)",
-        ".sum(axis=0) / len(points)",
-    ),
-    ("farthest-centroid", "assign_clusters", "return", programs.KMEANS_STEPS, "argmin", "argmax"),
-    ("finite-minimum", "hac", "min(pairs)", HAC, "math.inf", "1000"),
+    ("objective-over-all-centroids", False, KMEANS_CLASS, "sum(min((", "sum(sum(("),
+    ("wrong-count", False, programs.KMEANS_SCRIPT, ".mean(axis=0)", ".sum(axis=0) / len(points)"),
+    ("farthest-centroid", True, programs.KMEANS_STEPS, "argmin", "argmax"),
+    ("finite-minimum", True, HAC, "math.inf", "1000"),
     (
         "duplicates-skipped",
-        "hac",
-        "Z.append",
+        True,
         HAC,
         "if i < j:",
         "if i < j and (clusters[i] != clusters[j] or len(clusters) < 3):",
     ),
-    ("tie-merges-another-pair", "hac", "Z.append", HAC, "min(pairs)", "map(min, zip(*pairs))"),
-    ("wrong-cluster-size", "hac", "Z.append", HAC, "len(merged)", "len(Z) + 2"),
-    ("sum-squared", "hac", "Z.append", HAC, "math.dist(p, q)", "abs(sum(p) - sum(q))"),
-    (
-        "complete-linkage",
-        "Agglomerative.fit_predict",
-        "groups[a] =",
-        programs.LINKAGE_CLASS,
-        "np.mean}",
-        "np.max}",
-    ),
-    (
-        "average-ignores-sizes",
-        "average_linkage",
-        "names[a] =",
-        programs.LINKAGE_TABLE,
-        "len(names[a]), len(names[b])",
-        "1, 1",
-    ),
-    ("density-without-half", "em", "resp /=", EM, "-0.5 * squares", "-squares"),
-    ("density-without-root", "em", "resp /=", EM, "np.sqrt(np.linalg", "(np.linalg"),
-    ("old-mean-in-variance", "em", "covs[j] =", EM, "X - means[j]", "X - old[j]"),
-    (
-        "bias-corrected-variance",
-        "em",
-        "covs[j] =",
-        EM,
-        COV,
-        "covs[j] = np.cov(X.T, aweights=resp[:, j])",
-    ),
-    ("weights-never-updated", "em", "", EM, "weights = sizes / n", "pass"),
-    ("weights-left-out", "em", "resp /=", EM, "weights[j] * density", "density"),
-    ("sized-by-dimension", "em", "resp[:, j] =", EM, "np.zeros((n, k))", "np.zeros((n, d))"),
+    ("tie-merges-another-pair", True, HAC, "min(pairs)", "map(min, zip(*pairs))"),
+    ("wrong-cluster-size", False, HAC, "len(merged)", "len(Z) + 2"),
+    ("sum-squared", False, HAC, "math.dist(p, q)", "abs(sum(p) - sum(q))"),
+    ("complete-linkage", False, programs.LINKAGE_CLASS, "np.mean}", "np.max}"),
+    ("density-without-half", True, EM, "-0.5 * squares", "-squares"),
+    ("density-without-root", True, EM, "np.sqrt(np.linalg", "(np.linalg"),
+    ("old-mean-in-variance", True, EM, "X - means[j]", "X - old[j]"),
+    ("bias-corrected-variance", True, EM, COV, "covs[j] = np.cov(X.T, aweights=resp[:, j])"),
+    ("weights-never-updated", False, EM, "weights = sizes / n", "pass"),
+    ("weights-left-out", False, EM, "weights[j] * density", "density"),
+    ("sized-by-dimension", False, EM, "np.zeros((n, k))", "np.zeros((n, d))"),
     (
         "variance-for-standard-deviation",
-        "Mixture.train",
-        "rows =",
+        True,
         programs.EM_LINE,
         "math.sqrt(spread / size)",
         "spread / size",
@@ -219,13 +174,82 @@ def test_a_convention_is_no_mistake(debug, name):
     assert debug(changed(*CONVENTIONS[name]))["verdict"] == "right"
 
 
-@pytest.mark.parametrize("case", MISTAKES, ids=[f"{case[0]} in {case[1]}" for case in MISTAKES])
-def test_a_planted_mistake_is_named_with_its_place(debug, case):
-    mistake, function, code, *change = case
+@pytest.mark.parametrize("case", MISTAKES, ids=lambda case: case[0])
+def test_a_planted_mistake_is_named_and_its_edit_works(debug, case):
+    mistake, has_edit, *change = case
     result = debug(text := changed(*change))
     assert (result["verdict"], result["explanations"]) == ("wrong", [[mistake]])
-    (finding,) = result["findings"]
-    assert (finding["function"], code in text.splitlines()[finding["line"] - 1]) == (function, True)
+    assert result["fix"] or not has_edit
+    if result["fix"]:
+        assert debug(edited(text, result["fix"]))["verdict"] == "right"
+
+
+def test_a_mean_that_ignores_sizes_is_wrong_only_if_average_linkage_is_demanded(debug):
+    text = changed(programs.LINKAGE_TABLE, "len(names[a]), len(names[b])", "1, 1")
+    assert debug(text)["verdict"] == "undecided"
+    assert debug(text, "--linkage", "average")["explanations"] == [["average-ignores-sizes"]]
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        ((DISTANCE, "abs(X[:, None] - centroids)"), "Manhattan"),
+        ((MEAN, "centroids[j] += 0.5 * (X[labels == j].mean(axis=0) - centroids[j])"), "differs"),
+    ],
+)
+def test_a_variant_that_is_not_named_is_left_to_a_person(debug, change, said):
+    result = debug(changed(KMEANS, *change))
+    assert result["verdict"] == "undecided" and said in result["reason"]
+
+
+def test_a_deliberate_refusal_is_a_precondition(debug):
+    guard = "    if len(set(map(tuple, dataset))) < len(dataset):\n        raise ValueError('no')\n"
+    result = debug(changed(HAC, "    Z = []\n", f"    Z = []\n{guard}"))
+    assert result["verdict"] == "right" and "on purpose" in str(result["notes"])
+
+
+def test_the_right_tree_may_have_its_merges_in_another_order(debug):
+    reorder = """\
+    n, order = len(dataset), sorted(range(len(Z)), key=lambda i: (Z[i][3], -i))
+    ids = {n + old: n + new for new, old in enumerate(order)}
+    return [[ids.get(Z[i][0], Z[i][0]), ids.get(Z[i][1], Z[i][1]), *Z[i][2:]] for i in order]"""
+    assert debug(changed(HAC, "    return Z", reorder))["verdict"] == "right"
+
+
+def test_a_spanning_tree_with_its_lengths_first_is_no_mistake(debug):
+    text = """
+import math
+def single_linkage(points):
+    reach = {i: (math.dist(points[0], p), 0) for i, p in enumerate(points) if i}
+    edges = []
+    while reach:
+        nearest = min(reach, key=reach.get)
+        edges.append((*reach.pop(nearest), nearest))
+        for i in reach:
+            reach[i] = min(reach[i], (math.dist(points[i], points[nearest]), nearest))
+    return sorted(edges)
+"""
+    assert debug(text)["verdict"] == "right"
+
+
+def test_a_tie_that_goes_to_a_third_centroid_is_found(debug):
+    tied = "np.array([0 if a < b and a < c else 1 if b < a and b < c else 2 for a, b, c in table])"
+    table = "table = distances(X, centroids)\n        labels = "
+    text = changed(KMEANS, "labels = distances(X, centroids).argmin(axis=1)", table + tied)
+    result = debug(changed(text, START, "X[:3].astype(float)"))
+    assert result["verdict"] == "wrong" and "<=" in result["fix"][0]["new"]
+
+
+def test_two_mistakes_get_two_edits(debug):
+    result = debug(
+        text := changed(EM, "-0.5 * squares", "-squares", "np.sqrt(np.linalg", "(np.linalg")
+    )
+    assert debug(edited(text, result["fix"]))["verdict"] == "right"
+
+
+def test_the_verdict_is_the_same_each_time_with_an_unseeded_generator(debug):
+    text = changed(KMEANS, START, "np.random.default_rng().permutation(X)[:k]")
+    assert debug(text) == debug(text)
 
 
 def test_heights_cut_to_whole_numbers_are_wrong(debug):

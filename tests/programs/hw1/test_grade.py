@@ -79,6 +79,7 @@ def test_two_mistakes_are_named_together(bugs):
     "bugs",
     [
         ["integer-means", "distortion-averaged", "labels-from-one"],
+        ["tie-to-larger-id", "orphan-repaired-once", "absolute-threshold"],
         ["orphan-left-in-place", "distortion-unsquared", "labels-from-one", "integer-means"],
         ["orphan-relabelled-not-moved", "distortion-before-update", "last-distortion-missing"],
     ],

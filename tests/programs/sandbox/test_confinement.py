@@ -127,3 +127,15 @@ def test_each_refuses_where_nothing_can_confine(cli, tmp_path, monkeypatch, comm
     name, *rest = command
     assert "--unconfined" in cli(name, "--each", tmp_path, *rest, status=2).stderr
     cli(name, "--each", tmp_path, "--unconfined", *rest, status=1)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+def test_the_message_says_how_to_get_past_apparmor(cli, tmp_path, monkeypatch):
+    (tmp_path / "in" / "ada").mkdir(parents=True)
+    (bwrap := tmp_path / "bwrap").write_text("#!/bin/sh\necho 'Permission denied' >&2; exit 1")
+    bwrap.chmod(0o755)
+    (switch := tmp_path / "switch").write_text("1\n")
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    monkeypatch.setattr("kmtrace.programs.sandbox.confinement.APPARMOR_SWITCH", switch)
+    said = " ".join(cli("debug", "--each", tmp_path / "in", status=2).stderr.split())
+    assert "sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0" in said

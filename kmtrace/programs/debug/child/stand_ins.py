@@ -6,18 +6,17 @@ import importlib.machinery
 import sys
 import time
 from dis import opname
-from types import ModuleType
-from typing import Any, Callable, Iterator
+from types import FunctionType, ModuleType
+from typing import Any, Iterator
 
-OUR_FILE = "points.csv"
 SCREENS = (
     *("matplotlib", "mpl_toolkits", "pylab", "seaborn", "plotly", "bokeh", "celluloid"),
-    *("imageio", "tkinter", "turtle", "pygame", "IPython", "ipywidgets", "tqdm"),
+    *("imageio", "tkinter", "turtle", "pygame", "IPython", "ipywidgets", "tqdm", "numba"),
 )
 
 
 class Nothing(ModuleType):
-    """It allows anything and does nothing."""
+    """A stand-in for a module, a function or an object. It allows anything, and does nothing."""
 
     __all__: list[str] = []  # noqa: RUF012
     __path__: list[str] = []  # noqa: RUF012
@@ -31,14 +30,19 @@ class Nothing(ModuleType):
     def _nothing(self, *arguments: object, **keywords: object) -> Nothing:
         return NOTHING
 
-    __call__ = __getitem__ = __setitem__ = __enter__ = _nothing
+    def __call__(self, *arguments: object, **keywords: object) -> Any:
+        """Do nothing. Used as a decorator, such as numba's `jit`, leave the function as it is."""
+        is_decorator = len(arguments) == 1 and isinstance(arguments[0], FunctionType)
+        return arguments[0] if is_decorator else NOTHING
+
+    __getitem__ = __setitem__ = __enter__ = _nothing
     __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = _nothing
 
     def __exit__(self, *error: object) -> None:
         pass
 
     def __iter__(self) -> Iterator[Nothing]:
-        """As many as the caller's line unpacks, as in `fig, (left, right) = plt.subplots(1, 2)`."""
+        """Yield as many stand-ins as the caller unpacks, as in `fig, ax = plt.subplots()`."""
         frame = sys._getframe(1)
         operation, count = frame.f_code.co_code[frame.f_lasti : frame.f_lasti + 2]
         return iter([NOTHING] * (count if opname[operation] == "UNPACK_SEQUENCE" else 10))
@@ -48,7 +52,7 @@ NOTHING = Nothing("nothing")
 
 
 class _Bar(Nothing):
-    """A progress bar must still hand on its items."""
+    """A stand-in for a progress bar, which still hands on its items."""
 
     def __init__(self, items: Any = (), *arguments: object, **keywords: object) -> None:
         super().__init__("bar")
@@ -70,7 +74,7 @@ def _range(*arguments: int, **keywords: object) -> _Bar:
 
 
 class Finder:
-    """Gives a stand-in for each package in `names`."""
+    """An import hook that gives a stand-in for each package in `names`."""
 
     def __init__(self) -> None:
         self.names = set(SCREENS)
@@ -87,13 +91,16 @@ class Finder:
 
 
 def install() -> Finder:
+    """Put the stand-ins in place, and return the import hook."""
     sys.meta_path.insert(0, finder := Finder())
     vars(time)["sleep"] = NOTHING
     return finder
 
 
-def restore_old_numpy(numpy: Any, words: set[str]) -> list[str]:
-    """Give back the names in `words` that NumPy has since dropped. Returns them."""
+def restore_old_numpy(words: set[str]) -> list[str]:
+    """Put back those of these names that NumPy has since dropped, and return them."""
+    if (numpy := sys.modules.get("numpy")) is None:
+        return []
     old = {
         **{"mat": numpy.asmatrix, "Inf": numpy.inf, "infty": numpy.inf, "NaN": numpy.nan},
         **{"float": float, "int": int, "product": numpy.prod, "row_stack": numpy.vstack},
@@ -101,46 +108,6 @@ def restore_old_numpy(numpy: Any, words: set[str]) -> list[str]:
     }
     dropped = [name for name in old if name in words and name not in vars(numpy)]
     vars(numpy).update((name, old[name]) for name in dropped)
+    if scipy := sys.modules.get("scipy"):  # it used to pass NumPy's names on
+        vars(scipy).setdefault("random", numpy.random)
     return dropped
-
-
-class Readers:
-    """Where a function fetches its own data, from whatever file or address, it gets ours.
-
-    A file that it has written itself in this run is read as it is.
-    """
-
-    def __init__(self, has_written: Callable[[Any], bool]) -> None:
-        self._has_written = has_written
-        self.ours: dict[str, Any] = {}  # the variables of the present run's setup
-        for package, names, make in (
-            ("numpy", ("loadtxt", "genfromtxt", "load"), self._array),
-            ("pandas", ("read_csv", "read_table", "read_excel"), self._frame),
-        ):
-            module = vars(sys.modules[package]) if package in sys.modules else {}
-            module.update((x, self._serving(module[x], make)) for x in names if x in module)
-
-    def open(self, file: Any, mode: str = "r", *arguments: Any, **keywords: Any) -> Any:
-        if mode in ("r", "rt") and not self._is_real(file):
-            file = self.ours["saved"](self.ours["rows"], ",")
-        return open(file, mode, *arguments, **keywords)  # noqa: PTH123
-
-    def _is_real(self, file: Any) -> bool:
-        return str(file) == OUR_FILE or self._has_written(file)
-
-    def _serving(self, read: Any, make: Any) -> Any:
-        def serve(file: Any = None, *arguments: Any, **keywords: Any) -> Any:
-            return read(file, *arguments, **keywords) if self._is_real(file) else make()
-
-        return serve
-
-    def _array(self) -> Any:
-        return sys.modules["numpy"].array(self.ours["rows"])
-
-    def _frame(self) -> Any:
-        data = self.ours["X"]
-        return (
-            data.copy()
-            if hasattr(data, "iloc")
-            else sys.modules["pandas"].DataFrame(self.ours["rows"])
-        )

@@ -1,4 +1,4 @@
-"""What `debug` knows of EM for Gaussians: inputs to try, and how to judge a run.
+"""What `debug` knows of EM for Gaussians: inputs to try, and how to check a run.
 
-Start at examining.py.
+Start at examiner.py. mixtures.py reads a program's parameters, and steps.py checks one round.
 """

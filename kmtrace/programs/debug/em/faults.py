@@ -1,99 +1,109 @@
-"""What is shown of a wrong step in a student's EM."""
+"""Describing a wrong round of a student's EM, and finding the mistakes that give it."""
 
-from dataclasses import replace
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from kmtrace.engine.frozen import Floats
 from kmtrace.engine.trace import Trace
+from kmtrace.errors import InputError
 from kmtrace.framework.catalogue import Explanation, Suspect
 from kmtrace.methods.gmm.api import trace_gmm
-from kmtrace.methods.gmm.mixture import Mixture
-from kmtrace.methods.gmm.sheet.mistakes import Formulas
-from kmtrace.programs.debug.em.rounds import Convention, Track, errors, holds, rounds, shares_in
-from kmtrace.programs.debug.examiner import Fault
-from kmtrace.programs.debug.run import Run
-from kmtrace.programs.debug.samples import beside
-from kmtrace.programs.debug.seen import Seen
+from kmtrace.methods.gmm.rules import Settings
+from kmtrace.methods.gmm.sheet.mistakes import EM, Formulas
+from kmtrace.programs.debug.em.mixtures import Track
+from kmtrace.programs.debug.em.steps import CLOSE, Round
+from kmtrace.programs.debug.examiner import Examiner
+from kmtrace.programs.debug.fault import Fault, Witness, beside
+from kmtrace.programs.debug.run import Pass
 
-BETTER = 20  # a mistake must fit so many times better than the best convention
-M_STEP, E_STEP = 1, 2  # their places in a right run from the program's responsibilities
+IN_CODE = EM.only("mean", "variance", "responsibility", "loop")
+NAMED = {mistake.id: mistake for mistake in IN_CODE.mistakes}
+PARTS = ("weights", "means", "covariances")
+M_STEP = 1  # its place in a right run from the right responsibilities
+FAR = 0.1  # of a covariance: more than any floor or prior explains
 
 
-def wrong_step(
-    run: Run,
-    points: Floats,
-    convention: Convention,
-    track: Track,
-    suspects: list[Suspect[Formulas]],
-) -> Fault:
-    """In the first round whose error is not small beside the largest."""
-    rules = suspects[0].rules if suspects else Formulas
-    gaps = list(errors(Formulas, points, convention, track))[rules.needs_history :]
-    index = next(i for i, gap in enumerate(gaps) if gap >= max(gaps) / BETTER) + rules.needs_history
-    right, own = (list(rounds(x, points, convention, track))[index] for x in (Formulas, rules))
-    assert right is not None and own is not None
-    explanations = [suspect.mistakes for suspect in suspects]
-    if own.mixture.weights.std() < 1e-9:
-        explanations = _of_equal_weights(run, right.mixture, explanations)
-
-    may_be_in_m = any(m.rule != "responsibility" for found in explanations[:1] for m in found)
-    in_m = _wrong_parameters(own.mixture, right.mixture, index + 1) if may_be_in_m else None
-    spreads = _spellings(right.mixture.covariances)
-    if suspects or any(holds(value, x, 1e-2) for value in run.values for x in spreads):
-        step = f"iteration {index + 2}, the E step"
-    else:
-        step = f"iteration {index + 1}, the M step, or the E step after it"
+def wrong_round(examiner: Examiner, one: Pass, track: Track, rounds: Mapping[int, Round]) -> Fault:
+    """Return what is wrong with the first of these rounds that is not right."""
+    index, found = next((index, x) for index, x in rounds.items() if x.wrong_part)
+    part = found.wrong_part
+    own, right = (x.parameters[PARTS.index(part)] for x in (found.after, found.right))
+    step = "the result" if one.loop is None else f"iteration {index + 1}"
+    message = f"Its {part} are not those that a right E step and M step give from the last ones."
+    if part != "means":  # the means show that the responsibilities are right
+        step, message = f"{step}, the M step", f"Its means are right, but its {part} are not."
+    where = track.where[{"means": 0, "covariances": 1, "weights": 2}[part] % len(track.where)]
+    has_parameters = len(track.where) == 3
+    are_means_right = len(rounds) > 1 and all(x.error <= x.close for x in rounds.values())
+    is_far = np.abs(own - right).max() > FAR * np.abs(right).max()
+    is_as_held = (
+        has_parameters and where and (part == "means" or (own.ndim == 3 and len(own[0]) > 1))
+    )
 
     def replay() -> tuple[Trace[Any], int]:
-        shares = (track[index] / track[index].sum(axis=0)).T
-        trace = trace_gmm(points, shares, covariance=convention.form, max_iter=5)
-        return trace, M_STEP if in_m else E_STEP
+        assert found.shares is not None
+        return trace_gmm(
+            found.points, (found.shares / found.shares.sum(axis=0)).T, max_iter=5
+        ), M_STEP
 
-    fault = in_m or _wrong_shares(track[index + 1], right.shares, step)
-    return replace(fault, explanations=explanations, replay=replay)
-
-
-def _of_equal_weights(run: Run, right: Mixture, found: list[Explanation]) -> list[Explanation]:
-    """If the right weights were seen, they are left out. If not, they are never updated."""
-    is_seen = any(holds(value, right.weights) for value in run.values)
-    return [e for e in found if any(m.id == "weights-never-updated" for m in e) != is_seen] or found
-
-
-def _wrong_parameters(own: Mixture, right: Mixture, iteration: int) -> Fault | None:
-    kinds = zip(("weights", "means", "covariances"), own.parameters, right.parameters, strict=True)
-    if not (wrong := [kind for kind in kinds if not np.allclose(kind[2], kind[1])]):
-        return None
-    name, theirs, ours = wrong[0]
-    ways = _spellings(theirs) if name == "covariances" else [theirs]
-    ways += [way[0] for way in ways if way[0].size > 1]  # stored one component at a time
-    return Fault(
-        f"iteration {iteration}, the M step",
-        f"Its {name} are not those that its own responsibilities give.",
-        beside("component", [(f"c{j}", theirs[j], ours[j]) for j in range(len(ours))]),
-        is_wrong_value=lambda value: any(holds(value, way) for way in ways),
-    )
-
-
-def _wrong_shares(own: Floats, right: Floats, step: str) -> Fault:
-    def has_them(value: Seen) -> bool:
-        tables = shares_in(value, own.shape[1]).values()
-        return any(np.array_equal(x, own) for x in tables) or holds(value, own[0], 1e-9)
-
-    rows = np.abs(own - right).max(axis=0).argsort()[::-1][:5]
     return Fault(
         step,
-        "Its responsibilities do not follow from those before. These five are the furthest off.",
-        beside("point", [(f"p{row}", own[:, row], right[:, row]) for row in sorted(rows)]),
-        is_wrong_value=has_them,
+        message,
+        beside("component", [(f"c{j}", own[j], right[j]) for j in range(len(right))]),
+        _explanations(one, list(rounds.values())) if has_parameters else [],
+        are_means_right and is_far and has_parameters and not examiner.has_own_variant,
+        replay,
+        Witness(
+            (where or track.where[0] or ("result",))[0],
+            None if one.loop is None else index + 1,
+            tuple(right.ravel().tolist()) if is_as_held else (),
+        ),
     )
 
 
-def _spellings(covariances: Floats) -> list[Floats]:
-    """As matrices, as their diagonals, or as one number each; and as deviations."""
-    diagonals = np.diagonal(covariances, axis1=1, axis2=2)
-    if not np.allclose(covariances, diagonals[:, :, None] * np.eye(diagonals.shape[1])):
-        return [covariances]
-    short = [diagonals] if np.ptp(diagonals, axis=1).any() else [diagonals, diagonals[:, 0]]
-    return [covariances, *short, *(np.sqrt(np.abs(x)) for x in short)]
+def _explanations(one: Pass, rounds: list[Round]) -> list[Explanation]:
+    """Return the known mistakes, or pairs of them, that give each of these rounds."""
+    if all(x.error <= x.close for x in rounds):
+        if (
+            all(np.array_equal(x.after.weights, x.before.weights) for x in rounds)
+            and len(rounds) > 1
+        ):
+            arrays = [
+                x
+                for snapshot in one.rounds
+                for value in snapshot.values()
+                for x in value.arrays.values()
+            ]
+            right = rounds[0].right.weights
+            is_seen = any(x.shape == right.shape and np.allclose(x, right) for x in arrays)
+            return [(NAMED["weights-left-out" if is_seen else "weights-never-updated"],)]
+        for power, name in (
+            (2, "variance-for-standard-deviation"),
+            (0.5, "standard-deviation-for-variance"),
+        ):
+            pairs = ((x.after.covariances, x.right.covariances) for x in rounds)
+            if all(
+                np.allclose(a.diagonal(0, 1, 2), b.diagonal(0, 1, 2) ** power, CLOSE)
+                for a, b in pairs
+            ):
+                return [(NAMED[name],)]
+
+    def fits(suspect: Suspect[Formulas]) -> bool:
+        shapes = ("full", "diag")[: len(rounds[0].points.T)]
+        return any(all(_gives(suspect.rules, shape, x) for x in rounds[:3]) for shape in shapes)
+
+    return [suspect.mistakes for suspect in IN_CODE.search(fits)]
+
+
+def _gives(rules: type[Formulas], shape: str, found: Round) -> bool:
+    """Return whether some rules lead from a round's first mixture to its second."""
+    formulas = rules(found.points, Settings(shape, 0, 1, 0))
+    try:
+        with np.errstate(all="ignore"):
+            after = formulas.fitted(formulas.shares(found.before), found.before)
+    except (InputError, ArithmeticError, np.linalg.LinAlgError):
+        return False
+    scaled = after.weights * found.after.weights.sum() / after.weights.sum()
+    pairs = zip((scaled, after.means, after.covariances), found.after.parameters, strict=True)
+    return all(np.allclose(a, b, rtol=CLOSE, atol=2 * CLOSE) for a, b in pairs)

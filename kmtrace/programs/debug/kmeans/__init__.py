@@ -1,4 +1,4 @@
-"""What `debug` knows of k-means: inputs to try, and how to judge a run.
+"""What `debug` knows of k-means: inputs to try, and how to check a run.
 
-Start at examining.py.
+Start at examiner.py. steps.py has one right step, and faults.py describes a wrong one.
 """

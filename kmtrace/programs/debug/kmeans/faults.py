@@ -1,140 +1,158 @@
-"""A fault in a student's k-means, with the program's values beside the right ones."""
+"""Describing a wrong step of a student's k-means, and finding the mistakes that give it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 from itertools import islice, permutations, product
 from typing import Any
 
 import numpy as np
 
 from kmtrace.engine.frozen import Floats, Ints
+from kmtrace.engine.points import as_points
 from kmtrace.engine.trace import Trace
 from kmtrace.explain.document import Table
-from kmtrace.framework.catalogue import Explanation, Mistake
+from kmtrace.framework.catalogue import Explanation, Suspect
 from kmtrace.methods.kmeans.api import trace_kmeans
-from kmtrace.programs.debug.examiner import Fault
-from kmtrace.programs.debug.kmeans.invariants import Sight
-from kmtrace.programs.debug.kmeans.mistakes import OVER_ALL_CENTROIDS, THROWN_AWAY
-from kmtrace.programs.debug.run import Place
-from kmtrace.programs.debug.samples import beside, shown
-from kmtrace.programs.debug.seen import Seen, renumbered
+from kmtrace.methods.kmeans.placement import Placement
+from kmtrace.methods.kmeans.sheet.variation import CachedRules, Variation
+from kmtrace.methods.kmeans.steps import Assign
+from kmtrace.programs.debug.examiner import CERTAIN, Examiner
+from kmtrace.programs.debug.fault import Fault, Witness, beside, shown
+from kmtrace.programs.debug.kmeans import mistakes
+from kmtrace.programs.debug.kmeans.steps import Stepper
+from kmtrace.programs.debug.run import Snapshot
 
 ASSIGNMENT, UPDATE = 1, 2  # their places in a right run from the program's centroids
 
+Lazy = Callable[[], Fault]
 
-def wrong_step(
-    sight: Sight,
-    iteration: int,
-    before: Floats,
-    after: Floats,
-    labels: Ints | None,
-    explanations: Sequence[Explanation],
-) -> Fault:
-    """`labels` are the program's, if they are known."""
-    right, means, _ = sight.step(before)
-    places = ", ".join(map(shown, before))
-    if labels is not None and not np.array_equal(renumbered(labels), renumbered(right)):
-        message = f"With the centroids at {places}, not every point goes to the nearest."
-        table = _labels_table(labels, right)
-        is_seen = renumbered(labels).tobytes() in sight.clusters
-        test = _has_labels(sight, renumbered(labels)) if is_seen else _has(sight, after)
+
+@dataclass
+class Step:
+    """The first wrong step of a variable's track, from track[index] to track[index + 1]."""
+
+    stepper: Stepper
+    name: str
+    track: Sequence[Any]
+    index: int
+    labels: list[Ints]  # that the program holds after it
+
+    def fault(self, examiner: Examiner, is_result: bool, likeness: float) -> Fault:
+        """Return what went wrong. If `is_result`, the track is only the result, twice."""
+        stepper, before, after = self.stepper, *self.track[self.index : self.index + 2]
+        right, places = stepper.step(before), ", ".join(map(shown, before))
+        own = next((x for x in self.labels if stepper.holds(after, stepper.centres(x))), None)
+        iteration = "the result" if is_result else f"iteration {self.index + 1}"
+        if own is not None and not stepper.is_nearest(own, before):
+            step, position = f"{iteration}, the assignment", ASSIGNMENT
+            message = f"With the centroids at {places}, not every point goes to the nearest."
+            table = _labels_table(own, stepper.nearest(before))
+        else:
+            is_assigned = any(stepper.is_nearest(x, before) for x in self.labels)
+            step, position = iteration + ", the update" * is_assigned, UPDATE
+            message = f"From {places}, the centroids do not move to the means of their points."
+            pairs = enumerate(zip(after, right, strict=False))
+            table = beside("centroid", [(f"c{j}", *pair) for j, pair in pairs])
+        # Whatever way it takes, a lawful k-means comes to rest only where a right step would.
+        last, final = self.track[-2:]
+        is_stuck = last is not None and np.array_equal(last, final) and not is_result
+        is_stuck = is_stuck and stepper.follows(final, final) is False and likeness >= CERTAIN
         return Fault(
-            f"iteration {iteration}, the assignment",
+            step,
             message,
             table,
-            explanations,
-            test,
-            _replay(sight, before, ASSIGNMENT),
+            self._explanations(examiner, is_stuck),
+            is_stuck and not examiner.has_own_variant,
+            partial(_replay, stepper, before, position),
+            Witness(
+                self.name, None if is_result else self.index + 1, tuple(right.ravel().tolist())
+            ),
         )
-    message = f"From {places}, the centroids do not move to the means of their points."
-    table = _centroids_table(after, means)
-    return Fault(
-        f"iteration {iteration}, the update",
-        message,
-        table,
-        explanations,
-        _has(sight, after),
-        _replay(sight, before, UPDATE),
-    )
+
+    def _explanations(self, examiner: Examiner, is_stuck: bool) -> list[Explanation]:
+        """Return the known mistakes that give each step of the track, up to the one after this."""
+        steps = self.track[: self.index + 3]
+        track = [x for x in steps if x is not None and np.isfinite(x).all()]
+        if is_stuck and np.array_equal(*steps[self.index : self.index + 2]) and self.index < 2:
+            if self.index == 0 or len(track) < len(steps):
+                return [(mistakes.THROWN_AWAY,)]
+            if self.stepper.follows(*track[:2]):
+                return [(mistakes.NEVER_ASSIGNED_AGAIN,)]
+        cached = CachedRules(as_points(self.stepper.points))
+
+        def fits(suspect: Suspect[Variation]) -> bool:
+            if getattr(suspect.rules, "limit", 0) not in {0, *examiner.numbers}:
+                return False
+            pairs = zip(_steps_by(suspect.rules(cached), cached, track), track[1:], strict=True)
+            return len(track) > 1 and all(
+                len(moved) and self.stepper.holds(after, moved) for moved, after in pairs
+            )
+
+        is_usable = np.isfinite(steps[self.index + 1]).all()
+        return [x.mistakes for x in mistakes.IN_CODE.search(fits, False)] if is_usable else []
 
 
-def wrong_labels(sight: Sight, centroids: Floats, labels: Ints) -> Fault:
-    message = "Its centroids are right, but the clusters that it returns are not theirs."
-    table = _labels_table(labels, sight.step(centroids)[0])
+def _steps_by(rules: Variation, cached: CachedRules, track: list[Floats]) -> Iterator[Floats]:
+    """Yield the centroids that some rules give, from each of the program's own in turn."""
+    for iteration, centroids in enumerate(track[:-1], 1):
+        placement = Placement.at(np.ascontiguousarray(centroids))
+        labels = rules.nearest(placement)[0]
+        moved = rules.moved(Assign(cached.points, iteration, placement, labels, (), None))
+        yield moved.values[np.isfinite(moved.values).all(axis=1)]
+
+
+def wrong_labels(stepper: Stepper, centroids: Floats, labels: Ints) -> Fault:
+    """Return the fault of a program whose steps are right, but which returns other clusters."""
     return Fault(
         "the result",
-        message,
-        table,
-        (),
-        _has_labels(sight, labels),
-        _replay(sight, centroids, ASSIGNMENT),
+        "Its centroids are right, but the clusters that it returns are not theirs.",
+        _labels_table(labels, stepper.nearest(centroids)),
+        replay=partial(_replay, stepper, centroids, ASSIGNMENT),
+        witness=Witness("result", None),
     )
 
 
-def early_end(
-    sight: Sight, start: Floats, mistakes: Sequence[Mistake], place: Place | None
-) -> Fault:
-    first = sight.step(start)[1]
-    explanations = [(mistake,) for mistake in mistakes]
-    if mistakes[0] is THROWN_AWAY:
-        message = "The centroids that it goes on with are still those that it started from."
-        table, replay = _centroids_table(start, first), _replay(sight, start, UPDATE)
-        return Fault(
-            "iteration 1, the update", message, table, explanations, None, replay, True, place
-        )
-    message = "The centroids never move a second time, though points would change cluster."
-    table, replay = _centroids_table(first, sight.step(first)[1]), _replay(sight, first, ASSIGNMENT)
-    return Fault("iteration 2", message, table, explanations, None, replay, True, place)
+def wrong_objective(
+    stepper: Stepper, states: list[Floats], snapshots: list[Snapshot]
+) -> Lazy | None:
+    """Return a fault if a number is the total distance to every centroid, and not to the nearest.
 
-
-def objective(sight: Sight) -> Fault | None:
-    """Objectives differ, so only one that a known mistake reproduces is called wrong."""
-    reported = np.array([x for value in sight.run.results for x in value.numbers()])
-    for centroids in sight.centroids[::-1][:50] if len(reported) else ():
-        distances = np.linalg.norm(sight.points[:, None] - centroids, axis=2)
-        for power, divisor in product((1, 2), (1, len(distances), distances.size)):
-            if np.isclose(
-                reported, total := (distances**power).sum() / divisor, rtol=1e-7, atol=0
-            ).any():
-                right = (distances.min(axis=1) ** power).sum() / min(divisor, len(distances))
-                table = beside("", [("objective", total, right)])
-                message = "Its clusters are right, but the objective that it reports is not theirs."
-                return Fault(
-                    "the objective", message, table, [(OVER_ALL_CENTROIDS,)], _has_number(total)
+    Objectives differ from book to book, so no other is called wrong.
+    """
+    numbers = [
+        (x, name, rounds if rounds < len(snapshots) - 1 else None)
+        for rounds, snapshot in enumerate(snapshots)
+        for name, value in snapshot.items()
+        if len(value.arrays) < 2 and all(x.ndim == 1 for x in value.arrays.values())
+        for x in value.numbers()
+    ]
+    reported = np.array([x for x, _, _ in numbers])
+    for centroids, power in product(states if numbers else (), (1, 2)):
+        table = np.linalg.norm(stepper.points[:, None] - centroids, axis=2) ** power
+        for divisor in (1, len(table), table.size):
+            total, right = table.sum() / divisor, table.min(axis=1).sum() / min(divisor, len(table))
+            if (gaps := np.abs(reported - total) < 1e-7 * total).any():
+                _, name, rounds = numbers[gaps.argmax()]
+                return partial(
+                    Fault,
+                    "the objective",
+                    "Its clusters are right, but the objective that it reports is not theirs.",
+                    beside("", [("objective", total, right)]),
+                    [(mistakes.OVER_ALL_CENTROIDS,)],
+                    witness=Witness(name, rounds, (right,)),
                 )
     return None
 
 
-def _has_number(number: float) -> Callable[[Seen], bool]:
-    return lambda value: bool(np.isclose(value.numbers(), number, rtol=1e-7, atol=0).any())
-
-
-def _has(sight: Sight, centroids: Floats) -> Callable[[Seen], bool]:
-    return lambda value: any(
-        np.array_equal(x, centroids) for x in sight.centroids_in(value).values()
-    )
-
-
-def _has_labels(sight: Sight, labels: Ints) -> Callable[[Seen], bool]:
-    return lambda value: any(np.array_equal(x, labels) for x in sight.clusters_in(value).values())
-
-
 def _labels_table(labels: Ints, right: Ints) -> Table:
-    """With the program's clusters numbered so that the most points agree."""
-    labels = np.unique(labels, return_inverse=True)[1]
+    """Return the points whose labels differ, once the clusters are numbered to agree the most."""
     size = max(right.max(), labels.max()) + 1
     orders = (np.array(order)[labels] for order in islice(permutations(range(size)), 720))
     labels = max(orders, key=lambda own: int((own == right).sum()))
-    rows = [
-        (f"p{row}", f"c{labels[row]}", f"c{right[row]}") for row in np.flatnonzero(labels != right)
-    ]
-    return beside("point", rows)
+    rows = np.flatnonzero(labels != right)
+    return beside("point", [(f"p{row}", f"c{labels[row]}", f"c{right[row]}") for row in rows])
 
 
-def _centroids_table(own: Floats, right: Floats) -> Table:
-    return beside(
-        "centroid", [(f"c{j}", *pair) for j, pair in enumerate(zip(own, right, strict=False))]
-    )
-
-
-def _replay(sight: Sight, centroids: Floats, position: int) -> Callable[[], tuple[Trace[Any], int]]:
-    return lambda: (trace_kmeans(sight.points, centroids, empty="keep"), position)
+def _replay(stepper: Stepper, centroids: Floats, position: int) -> tuple[Trace[Any], int]:
+    return trace_kmeans(stepper.points, centroids, empty="keep"), position

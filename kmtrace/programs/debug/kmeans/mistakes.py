@@ -44,10 +44,11 @@ class Measuring(Variation):
     """Each point goes to the centroid with the least of some measure."""
 
     def measure(self, gaps: Floats) -> Floats:
-        """n × k, from the n × k × d differences between points and centroids."""
+        """Return an n × k table, from the n × k × d differences between points and centroids."""
         return np.asarray(np.linalg.norm(gaps, axis=2))
 
     def chosen(self, table: Floats) -> Ints:
+        """Return each point's label, given the table of measures."""
         return np.asarray(table.argmin(axis=1))
 
     def nearest_of_finite(self, placement: Placement) -> Nearest:
@@ -64,20 +65,6 @@ class Measuring(Variation):
 class SumSquared(Measuring):
     def measure(self, gaps: Floats) -> Floats:
         return np.asarray(gaps.sum(axis=2) ** 2)
-
-
-@mistake(
-    "column-left-out",
-    "assignment",
-    "You seem to have left one coordinate out of the distance.",
-    "Add up the squared differences over every column.",
-    [{"columns": slice(-1)}, {"columns": slice(1, None)}],
-)
-class ColumnLeftOut(Measuring):
-    columns: slice
-
-    def measure(self, gaps: Floats) -> Floats:
-        return super().measure(gaps[:, :, self.columns])
 
 
 @mistake(
@@ -179,7 +166,7 @@ class Averaging(Variation):
     """Each centroid is some sum over some count."""
 
     def totals(self, step: Assign) -> tuple[Floats, Floats]:
-        """k × d and k × 1."""
+        """Return the clusters' sums, k × d, and their counts, k × 1."""
         is_member = np.arange(len(step.centroids))[:, None] == step.labels
         return is_member @ self.points.values, is_member.sum(axis=1, keepdims=True)
 

@@ -1,4 +1,4 @@
-"""What `debug` knows of hierarchical clustering: inputs to try, and how to judge a run.
+"""What `debug` knows of hierarchical clustering: inputs to try, and how to check a run.
 
-Start at examining.py.
+Start at examiner.py. trees.py reads a program's clusters, and following.py checks them.
 """

@@ -1,150 +1,135 @@
-"""Following a program's merges under one linkage and metric, with any choice in a tie."""
+"""Whether right merges build a program's tree, in any order and with any choice in a tie."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from kmtrace.engine.frozen import Floats
 from kmtrace.methods.hierarchy.linkages import LINKAGES
 from kmtrace.methods.hierarchy.steps import Pair
-from kmtrace.programs.debug.linkage.merges import Cluster, Clusters, Course, Stage
-from kmtrace.programs.debug.seen import KnownPoints, rounding
+from kmtrace.programs.debug.linkage.trees import Cluster, Tree
+from kmtrace.programs.debug.seen import rounding
 
-MOST_WAYS = 300  # through the ties between two stages
+MOST_STATES = 400  # on the ways through a run's ties
+
+# Each gives the table of distances between some points. The last two are mistakes.
 METRICS: dict[str, Callable[[Floats], Floats]] = {
-    "Euclidean": lambda gaps: np.linalg.norm(gaps, axis=2),
-    "squared Euclidean": lambda gaps: (gaps**2).sum(axis=2),
-    "Manhattan": lambda gaps: np.abs(gaps).sum(axis=2),
-    "sum-squared": lambda gaps: np.abs(gaps.sum(axis=2)),
-    "between rows": lambda gaps: _between_rows(np.linalg.norm(gaps, axis=2)),
+    "Euclidean": lambda x: cdist(x, x),
+    "squared Euclidean": lambda x: cdist(x, x, "sqeuclidean"),
+    "Manhattan": lambda x: cdist(x, x, "cityblock"),
+    "Chebyshev": lambda x: cdist(x, x, "chebyshev"),
+    "cosine": lambda x: cdist(x, x, "cosine"),
+    "standardized": lambda x: cdist(x, x, "seuclidean", V=x.var(axis=0)),
+    "sum-squared": lambda x: np.abs((x[:, None] - x).sum(axis=2)),
+    "between rows": lambda x: cdist(cdist(x, x), cdist(x, x)),
 }
 
 
-def _between_rows(table: Floats) -> Floats:
-    """As when a table of distances is measured again."""
-    return np.asarray(np.linalg.norm(table[:, None] - table, axis=2))
+class Variant(NamedTuple):
+    """A way to do hierarchical clustering."""
 
-
-class Convention(NamedTuple):
     linkage: str
-    metric: str
-
-
-CONVENTIONS = [
-    Convention(name, metric)
-    for metric in METRICS
-    for name, linkage in LINKAGES.items()
-    if metric in ("Euclidean", "between rows") or not linkage.squared
-]
+    metric: str = "Euclidean"
+    has_heights: bool = True  # or else they are on a scale of its own, such as similarities
 
 
 @dataclass(frozen=True, eq=False)
-class Grove:
+class Forest:
     """The clusters so far, and the table that the linkage's rule works on."""
 
     linkage: str
     clusters: list[Cluster]
     table: Floats
+    squares: float = 0  # half the sum of the squared heights so far
 
     def height(self, a: int, b: int) -> float:
+        """Return the distance between two of the clusters, by their indices."""
         entry = float(self.table[a, b])
         return max(entry, 0) ** 0.5 if LINKAGES[self.linkage].squared else entry
 
     def closest(self, leeway: float = 0) -> list[Pair]:
+        """Return the closest pairs, and those that are within `leeway` of being so."""
         least = self.table.min()
-        found = np.argwhere(np.triu(self.table <= least + 1e-6 * abs(least) + leeway + 1e-9))
-        return [(a, b) for a, b in found.tolist()]
+        rows, columns = np.nonzero(self.table <= least + 1e-6 * abs(least) + leeway + 1e-9)
+        return [(a, b) for a, b in zip(rows.tolist(), columns.tolist(), strict=True) if a < b]
 
-    def merged(self, a: int, b: int) -> "Grove":
+    def merged(self, a: int, b: int) -> "Forest":
+        """Return the forest after two of its clusters have merged. a is less than b."""
         sizes, table = np.array(list(map(len, self.clusters))), self.table.copy()
-        with np.errstate(invalid="ignore"):
-            row = LINKAGES[self.linkage].rule(
-                table[a], table[b], table[a, b], sizes[a], sizes[b], sizes
-            )
+        row = LINKAGES[self.linkage].rule(
+            table[a], table[b], table[a, b], sizes[a], sizes[b], sizes
+        )
         table[a], table[:, a], table[a, a] = row, row, np.inf
         clusters = [*self.clusters[:b], *self.clusters[b + 1 :]]
-        clusters[a] = tuple(sorted(self.clusters[a] + self.clusters[b]))
-        return Grove(self.linkage, clusters, np.delete(np.delete(table, b, 0), b, 1))
+        clusters[a] |= self.clusters[b]
+        kept = np.arange(len(table)) != b
+        return Forest(
+            self.linkage, clusters, table[kept][:, kept], self.squares + self.height(a, b) ** 2 / 2
+        )
 
 
-class Parting(NamedTuple):
-    """Where a course first leaves every right one."""
+class Departure(NamedTuple):
+    """Where a tree leaves the right ones, as far on as that can be put."""
 
-    before: Grove
-    stage: Stage
-    what: str  # pair, height or size
+    forest: Forest
+    what: str  # pair, row, height or size
+    pair: Pair | None = None  # whose height or size is wrong
 
 
 class TooManyTiesError(Exception):
-    pass
+    """There are too many ways through a run's ties to try them all."""
 
 
-def parting(course: Course, rows: KnownPoints, convention: Convention) -> Parting | None:
-    table = METRICS[convention.metric](rows.points[:, None] - rows.points)
-    table = table**2 if LINKAGES[convention.linkage].squared else table.astype(float)
+def departure(tree: Tree, points: Floats, variant: Variant) -> Departure | None:
+    """Return where a tree first differs from every right one, or None if it is right."""
+    table = METRICS[variant.metric](points) ** (1 + LINKAGES[variant.linkage].squared)
     np.fill_diagonal(table, np.inf)
-    now = Grove(convention.linkage, [(row,) for row in range(len(table))], table)
-    heights = np.array([stage.height or 0 for stage in course.stages])
-    slack = rounding(heights) if heights.any() and (heights % 1).any() else 0
-
-    squares = 0.0
-    has_heights: bool | None = None  # the first tells; if not, they are such as similarities
-
-    def alike(clusters: Clusters | list[Cluster]) -> list[list[int]]:
-        """Where equal points are known only by their values, one may stand for another."""
-        return sorted(sorted(rows.twins[row] for row in cluster) for cluster in clusters)
-
-    for stage in course.stages:
-        if stage.clusters is None:
-            return Parting(now, stage, "pair")
-        if len(stage.clusters) == len(now.clusters) and alike(stage.clusters) == alike(
-            now.clusters
-        ):
-            continue
-        ways = [
-            w
-            for w in _ways(now, len(stage.clusters), 2 * slack)
-            if alike(w[0].clusters) == alike(stage.clusters)
-        ]
-        if not ways:
-            return Parting(now, stage, "pair")
-        after, height = max(ways, key=lambda way: frozenset(way[0].clusters) == stage.clusters)
-        squares += height**2 / 2
-        if stage.height is not None and has_heights is not False:
-            is_right = _is_height(stage.height, height, squares, slack, convention)
-            if has_heights is None and height:
-                has_heights = is_right or stage.height == int(height)
-            if has_heights and not is_right:
-                return Parting(now, stage, "height")
-        if stage.size is not None and stage.size != len(
-            max(set(after.clusters) - set(now.clusters))
-        ):
-            return Parting(now, stage, "size")
-        now = after
-    return None
-
-
-def _ways(now: Grove, size: int, leeway: float) -> list[tuple[Grove, float]]:
-    """Every right way to come down to that many clusters, with the height of its last merge."""
-    ways = [(now, 0.0)] if size < len(now.clusters) else []
-    for _ in range(len(now.clusters) - size):
-        steps = ((s.merged(*pair), s.height(*pair)) for s, _ in ways for pair in s.closest(leeway))
-        ways = list(
-            {frozenset(after.clusters): (after, height) for after, height in steps}.values()
-        )
-        if len(ways) > MOST_WAYS:
+    heights = np.array([*tree.heights, *(node.height or 0 for node in tree.nodes.values()), 0])
+    slack = rounding(heights) if (heights % 1).any() else 0
+    waiting = [Forest(variant.linkage, [frozenset([row]) for row in range(len(points))], table)]
+    furthest, visited = Departure(waiting[0], "pair"), set()
+    while waiting:
+        forest = waiting.pop()
+        done = len(points) - len(forest.clusters)
+        unformed = [x for x in tree.nodes if not any(x <= cluster for cluster in forest.clusters)]
+        if not unformed and done >= len(tree.heights):
+            return None if tree.bad_row is None else Departure(forest, "row")
+        found = Departure(forest, "pair")
+        for a, b in forest.closest(2 * slack):
+            joined = forest.clusters[a] | forest.clusters[b]
+            holders = [x for x in unformed if x & joined]
+            if not tree.heights and not (holders and all(joined <= x for x in holders)):
+                continue
+            height, size = (
+                (tree.heights[done], None) if tree.heights else tree.nodes.get(joined, (None, None))
+            )
+            after = forest.merged(a, b)
+            if (
+                height is not None
+                and variant.has_heights
+                and not _is_height(height, forest.height(a, b), after, slack)
+            ):
+                found = Departure(forest, "height", (a, b))
+            elif size not in (None, len(joined)):
+                found = Departure(forest, "size", (a, b))
+            elif (key := frozenset(after.clusters)) not in visited:
+                visited.add(key)
+                waiting.append(after)
+        if len(forest.clusters) <= len(furthest.forest.clusters):
+            furthest = found
+        if len(visited) > MOST_STATES:
             raise TooManyTiesError
-    return ways
+    return furthest
 
 
-def _is_height(
-    given: float, height: float, squares: float, slack: float, convention: Convention
-) -> bool:
-    """Books give a height, its square or its root. For Ward's linkage they may halve the square,
-    or give all the `squares` so far."""
-    forms = [height, height**2]
-    forms += [height**0.5] if convention.metric == "squared Euclidean" else []
-    forms += [height**2 / 2, height / 2**0.5, squares] if convention.linkage == "ward" else []
+def _is_height(given: float, height: float, after: Forest, slack: float) -> bool:
+    """Return whether a number stands for a height. Books give it, its square or its root.
+
+    For Ward's linkage they may also halve the square, or give the sum of squares so far.
+    """
+    forms = [height, height**2, height**0.5]
+    forms += [height**2 / 2, height / 2**0.5, after.squares] if after.linkage == "ward" else []
     return any(abs(given - form) <= slack + 1e-7 + 1e-5 * abs(form) for form in forms)

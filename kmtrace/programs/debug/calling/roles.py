@@ -1,11 +1,14 @@
 """What a parameter or a variable is for, going by its name."""
 
 import re
+from functools import cache
+
+TABLES = ("data", "file", "distances")  # the roles in which a program may take its points
 
 _COUNT = r"(?:n|num|no|nb|nr|number|total|desired|target|final|max|min)(?:of)?"
 _GROUPS = (
     r"(?:k|clusters?|clust|components?|comps?|centroids?|cent(?:er|re)s?|gaussians?|mixtures?"
-    r"|class(?:es)?|groups?|means|sources|distributions)"
+    r"|class(?:es)?|groups?|means|segments|sources|distributions)"
 )
 _FIRST = r"(?:in|init|initial|start|starting|old|current|curr|prev)?"
 _SUFFIX = r"(?:s|0|k|init|arr|array|list|vec|vector|mat|matrix\d?|matrices|old)?"
@@ -35,10 +38,12 @@ _ROLES = {
     "labels": rf"{_FIRST}(?:cluster)?(?:label|assignment|idx|id)s?|clusters|kmeansoutput",
     "data": r"x|xs|x(?:train|data|mat|arr)|.*(?:data|point|sample|feature|obs|vector|input"
     r"|instance).*"
-    r"|df|pts|arr|array|mat|matrix\d?|items|train",
+    r"|df|pts|arr|array|mat|matrix\d?|items|train|table|rows",
 }
 
 
+@cache
 def role_of(name: str) -> str:
+    """Return what a name suggests that its value is, such as 'k' or 'data', or else ''."""
     plain = name.lower().replace("_", "")
     return next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, plain)), "")

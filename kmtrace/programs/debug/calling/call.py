@@ -1,0 +1,84 @@
+"""One way to call a program: some of its own statements, and a few of ours."""
+
+import ast
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from textwrap import dedent
+from typing import NamedTuple
+
+from kmtrace.programs.debug.calling.forms import Form
+from kmtrace.programs.debug.source import Source, Splice
+from kmtrace.programs.debug.subject import OURS
+from kmtrace.programs.debug.syntax import Definition, Import
+
+Splices = Mapping[Source, Sequence[Splice]]
+
+
+class Piece(NamedTuple):
+    """Some code for the child process to run, with the file and the line that it starts on."""
+
+    file: str
+    text: str
+    line: int
+    is_needed: bool  # or else it is passed over if it fails
+
+
+class Statement(NamedTuple):
+    """A statement of the student's, which `splices` may change, or else some `text` of ours."""
+
+    text: str = ""
+    source: Source | None = None
+    node: ast.stmt | ast.expr | None = None
+    splices: tuple[Splice, ...] = ()
+    is_needed: bool = False
+
+    def piece(self, more: Splices) -> Piece:
+        """Return the statement as code, with these further changes."""
+        if self.source is None or self.node is None:
+            return Piece("<call>", self.text, 1, self.is_needed)
+        text, line = self.source.piece(self.node, [*self.splices, *more.get(self.source, ())])
+        return Piece(self.source.file, text, line, self.is_needed)
+
+
+@dataclass(frozen=True)
+class Call:
+    """The statements that run a program on our points, in the order in which they run."""
+
+    entry: str  # the function or method that they call, or "the top level"
+    statements: tuple[Statement, ...]
+    text: str  # of the code that they run
+    data_role: str  # in which it takes the points: as data, a file or distances
+    variant: str = ""  # the linkage that the program is told to use
+    answer: str = ""  # what it gets from the keyboard or the command line
+    is_authors: bool = False  # its author wrote the call
+    authors_k: int = 0  # which our k has replaced
+    own_data: tuple[Statement, ...] = ()  # these put the author's own data into `result`
+    form: Form = Form()  # noqa: RUF009
+
+    def gives(self, name: str) -> bool:
+        """Return whether the program is given our value of this name, such as 'k'."""
+        texts = (statement.piece({}).text for statement in self.statements)
+        return any(re.search(rf"{OURS}{name}\b", text) for text in texts)
+
+    @property
+    def gives_word(self) -> bool:
+        """Whether the program is told which linkage to use, in an argument or from outside."""
+        texts = [x.piece({}).text for x in self.statements if not isinstance(x.node, Definition)]
+        ours = [x.text for x in self.statements] + [
+            s.text for x in self.statements for s in x.splices
+        ]
+        is_asked = any(re.search(r"\bargv\b|\binput\(", text) for text in texts)
+        return is_asked or any(repr(self.answer) in text for text in ours)
+
+    def in_words(self) -> list[str]:
+        """Return the call as a student would write it, without its imports and definitions."""
+        lines: list[str] = []
+        for statement in self.statements:
+            if isinstance(statement.node, Definition | Import):
+                continue
+            text = re.sub(rf"{OURS}rounds\(-1, (.*)\):", r"\1:", statement.piece({}).text)
+            text = re.sub(rf"{OURS}start\['(\w+)'\]", r"start_\1", text).replace(OURS, "")
+            first, *rest = dedent(text.removeprefix("if True:\n")).splitlines()
+            lines += [f"{first} ..."] if statement.node and rest else [first, *rest]
+        return [line for line in dict.fromkeys(lines) if line not in ("X = X", "k = k")]

@@ -1,0 +1,220 @@
+"""Checking a student's k-means: each round must be one right step from the round before."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import pairwise
+
+import numpy as np
+
+from kmtrace.engine.frozen import Floats, Ints
+from kmtrace.programs.debug.examiner import PLAUSIBLE, Check, Examiner, Reading, Remark, Scope
+from kmtrace.programs.debug.kmeans import faults
+from kmtrace.programs.debug.kmeans.steps import TEXTBOOK, Stepper, Variant
+from kmtrace.programs.debug.run import Pass, Run
+from kmtrace.programs.debug.samples import Sample, scattered
+from kmtrace.programs.debug.seen import KnownPoints
+
+POINTS = 18
+EMPTY = "a cluster is empty"
+
+# The variants that any program may use, and those that are its own only if it names them.
+HARMLESS = [
+    Variant(first_round=1),
+    Variant(is_rounded=True),
+    Variant(is_rounded=True, first_round=1),
+]
+HARMLESS += [Variant(x) for x in ("standardized", "rescaled", "last left out", "first left out")]
+NAMED = {
+    Variant("Manhattan"): r"manhat+an|city.?block|\bl1\b|minkowski",
+    Variant("Manhattan", "median"): r"median",
+    Variant(centre="median"): r"k.?medians",
+    Variant("Chebyshev"): r"chebyshev|inf",
+    Variant("cosine"): r"cosine|spherical",
+    Variant("cosine", "direction"): r"cosine|spherical",
+}
+
+Track = list[Floats | None]
+
+
+class KMeansExaminer(Examiner):
+    """Checks k-means by its centroids or, where they are in no one variable, by its clusters."""
+
+    title = "k-means"
+    entry_words = r"k_?-?means?|lloyd|k_?medians"
+    words = r"k_?means|centroid|cent(?:er|re)|argmin|nearest|closest|assign|inertia|mean|cluster"
+    steps = (
+        (r"assign|closest|nearest|label|e_?step|expect", "labels"),
+        (r"update|move|(?:new|compute|calc\w*|get|find)_?(?:cent|mean)|m_?step|maxim", "centroids"),
+    )
+    starts = ("centroids",)
+    adapter = ("centroids, labels", "the final centroids and each point's cluster")
+    traits = ("plain", "plain", "integers", "duplicates", "large", "ties", "ties", "ties") * 2
+    rounds, most_rounds = 5, 40
+    small_sizes = (5, 6, 7, 9)
+    usual_excuse = EMPTY
+
+    def sample(self, k: int, d: int, trait: str, seed: int, n: int = 0) -> Sample:
+        points = scattered(n or max(POINTS, 3 * k), d, trait, seed, low=-8)
+        if trait == "ties" and seed % 2:  # for a program that starts from the first points
+            points[1] += (points[1] - points[0]) % 2
+            points[-1] = (points[0] + points[1]) / 2
+        return Sample(points, k, trait, seed)
+
+    def start(self, sample: Sample) -> dict[str, Floats]:
+        rows = np.sort(np.unique(sample.points, axis=0, return_index=True)[1])
+        return {"centroids": sample.points[rows[: sample.k]]}
+
+    def check_pass(
+        self, run: Run, one: Pass, points: Floats, scope: Scope
+    ) -> Iterator[tuple[Reading, Check]]:
+        case, reader = Case(self, run, one, points), Stepper(points)
+        tier = 2 * (one.loop is None)
+        centroids = one.tracks(reader.centroids_in)
+        clusters = case.clusters if not scope.only or scope.only.tier % 2 else {}
+        for leniency, variant in enumerate(self._variants(points.shape[1], scope)):
+            leniency = scope.only.leniency if scope.only else leniency
+            stepper = Stepper(points, variant)
+            for where, track in centroids.items():
+                if scope.has((where,)):
+                    reading = Reading(tier, leniency, one.loop, "", (where,), variant)
+                    yield reading, case.check(stepper, where[0], track)
+            for where, labels in clusters.items():
+                if scope.has((where,)):
+                    k = max(x.max() for x in labels if x is not None)
+                    track = [
+                        None if x is None or x.max() < k else stepper.centres(x) for x in labels
+                    ]
+                    reading = Reading(tier + 1, leniency, one.loop, "", (where,), variant)
+                    yield reading, case.check(stepper, where[0], track, is_of_clusters=True)
+
+    def remark(self, reading: Reading, checks: list[Check]) -> Remark:
+        variant = reading.variant
+        assert isinstance(variant, Variant)
+        if "left out" in variant.metric:
+            return Remark(
+                "Its distance leaves out a column. If that is not meant, it is a mistake."
+            )
+        if variant[:2] == TEXTBOOK[:2]:
+            return Remark("It rounds its centroids." if variant.is_rounded else "")
+        text = f"It uses {variant.metric} distance, and takes each cluster's {variant.centre}."
+        if variant in HARMLESS or self._names(variant):
+            return Remark(text)
+        return Remark(f"{text} The textbook has Euclidean distance and the mean.", is_doubt=True)
+
+    def _names(self, variant: Variant) -> bool:
+        return bool(re.search(NAMED[variant], self.whole_text, re.IGNORECASE))
+
+    def _variants(self, d: int, scope: Scope) -> list[Variant]:
+        """Return the variants to check. Code that says 'Euclidean' or 'the mean' must use it."""
+        if scope.only:
+            return [Variant(*scope.only.variant)]  # type: ignore[misc]
+        if not scope.is_broad:
+            return [TEXTBOOK]
+        says_euclid = "euclid" in self.text.lower()
+        says_mean = bool(re.search(r"\b(the mean|average)\b", self.text.lower()))
+        named = [
+            x
+            for x in NAMED
+            if self._names(x) or not (says_mean if x.metric == "Euclidean" else says_euclid)
+        ]
+        return [TEXTBOOK, *(x for x in HARMLESS if d > 2 or "left out" not in x.metric), *named]
+
+
+@dataclass
+class Case:
+    """One pass of one loop, in which any variable may be the centroids."""
+
+    examiner: Examiner
+    run: Run
+    one: Pass
+    points: Floats
+
+    @cached_property
+    def clusters(self) -> dict[tuple[str, object], list[Ints | None]]:
+        """The labels that each variable gives the points, round by round."""
+        rows, reader = KnownPoints(self.points), Stepper(self.points)
+        return self.one.tracks(lambda value: reader.clusters_in(value, rows))
+
+    def labels_after(self, rounds: int) -> list[Ints]:
+        """Return each set of labels that the program holds after this many rounds."""
+        return [x for track in self.clusters.values() if (x := track[rounds]) is not None]
+
+    def check(
+        self, stepper: Stepper, name: str, track: Track, is_of_clusters: bool = False
+    ) -> Check:
+        """Return how a variable's values fare as the centroids of each round."""
+        known = [x for x in track if x is not None and np.isfinite(x).all()]
+        if not known:
+            return Check()
+        last, moves = known[-1], 0
+        excuse = EMPTY if stepper.may_empty(last) or track[-1] is not last else ""
+        first = stepper.variant.first_round * (self.one.loop is not None)
+        for index, (before, after) in list(enumerate(pairwise(track)))[first:]:
+            if before is None or after is None or not np.isfinite(before).all():
+                continue
+            if (is_right := stepper.follows(before, after)) is False:
+                if moves and stepper.is_fixed(before):  # it has converged, and starts again
+                    break
+                step = faults.Step(stepper, name, track, index, self.labels_after(index + 1))
+                likeness = 0 if is_of_clusters else self._likeness(stepper, track, len(last))
+                fault = partial(step.fault, self.examiner, self.one.loop is None, likeness)
+                return Check(moves, fault, likeness, len(last))
+            moves += bool(is_right) and (self.one.loop is None or not stepper.holds(before, after))
+        if not moves and self.one.count == 0 and not self.one.end and not self.run.failure:
+            results = (
+                x
+                for value in self.run.results.values()
+                for x in stepper.centroids_in(value).values()
+            )
+            moves = any(stepper.follows(last, x) and not stepper.holds(last, x) for x in results)
+        is_unfinished = not excuse and not stepper.is_fixed(stepper.step(last))
+        later = None if is_of_clusters or not moves else self._fault_in_results(stepper, known)
+        return Check(moves, later, float(moves > 0), len(last), excuse, is_unfinished)
+
+    def _fault_in_results(self, stepper: Stepper, known: list[Floats]) -> faults.Lazy | None:
+        """Return a fault in the objective or the labels of a program whose steps are right."""
+        states = [*known, stepper.step(known[-1])]
+        if fault := faults.wrong_objective(stepper, states, [*self.one.rounds, self.run.results]):
+            return fault
+        is_whole = len(self.run.passes) == 1 and self.one.count < len(self.one.rounds)
+        if not (is_whole and self.run.sample.trait == "plain" and "result" in self.run.results):
+            return None
+        returned = stepper.clusters_in(self.run.results["result"], KnownPoints(self.points))
+        labels = [x for x in returned.values() if x.max() + 1 == len(known[-1])]
+        if any(map(stepper.may_empty, states)) or any(
+            stepper.holds(x, stepper.centres(own)) or stepper.is_nearest(own, x)
+            for own in labels
+            for x in states[-3:]
+        ):
+            return None
+        return partial(faults.wrong_labels, stepper, known[-1], labels[0]) if labels else None
+
+    def _likeness(self, stepper: Stepper, track: Track, k: int) -> float:
+        """Return how much a wrong track behaves as centroids do, towards the program's labels."""
+        n, d = self.points.shape
+        size = self.one.count if self.one.size is None and self.one.depth else self.one.size
+        if size in (n, k, d):  # the loop goes through the points, the clusters or the columns
+            return 0
+        if d == 1 and k != self.run.sample.k:  # on a line, any few numbers look like centroids
+            return 0
+        scores, low, high = list[float](), self.points.min(axis=0), self.points.max(axis=0)
+        for index, (before, after) in enumerate(pairwise(track), 1):
+            if before is None or after is None or before.shape != after.shape:
+                continue
+            if not np.isfinite(before).all():
+                continue
+            agrees = any(
+                stepper.is_nearest(labels, before) or stepper.holds(after, stepper.centres(labels))
+                for labels in self.labels_after(index)
+            )
+            is_inside = bool(((low <= after) & (after <= high)).all())
+            has_moved = bool((before != after).any(axis=1).sum() > 1)
+            scores.append(
+                max(
+                    agrees,
+                    (has_moved or not scores) * PLAUSIBLE * (1 + is_inside) * 0.9 + 0.1 * has_moved,
+                )
+            )
+        return (max(scores) + sum(scores) / len(scores)) / 2 if scores else 0

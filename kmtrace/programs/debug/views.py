@@ -1,0 +1,48 @@
+"""The points as a program works on them, which may be shuffled, rescaled or lack a column."""
+
+from collections.abc import Hashable, Iterator
+
+import numpy as np
+
+from kmtrace.engine.frozen import Floats
+from kmtrace.programs.debug.run import Run
+
+AS_GIVEN = ""
+_WITHOUT = {"last": slice(-1), "first": slice(1, None)}  # that column may hold a class or an id
+
+
+def views(run: Run) -> Iterator[tuple[Hashable, Floats]]:
+    """Yield each table that may be the program's points, with a key that is alike in every run."""
+    given = run.sample.points
+    yield AS_GIVEN, given
+    if given.shape[1] > 2:
+        yield from ((which, given[:, columns]) for which, columns in _WITHOUT.items())
+    found = {given.tobytes()}
+    for rounds in [*(one.rounds for one in run.passes), [run.results]]:
+        for name, value in rounds[0].items():
+            if rounds[-1].get(name) is not value:  # the points stay as they are
+                continue
+            for path, array in value.arrays.items():
+                table = array.reshape(len(array), -1) if array.size else given
+                table = table.T if table.shape[1] > len(table) else table
+                if array.ndim < 3 and table.tobytes() not in found and _may_stand_for(table, given):
+                    found.add(table.tobytes())
+                    yield (name, path), table
+
+
+def view_in_words(view: Hashable) -> str:
+    """Return a note on how a program's points differ from those that it was given, or ''."""
+    if view in _WITHOUT:
+        return f"It leaves out the {view} column. If that is not meant, it is a mistake."
+    name = view[0] if isinstance(view, tuple) else ""
+    return name and f"It changes the data first, so it was judged on the points in {name}."
+
+
+def _may_stand_for(table: Floats, given: Floats) -> bool:
+    """Return whether a table could be the points, or most of them, after some change."""
+    (n, d), (rows, width) = given.shape, table.shape
+    if not (np.isfinite(table).all() and np.ptp(table, axis=0).all()):
+        return False
+    if rows == n:
+        return bool(width == d or 1 < width < d)
+    return n / 2 < rows < n and width == d and bool(np.isin(table, given).all())
