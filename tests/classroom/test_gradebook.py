@@ -352,5 +352,5 @@ def test_debug_fills_in_moodle(cli, in_scratch_folder):
     marks = {"Participant 11": "0.00", "Participant 12": "20.00"}
     assert column("up.csv", "Grade", "Identifier") == marks
     assert "Group A_13, is not in the gradebook" in " ".join(shown.split())
-    assert "centroids[j] = X[labels == j]" in delivered_by_moodle("up.zip")["11"]
+    assert "centroids = X[np.random.choice" in delivered_by_moodle("up.zip")["11"]
     assert list(delivered_by_moodle("up.zip")) == ["11", "12"]

@@ -169,7 +169,13 @@ byId("sign-in").onsubmit = (event) => {
 };
 byId("leave").onclick = () => {
   withStorage(() => sessionStorage.removeItem(`kmtrace ${page.code}`));
-  location.reload();
+  [byId("sign-in").hidden, byId("owner").hidden, byId("work").hidden] = [false, true, true];
+  [byId("id").value, byId("sign-in-problem").textContent, byId("status").textContent] = [
+    "",
+    "",
+    "",
+  ];
+  byId("id").focus();
 };
 byId("download").onclick = () => {
   const name = `${student.id.replaceAll("/", "-")}.answers`;

@@ -19,6 +19,7 @@ from kmtrace.methods.em.steps import EmEStep, EmMStep, MixtureType
 from kmtrace.methods.em.story import EmStory
 
 NEARLY_CERTAIN = 0.995  # a responsibility this large can be guessed
+ALIKE = 2e-4  # if every responsibility is this near its weight, the components do not differ
 
 LinesType = TypeVar("LinesType", bound=Lines)
 
@@ -143,7 +144,7 @@ def _share_efforts(table: Floats, weights: Floats) -> list[Effort]:
     Those that are nearly 0 and 1, or nearly the weights, show little: they can be guessed. If the
     components are all the same, they show none.
     """
-    if np.allclose(table, weights / weights.sum()):
+    if np.allclose(table, weights / weights.sum(), atol=ALIKE):
         return [Effort.NONE] * len(table)
     are_guessable = (
         x.max() > NEARLY_CERTAIN or np.allclose(x, weights, atol=1 - NEARLY_CERTAIN) for x in table

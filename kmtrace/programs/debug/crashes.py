@@ -81,6 +81,8 @@ def is_misspelt(failure: Failure, subject: Subject) -> bool:
     if not (missing and failure.places) or subject.source.skipped or "import *" in subject.text:
         return False
     source = subject.source_named(failure.places[-1].file)
+    if not source.function_at(failure.places[-1].line):  # a notebook may have lost that cell
+        return False
     nodes = (node for node in ast.walk(source.tree) if isinstance(node, ast.stmt))
     bound = set().union(*map(stored, nodes))
     bound |= {node.arg for node in ast.walk(source.tree) if isinstance(node, ast.arg)}

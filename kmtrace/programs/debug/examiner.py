@@ -17,6 +17,7 @@ from kmtrace.programs.debug.samples import Sample
 from kmtrace.programs.debug.views import views
 
 PLAUSIBLE, CERTAIN = 0.3, 0.9  # likenesses
+WITHOUT_STEPS = 2  # from this tier on, a reading shows little more than the result
 
 # Code that says any of this means to differ from the textbook, in ways that we do not follow.
 _OWN_VARIANT = re.compile(

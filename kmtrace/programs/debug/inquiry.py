@@ -193,8 +193,10 @@ class Inquiry:
 
     def _notice_early_stop(self) -> None:
         """Find out whether the loop always stops at once, and if so judge the probes again."""
-        whole = [x for x in self.probes if not x.run.failure and x.check.is_right]
-        passes = [one for x in whole for one in x.run.passes[:1]]
+        whole = [
+            x for x in self.probes if x.check.is_right and not (x.run.failure or x.check.excuse)
+        ]
+        passes = [one for x in whole if x.check.is_unfinished for one in x.run.passes[:1]]
         counts = {-1 if one.end else one.count for one in passes}
         if (
             len(counts) == 1

@@ -3,7 +3,15 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from kmtrace.programs.debug.examiner import CERTAIN, PLAUSIBLE, Check, Examiner, Reading, Scope
+from kmtrace.programs.debug.examiner import (
+    CERTAIN,
+    PLAUSIBLE,
+    WITHOUT_STEPS,
+    Check,
+    Examiner,
+    Reading,
+    Scope,
+)
 from kmtrace.programs.debug.run import Run
 
 LIKELY = 0.45  # a likeness of some steps, from which a right result cannot excuse them
@@ -44,7 +52,11 @@ def _best(
     readings = dict.fromkeys(reading for found in checks for reading in found)
     standings = {reading: _standing(reading, runs, checks) for reading in readings}
     sure = [x.tier for x, standing in standings.items() if standing.likeness >= CERTAIN]
-    sure += [1 for x, standing in standings.items() if x.tier < 2 and standing.likeness >= LIKELY]
+    sure += [
+        1
+        for x, standing in standings.items()
+        if x.tier < WITHOUT_STEPS and standing.likeness >= LIKELY
+    ]
     allowed = [x for x in readings if x.tier <= min(sure, default=x.tier)]
     best = max(allowed, key=lambda reading: _rank(standings[reading]), default=None)
     return None if best is None else (best, standings[best])

@@ -12,7 +12,7 @@ from kmtrace.programs.debug.calling.entries import Entry, entries
 from kmtrace.programs.debug.calling.forms import Form, authors_form, forms_for
 from kmtrace.programs.debug.calling.planner import calls_for
 from kmtrace.programs.debug.crashes import TOO_SLOW, is_misspelt
-from kmtrace.programs.debug.examiner import Examiner, Reading, Scope
+from kmtrace.programs.debug.examiner import WITHOUT_STEPS, Examiner, Reading, Scope
 from kmtrace.programs.debug.readings import Standing, best_reading
 from kmtrace.programs.debug.run import LoopPlan, Run
 from kmtrace.programs.debug.runner import Runner
@@ -42,7 +42,7 @@ class Trial(NamedTuple):
     @property
     def shows_steps(self) -> bool:
         """Whether the method's steps seem to have been seen, and not just its result."""
-        return self.is_understood and self.reading is not None and self.reading.tier < 2
+        return self.is_understood and self.reading is not None and self.reading.tier < WITHOUT_STEPS
 
     @property
     def worth(self) -> tuple[float, ...]:
@@ -133,14 +133,13 @@ class Search:
             )
             trial = self.trial(replace(call, variant=variant), examiner, k)
             failure, self._runs_left = trial.run.failure, (self._runs_left or 1) - 1
-            if failure and is_misspelt(failure, self.runner.subject) and not count:
+            if failure and is_misspelt(failure, self.runner.subject) and not trial.is_right:
                 return trial._replace(reading=None, standing=None)
             if failure and failure.kind in HOPELESS and not trial.run.passed_over:
                 hopeless.append(call.statements)
             readings += trial.reading is not None and (not failure or trial.is_understood)
-            if (
-                best and best.shows_steps and trial.reading and trial.reading.tier > 1
-            ):  # it shows less
+            is_only_result = trial.reading and trial.reading.tier >= WITHOUT_STEPS
+            if best and best.shows_steps and is_only_result:
                 continue
             if not failure and (trial.is_right or _is_explained(trial)):
                 return trial
@@ -179,21 +178,19 @@ class Search:
         forms = forms_for(call.data_role, call.text, "pandas" in self.runner.subject.text)
         forms = [x for x in forms if kind.variants or "distance" not in x.kind]
         if call.own_data and call.data_role != "distances":
-            if call.own_data not in self._forms:
-                plan, sample = (
-                    LoopPlan(None, 0, 0, MOST_STEPS),
-                    kind("", "").sample(3, 2, "plain", 0),
-                )
-                found = self.runner.run(
-                    replace(call, statements=call.own_data), sample, {}, plan
-                ).form
-                self._forms[call.own_data] = (
-                    [form] if found and (form := authors_form(found)) else []
-                )
-            forms = self._forms[call.own_data] + forms
+            forms = self._authors_forms(call, kind) + forms
         if self.d:
             forms = [x._replace(width=self.d) for x in forms if self.d == 1 or "flat" not in x.kind]
         return list(dict.fromkeys(forms))
+
+    def _authors_forms(self, call: Call, kind: type[Examiner]) -> list[Form]:
+        """Make the author's own data, and return its form if it is one that we can give."""
+        if call.own_data not in self._forms:
+            making, plan = replace(call, statements=call.own_data), LoopPlan(None, 0, 0, MOST_STEPS)
+            run = self.runner.run(making, kind("", "").sample(3, 2, "plain", 0), {}, plan)
+            form = authors_form(run.form) if run.form else None
+            self._forms[call.own_data] = [form] if form else []
+        return self._forms[call.own_data]
 
     def trial(self, call: Call, examiner: Examiner, k: int) -> Trial:
         """Run a call and read its loops. A random start can spoil a run, so a few are tried."""

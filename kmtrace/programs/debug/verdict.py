@@ -21,7 +21,7 @@ from kmtrace.programs.debug.samples import TRAITS
 from kmtrace.programs.debug.search import Search, Trial
 from kmtrace.programs.debug.source import Source, UnreadableCodeError, read_source
 from kmtrace.programs.debug.subject import Subject, subject_in
-from kmtrace.programs.debug.views import view_in_words
+from kmtrace.programs.debug.views import WITHOUT_A_COLUMN, view_in_words
 from kmtrace.words import count, listing
 
 WORST_FIRST = (Status.WRONG, Status.UNDECIDED, Status.RIGHT)
@@ -129,10 +129,8 @@ def _judged(trial: Trial, search: Search, wishes: Wishes) -> Verdict:
         verdict.reason = f"It is right as a variant that its code does not name. {remark.text}"
     elif len(right) >= 3:
         what = "result" if inquiry.reading.loop is None else "step that was checked"
-        verdict.outcome, verdict.reason = (
-            Status.RIGHT,
-            f"Every {what} is right, on {count(len(right), 'input')}.",
-        )
+        verdict.outcome = Status.RIGHT
+        verdict.reason = f"Every {what} is right, on {count(len(right), 'input')}."
     else:
         verdict.reason = "It runs, but too few of its steps could be followed."
     return verdict
@@ -148,52 +146,49 @@ def _with_a_spare_column(inquiry: Inquiry, search: Search) -> Inquiry | None:
     call = replace(inquiry.call, form=inquiry.call.form._replace(width=3))
     trial = search.trial(call, inquiry.examiner, inquiry.k)
     wider = Inquiry(search.runner, trial) if trial.is_right else None
-    return wider if wider and wider.is_right_on_decimals else None
+    if not (wider and wider.is_right_on_decimals):
+        return None
+    has_spare = wider.reading.view in WITHOUT_A_COLUMN or "left out" in str(wider.reading.variant)
+    return wider if has_spare else None
 
 
 def _with_fault(verdict: Verdict, inquiry: Inquiry, wishes: Wishes) -> Verdict:
     """Complete the verdict on a program that has faults: look for a fix, and for proof."""
-    faulty = inquiry.faulty
-    is_confirmed = len({probe.run.sample.points.tobytes() for probe in faulty}) > 1
+    is_confirmed = len({probe.run.sample.points.tobytes() for probe in inquiry.faulty}) > 1
+    if is_confirmed:
+        verdict.fix = EditSearch(inquiry, wishes.on_progress).find() or ()
     names = inquiry.explanations()
-    fix = EditSearch(inquiry, wishes.on_progress).find() or () if is_confirmed else ()
     probe = inquiry.clearest(names)
-    kept = [
-        x
-        for x, name in zip(probe.fault.explanations, probe.explanations, strict=True)
-        if name in names
-    ]
-    kept = kept or [(edit.mistake,) for edit in fix[:1] if edit.mistake and len(fix) == 1]
-    verdict.fault, verdict.run, verdict.fix = (
-        replace(probe.fault, explanations=kept),
-        probe.run,
-        fix,
-    )
+    named = zip(probe.fault.explanations, probe.explanations, strict=True)
+    explanations = [explanation for explanation, name in named if name in names]
+    if not explanations and len(verdict.fix) == 1 and verdict.fix[0].mistake:
+        explanations = [(verdict.fix[0].mistake,)]
+    verdict.fault, verdict.run = replace(probe.fault, explanations=explanations), probe.run
 
-    is_own = inquiry.examiner.has_own_variant and not inquiry.is_right_on_decimals
-    shows_all = inquiry.reading.tier <= inquiry.examiner.last_sure_tier or all(
-        x.run.failure for x in faulty
-    )
-    traits = listing(dict.fromkeys(TRAITS[x.trait] for x in faulty))
-    proofs = {
-        "After this edit it is right on every input, and on fresh ones.": fix
-        and not is_convention(fix, inquiry),
-        "A known mistake gives just its values, on several inputs.": names and not is_own,
-        f"It is right on decimals, but not on {traits}.": inquiry.is_right_on_decimals
-        and shows_all,
-        "No lawful variant of the method gives this.": sum(
-            x.fault.is_conclusive for x in faulty[:4]
-        )
-        > 1,
-    }
-    proof = next((text for text, holds in proofs.items() if holds), "")
     if not is_confirmed:
         verdict.reason = "One input shows what may be a fault, but no second input confirms it."
-    elif proof:
+    elif proof := _proof(inquiry, verdict.fix, is_explained=bool(names)):
         verdict.outcome, verdict.reason = Status.WRONG, proof
     else:
         verdict.reason = "It differs from the textbook, but that may be meant."
     return verdict
+
+
+def _proof(inquiry: Inquiry, fix: Fix, is_explained: bool) -> str:
+    """Return a sentence on why a program with faults is surely wrong, or '' if it may not be."""
+    faulty, examiner = inquiry.faulty, inquiry.examiner
+    if fix and not is_convention(fix, inquiry):
+        return "After this edit it is right on every input, and on fresh ones."
+    if is_explained and (inquiry.is_right_on_decimals or not examiner.has_own_variant):
+        return "A known mistake gives just its values, on several inputs."
+    are_crashes = all(probe.run.failure for probe in faulty)
+    is_read_surely = inquiry.reading.tier <= examiner.last_sure_tier
+    if inquiry.is_right_on_decimals and (is_read_surely or are_crashes):
+        traits = listing(dict.fromkeys(TRAITS[probe.trait] for probe in faulty))
+        return f"It is right on decimals, but not on {traits}."
+    if sum(probe.fault.is_conclusive for probe in faulty[:4]) > 1:
+        return "No lawful variant of the method gives this."
+    return ""
 
 
 def _sized_by_dimension(trial: Trial, search: Search) -> Verdict | None:
@@ -239,9 +234,7 @@ def _not_judged(search: Search, method: str) -> Verdict:
         verdict.notes += [
             f"Before the call: {crashes.described(x)}" for x in trial.run.passed_over.values()
         ][:3]
-        if crashes.is_misspelt(failure, subject) and subject.source_named(
-            failure.places[-1].file
-        ).function_at(failure.places[-1].line):
+        if crashes.is_misspelt(failure, subject):
             verdict.outcome, verdict.needs_adapter = Status.WRONG, False
             verdict.reason = "It reads a name that nothing gives a value."
     return verdict

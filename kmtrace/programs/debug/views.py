@@ -8,7 +8,7 @@ from kmtrace.engine.frozen import Floats
 from kmtrace.programs.debug.run import Run
 
 AS_GIVEN = ""
-_WITHOUT = {"last": slice(-1), "first": slice(1, None)}  # that column may hold a class or an id
+WITHOUT_A_COLUMN = {"last": slice(-1), "first": slice(1, None)}  # it may hold a class or an id
 
 
 def views(run: Run) -> Iterator[tuple[Hashable, Floats]]:
@@ -16,7 +16,7 @@ def views(run: Run) -> Iterator[tuple[Hashable, Floats]]:
     given = run.sample.points
     yield AS_GIVEN, given
     if given.shape[1] > 2:
-        yield from ((which, given[:, columns]) for which, columns in _WITHOUT.items())
+        yield from ((which, given[:, columns]) for which, columns in WITHOUT_A_COLUMN.items())
     found = {given.tobytes()}
     for rounds in [*(one.rounds for one in run.passes), [run.results]]:
         for name, value in rounds[0].items():
@@ -32,7 +32,7 @@ def views(run: Run) -> Iterator[tuple[Hashable, Floats]]:
 
 def view_in_words(view: Hashable) -> str:
     """Return a note on how a program's points differ from those that it was given, or ''."""
-    if view in _WITHOUT:
+    if view in WITHOUT_A_COLUMN:
         return f"It leaves out the {view} column. If that is not meant, it is a mistake."
     name = view[0] if isinstance(view, tuple) else ""
     return name and f"It changes the data first, so it was judged on the points in {name}."

@@ -112,7 +112,7 @@ class KMeansExaminer(Examiner):
             return [Variant(*scope.only.variant)]  # type: ignore[misc]
         if not scope.is_broad:
             return [TEXTBOOK]
-        says_euclid = "euclid" in self.text.lower()
+        says_euclid = "euclid" in self.whole_text.lower()
         says_mean = bool(re.search(r"\b(the mean|average)\b", self.text.lower()))
         named = [
             x
