@@ -67,7 +67,7 @@ class GeneratedPart:
 
     @property
     def problem(self) -> tuple[object, ...]:
-        """All that decides which variants are drawn.
+        """The settings of this part of a recipe that decide which problem each student gets.
 
         Rules are listed only if there are any, so that class folders from before them keep their
         codes.

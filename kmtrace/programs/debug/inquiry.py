@@ -11,11 +11,11 @@ import numpy as np
 
 from kmtrace.engine.frozen import Floats
 from kmtrace.programs.debug.calling.call import Splices
-from kmtrace.programs.debug.crashes import crash_fault, endless_loop, is_misspelt, pardon
+from kmtrace.programs.debug.crashes import crash_fault, described, endless_loop, is_misspelt, pardon
 from kmtrace.programs.debug.examiner import Check, Reading, Scope
 from kmtrace.programs.debug.fault import Fault
 from kmtrace.programs.debug.readings import best_reading
-from kmtrace.programs.debug.run import LoopPlan, Place, Run
+from kmtrace.programs.debug.run import LoopPlan, Run
 from kmtrace.programs.debug.runner import Runner
 from kmtrace.programs.debug.samples import Sample
 from kmtrace.programs.debug.search import Trial
@@ -154,13 +154,6 @@ class Inquiry:
                     return probe
         return found
 
-    def loop_place(self) -> Place | None:
-        """Return where the main loop is, if it is in the student's code."""
-        if self.plan.loop is None or self.plan.loop < 0:
-            return None
-        source, node, _ = self.runner.subject.loops[self.plan.loop]
-        return Place(source.file, node.lineno)
-
     def _plan_after(self, trial: Trial) -> LoopPlan:
         """Return the plan for all further runs, now that the trial has shown the main loop."""
         examiner, loop = self.examiner, trial.reading and trial.reading.loop
@@ -172,21 +165,17 @@ class Inquiry:
     def _crashed(self, run: Run, check: Check) -> Probe:
         """Return the probe of a run that failed, though no step of it was seen to be wrong."""
         assert run.failure is not None
-        subject, loop = self.runner.subject, self.loop_place()
+        subject = self.runner.subject
         excuse = check.excuse or self.examiner.usual_excuse * (
             not check.is_right or self.reading.tier > 0
         )
         if note := pardon(run.failure, subject, excuse):
             return Probe(run, check, note=note)
-        if self.always_fails and loop and self.plan.loop is not None:
-            last = subject.loops[self.plan.loop].node.end_lineno or 0
-            if not any(
-                x.file == loop.file and loop.line <= x.line <= last for x in run.failure.places
-            ):
-                fault = crash_fault(run.failure)
-                return Probe(
-                    run, check, note=f"After the clustering, which alone is judged: {fault.message}"
-                )
+        if self.always_fails and (loop := subject.loop_at(self.plan.loop)):
+            lines = range(loop.node.lineno, (loop.node.end_lineno or 0) + 1)
+            if not any(x.file == loop.source.file and x.line in lines for x in run.failure.places):
+                note = f"After the clustering, which alone is judged: {described(run.failure)}"
+                return Probe(run, check, note=note)
         return Probe(
             run, check, partial(crash_fault, run.failure, is_misspelt(run.failure, subject))
         )

@@ -18,7 +18,7 @@ LIKELY = 0.45  # a likeness of some steps, from which a right result cannot excu
 
 
 class Standing(NamedTuple):
-    """How a reading fares over some runs. Of two, the greater is the better reading."""
+    """How one way to read a program's variables fares over several of its runs."""
 
     is_right: bool  # on most of the plain inputs
     plain_score: int  # how many more of those are right than wrong
@@ -63,6 +63,7 @@ def _best(
 
 
 def _rank(standing: Standing) -> tuple[object, ...]:
+    """Return a key for sorting readings, which is greater for the better one."""
     if standing.is_right:
         return True, -standing.wrong, standing.strictness, standing.plain_score
     is_textbook = standing.strictness[1] == 0

@@ -108,9 +108,8 @@ def location(verdict: Verdict) -> Json:
     if verdict.fault and verdict.fault.place:
         return _located(verdict, verdict.fault.place)
     function = verdict.call and verdict.call.entry
-    if verdict.loop is not None and verdict.loop >= 0:
-        source, node, _ = verdict.subject.loops[verdict.loop]
-        function = source.function_at(node.lineno) or "the top level"
+    if loop := verdict.subject.loop_at(verdict.loop):
+        function = loop.source.function_at(loop.node.lineno) or "the top level"
     return {"file": None, "function": function, "line": None, "cell": None, "code": None}
 
 

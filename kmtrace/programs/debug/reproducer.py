@@ -57,7 +57,7 @@ def reproducer(verdict: Verdict) -> str | None:
     if not (call and run and fault) or verdict.needs_adapter:
         return None
     witness, sample = fault.witness, run.sample
-    loop = subject.loops[verdict.loop] if verdict.loop is not None and verdict.loop >= 0 else None
+    loop = subject.loop_at(verdict.loop)
     is_cut = bool(
         witness and witness.after_rounds is not None and (not loop or loop.source is subject.source)
     )

@@ -131,7 +131,7 @@ class Search:
                 variant if is_told else self.variant,
                 bool(self.variant),
             )
-            trial = self.trial(replace(call, variant=variant), examiner, k)
+            trial = self.trial(call, examiner, k)
             failure, self._runs_left = trial.run.failure, (self._runs_left or 1) - 1
             if failure and is_misspelt(failure, self.runner.subject) and not trial.is_right:
                 return trial._replace(reading=None, standing=None)

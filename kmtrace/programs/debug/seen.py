@@ -37,7 +37,7 @@ class Seen:
 
     @cached_property
     def arrays(self) -> dict[Path, Floats]:
-        """Those of its parts that are arrays of numbers, without any axis of length 1."""
+        """Each array of numbers in the value, by its path, with any axis of length 1 dropped."""
         found = ((path, _array(part)) for path, part in self.parts.items())
         return {path: array for path, array in found if array is not None}
 

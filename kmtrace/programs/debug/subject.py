@@ -62,6 +62,10 @@ class Subject:
                     found.append(HookedLoop(source, node, hook))  # type: ignore[arg-type]
         return found
 
+    def loop_at(self, index: int | None) -> HookedLoop | None:
+        """Return the student's loop with this index, or None for no loop or for one of ours."""
+        return None if index is None or index < 0 else self.loops[index]
+
     def source_of(self, node: ast.AST) -> Source:
         """Return the file that a node is in."""
         return next(source for source in self.sources if node in source.parents)

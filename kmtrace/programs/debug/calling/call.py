@@ -49,7 +49,6 @@ class Call:
     statements: tuple[Statement, ...]
     text: str  # of the code that they run
     data_role: str  # in which it takes the points: as data, a file or distances
-    variant: str = ""  # the linkage that the program is told to use
     answer: str = ""  # what it gets from the keyboard or the command line
     is_authors: bool = False  # its author wrote the call
     authors_k: int = 0  # which our k has replaced

@@ -100,7 +100,7 @@ class Site:
         if owner and owner.name not in names:  # it is a library's method of that name
             return
         settings, start = self._settings(), self._start()
-        for data, role in self._data_slots():
+        for data, role in self._data_slots(settings):
             for ours in (settings | data, settings | start | data)[: 1 + bool(start)]:
                 yield self._call(ours, role, list(data))
 
@@ -113,12 +113,8 @@ class Site:
             *self.subject.source_of(self.entry.node).ancestors(self.entry.node),
         ]
         inner = [x for x in holders if isinstance(x, Function)]
-        calls = {
-            last_name(x.func)
-            for used in (statement, *self.subject.reach(statement))
-            if not isinstance(used, ast.ClassDef)
-            for x in calls_in(used)
-        }
+        used = (x for x in self.subject.reach(statement) if not isinstance(x, ast.ClassDef))
+        calls = called(statement).union(*map(called, used))
         return bool(inner) and inner[0].name in calls and not self._makes_model(statement)
 
     def _makes_model(self, statement: ast.stmt) -> bool:
@@ -177,9 +173,8 @@ class Site:
         """The student's code that reads the values which we give."""
         return self.entry.owner or self.entry.node
 
-    def _data_slots(self) -> Iterator[tuple[Substitution, str]]:
+    def _data_slots(self, settings: Substitution) -> Iterator[tuple[Substitution, str]]:
         """Yield the ways to put our points in place of the author's, each with the place's role."""
-        settings = self._settings()
         variables = self._whole.names & (self._slicer.variables | self._whole.unset)
         variables -= {root(x) for x in calls_in(self.driver) if self._callee(x)} | (
             {*stored(self.driver)} if self.text else set()
@@ -238,7 +233,7 @@ class Site:
         code = [self.driver, *(s for s in found.statements if not hasattr(s, "body"))]
         code = [self._user, *(code[1:] if self.text else code)]
         text = "\n".join(dict.fromkeys(self.subject.text_with_uses(node) for node in code))
-        call = Call(self.entry.name, statements, text, role, "", self.word, not self.text)
+        call = Call(self.entry.name, statements, text, role, self.word, not self.text)
         return replace(call, authors_k=self._authors_k(ours), own_data=self._own_data(data))
 
     def _given(self) -> set[str]:

@@ -112,8 +112,8 @@ class EditSearch:
         traced = inquiry.run(self._first.run.sample, wants_lines=True, **self._plan)
         ran = traced.lines
         self._weight = 1 + traced.calls / CALLS_FOR_A_STEP / max(traced.steps, 1)
-        loop = inquiry.plan.loop
-        main = [subject.loops[loop].node] if loop is not None and loop >= 0 else []
+        loop = subject.loop_at(inquiry.plan.loop)
+        main = [loop.node] if loop else []
         inside = [(subject.source_of(x), x) for node in main for x in (node, *subject.reach(node))]
         found: dict[tuple[Source, tuple[Splice, ...]], tuple[float, Edit]] = {}
         for source in subject.sources:
