@@ -12,27 +12,47 @@ OPENING = """\
 <!-- Made by scripts/make_mistakes_page.py. Change that script or the mistakes, not this page. -->
 # The mistakes that kmtrace can name
 
-kmtrace names a mistake only when making it reproduces your numbers. That is evidence, not proof:
-a slip can land on the same value. If no single mistake fits a clustering, pairs are tried.
-If several fit, the report gives up to three of them for work by hand and five for a program, and
-similar ones, such as other linkages, count as one. JSON lists them all.
+When your answer is wrong, kmtrace tries known mistakes to see which one gives your numbers. This
+page lists them all, with the advice for each. Here a program stopped after two iterations:
 
-A report shows the message and the advice. For a program it shows the advice marked **In code**,
-where there is some. The id is for JSON and CSV files.
+```console
+$ kmtrace diagnose "[0 2 3 10]" "[0 3]" 1e-4 --output3 "[38 26.5]"
+…
+The output has 2 distortions, but should have 4: one for each iteration.
 
-The last column of each table says which commands look for the mistake.
+You seem to have kept the minus sign of the change in distortion. Take the absolute value of the
+change before you compare it with the threshold. A negative change stops the run too early.
+…
+```
+
+It says "you seem to" because a match is evidence, not proof. Another slip can give the same value.
+
+## Read the tables
+
+A report shows a mistake's message and its advice. For a program it shows the advice marked
+**In code**, if there is any. The id is the mistake's name in JSON and CSV files.
+
+The last column says which commands look for the mistake.
 
 | command | where it looks |
 | --- | --- |
-| [`check`](check.md) | an answer sheet; [practice](teaching.md#practise) looks for the same |
+| [`check`](check.md) | an answer sheet; [practice](practice.md) looks for the same |
 | [`diagnose`](diagnose.md) | the output of your k-means program |
-| [`grade`](grade.md) | what your k-means program prints in a battery of tests |
+| [`grade`](grade.md) | what your k-means program prints in its tests |
 | [`debug`](debug.md) | [your Python code](#in-python-code), as it runs |
 | [`math`](math.md#marking) | the answer that you give with `--answer` |
 
+## How a mistake is chosen
+
+If no single mistake fits a clustering, kmtrace tries pairs. If several fit, the report gives up to
+three for work by hand, and five for a program. Similar mistakes, such as other linkages, count as
+one. JSON lists them all.
+
 On a sheet, an assignment or a repair is explained by one mistake at most, and a wrong yes or no by
-none. Mistakes that only a program can make are not tried there. The exercise's rules decide what is
-a mistake: Manhattan distance is one only where they say Euclidean, and the other way round.
+none. Mistakes that only a program can make are not tried there.
+
+The exercise's rules decide what is a mistake. Manhattan distance is one only where they ask for
+Euclidean distance, and the other way round.
 """
 
 HEADINGS = {
