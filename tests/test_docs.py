@@ -30,7 +30,6 @@ WRONG_ON_PURPOSE = (
     "mine.py",
     "check hw4-em mine.answers",
     "check hw1-cities cities.answers",
-    '--output3 "[38 26.5]"',
     '--output1 "[0.5 11.5 NaN]"',
 )
 

@@ -1,4 +1,4 @@
-"""From marked answers to a score. docs/check.md gives the rules, with their reasons."""
+"""From marked answers to a score. docs/marks.md gives the rules, with their reasons."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
