@@ -1,6 +1,8 @@
 """The `kmtrace` program, which `python -m kmtrace` also runs."""
 
 import gc
+import os
+import sys
 
 
 def launch() -> None:
@@ -9,6 +11,11 @@ def launch() -> None:
     # out, saves a tenth of a small run.
     gc.set_threshold(100_000)
     try:
+        if sys.argv[1:3] in (["math", "derivative"], ["math", "limit"]):
+            from kmtrace.math.worker import start_helper
+
+            os.environ["OPENBLAS_NUM_THREADS"] = "1"  # numpy's idle threads would slow the helper
+            start_helper()  # SymPy takes as long to import as all the rest
         from kmtrace.cli.main import main
         from kmtrace.cli.streams import standard_streams
 

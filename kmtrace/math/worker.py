@@ -2,7 +2,8 @@
 
 A thread cannot be stopped in the middle of a long multiplication, and an alarm reaches only the
 main thread, so jobs run in a helper process. The helper ends itself when a job overruns or its
-parent exits. Between jobs it is kept, which saves importing SymPy again.
+parent exits. Between jobs it is kept, which saves importing SymPy again. A job that has run
+is not run again, so a question that a whole class shares is solved once.
 """
 
 import atexit
@@ -18,6 +19,8 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
+from importlib import import_module
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
@@ -25,6 +28,7 @@ from kmtrace.errors import InputError
 
 Result = TypeVar("Result")
 BACKSTOP = 4  # times the limit, by the wall clock, for one operation on a system with no timer
+OUT_OF_TIME = 3 if sys.platform == "win32" else -signal.SIGPROF  # a helper's exit status
 
 _idle: "SimpleQueue[subprocess.Popen[bytes]]" = SimpleQueue()
 _running: "set[subprocess.Popen[bytes]]" = set()
@@ -38,16 +42,32 @@ def best_within(
     The limit is on processor time. The job should yield ever better results. Return None if it
     yields none.
     """
+    try:
+        best: Result | None = _best_result(pickle.dumps((seconds, job, arguments)))
+    except _StoppedError as stopped:
+        (best,) = stopped.args
+    return best
+
+
+class _StoppedError(Exception):
+    """A job was ended from outside. Its argument is the best result so far, which is not cached."""
+
+
+@lru_cache(maxsize=256)
+def _best_result(request: bytes) -> Any:
+    """Send a pickled job to a helper, and return its last result once it is done or out of time."""
     helper = _acquire_helper()
     best = None
     assert helper.stdin is not None and helper.stdout is not None
     try:
-        pickle.dump((seconds, job, arguments), helper.stdin)
+        helper.stdin.write(request)
         helper.stdin.flush()
         while (message := pickle.load(helper.stdout))[0] == "result":
             best = message[1]
     except (EOFError, pickle.UnpicklingError, OSError, ValueError):  # the helper has ended
         _stop(helper)
+        if helper.returncode != OUT_OF_TIME:
+            raise _StoppedError(best) from None
         return best
     except BaseException:
         _stop(helper)
@@ -56,6 +76,11 @@ def best_within(
     if message[0] == "error":
         raise message[1]
     return best
+
+
+def start_helper() -> None:
+    """Have a helper import SymPy now, while the caller gets ready to give it a job."""
+    _idle.put(_acquire_helper())
 
 
 @atexit.register
@@ -71,13 +96,17 @@ def _acquire_helper() -> "subprocess.Popen[bytes]":
         while (helper := _idle.get_nowait()).poll() is not None:
             _stop(helper)
         return helper
+    settings = {
+        "PYTHONPATH": os.pathsep.join(sys.path),  # it finds the modules that we found,
+        "PYTHONHASHSEED": "0",  # orders its sets the same way in every run,
+        "OPENBLAS_NUM_THREADS": "1",  # and has no idle threads to use up its time
+    }
     helper = subprocess.Popen(
         [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        # It finds the modules that we found, and orders its sets the same way in every run.
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "PYTHONHASHSEED": "0"},
+        env=os.environ | settings,
     )
     _running.add(helper)
     return helper
@@ -99,6 +128,7 @@ def serve() -> None:
     The end of its input ends the process.
     """
     gc.set_threshold(100_000)  # importing SymPy makes many objects and no garbage
+    import_module("sympy")
     replies = sys.stdout.buffer
     sys.stdout = sys.stderr  # so that a stray print cannot corrupt the replies
 
@@ -156,7 +186,7 @@ def _watched_by_a_thread(seconds: float) -> Iterator[None]:
         """Poll until the block is done, and end the process if its processor time runs out."""
         while not done.wait(0.05):
             if time.process_time() > deadline:
-                os._exit(1)
+                os._exit(OUT_OF_TIME)
             put_off_watchdog()
 
     put_off_watchdog()

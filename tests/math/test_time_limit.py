@@ -11,7 +11,7 @@ import pytest
 import sympy
 
 from kmtrace.math import Limit, Status, mark
-from kmtrace.math.worker import best_within
+from kmtrace.math.worker import OUT_OF_TIME, best_within, stop_helpers
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 
@@ -62,6 +62,34 @@ def test_ctrl_c_is_quiet_and_leaves_no_process():
         os.killpg(job.pid, 0)
 
 
+def tally(path):
+    with path.open("a") as file:
+        file.write("|")
+    yield path.read_text()
+
+
+def test_a_job_that_has_run_is_not_run_again(tmp_path):
+    assert [best_within(60, tally, tmp_path / "runs") for _ in range(2)] == ["|", "|"]
+
+
+def waits_the_first_time(path):
+    if not path.exists():
+        yield "so far"
+        path.touch()
+        time.sleep(60)
+    yield "finished"
+
+
+def test_a_job_that_was_cancelled_is_run_again(tmp_path):
+    job = 60, waits_the_first_time, tmp_path / "started"
+    with ThreadPoolExecutor() as threads:
+        cancelled = threads.submit(best_within, *job)
+        while not job[-1].exists():
+            time.sleep(0.01)
+        stop_helpers()
+    assert cancelled.result() != "finished" == best_within(*job)
+
+
 def held_up(seconds):
     time.sleep(seconds)  # as a busy machine would hold it up
     yield "finished"
@@ -71,7 +99,9 @@ def test_only_processor_time_counts():
     assert best_within(0.2, held_up, 0.4) == "finished"
 
 
-@pytest.mark.parametrize(("work", "status"), [("time.sleep(0.4)", 0), ("while True: pass", 1)])
+@pytest.mark.parametrize(
+    ("work", "status"), [("time.sleep(0.4)", 0), ("while True: pass", OUT_OF_TIME % 256)]
+)
 def test_the_limit_for_a_system_with_no_timer(work, status):
     script = (
         "import time; from kmtrace.math.worker import _watched_by_a_thread\n"

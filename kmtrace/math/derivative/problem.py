@@ -43,9 +43,13 @@ class Derivative(Problem):
 
     def solved(self, seconds: float) -> Solution | None:
         """Return the worked derivative, or None if it takes more processor time than this."""
+        return check_answer_length(self, best_within(seconds, self._solutions))
+
+    def _solutions(self) -> Iterator[Solution]:
+        """Yield ever better solutions. This runs in the helper, so only that imports SymPy."""
         from kmtrace.math.derivative.solving import solutions
 
-        return check_answer_length(self, best_within(seconds, solutions, self))
+        return solutions(self)
 
     def read(self, answer: str) -> Written:
         """Parse a typed derivative, and return it as it was understood, in text and LaTeX."""
