@@ -19,7 +19,6 @@ from kmtrace.classroom.reports.gradescope_sheet import (
     students_of,
 )
 from kmtrace.classroom.sheets import Assignment, ClassMarks
-from kmtrace.cli.check_class import check_class
 from kmtrace.cli.classwork import ClassOptions, class_options
 from kmtrace.cli.exercises import open_exercise, swap_options
 from kmtrace.cli.messages import tell
@@ -108,6 +107,8 @@ def command(
     output.check(*inputs)
     classwork.check(output.path, inputs)
     if classwork.each:
+        from kmtrace.cli.check_class import check_class  # one sheet need not wait for it
+
         is_right = check_class(assignment, classwork, home, reveal, output, prose_marks)
         click.get_current_context().exit(0 if is_right else 1)
     if classwork.gradescope:

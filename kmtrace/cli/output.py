@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from importlib import import_module
 
 import click
-from rich.console import Console
 
 from kmtrace.cli.destinations import (
     FORMAT_ENDINGS,
@@ -206,6 +205,8 @@ def write_text(text: str, path: str | None) -> None:
 def write_document(sections: Iterable[Section], path: str | None) -> None:
     """Write sections as text to a file or standard output, in colour if that is a terminal."""
     if path is None and sys.stdout.isatty():
+        from rich.console import Console  # a file or a pipe need not wait for it
+
         console = Console()
         for line in document_lines(sections, min(shutil.get_terminal_size().columns, PAGE_WIDTH)):
             console.print(line, soft_wrap=True)

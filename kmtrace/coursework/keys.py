@@ -1,5 +1,6 @@
 """The keys of an exercise file: those of any part, those of its table, and its method's options."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from kmtrace.framework.method import Method
@@ -8,6 +9,7 @@ from kmtrace.framework.questions.asks import Asks
 from kmtrace.framework.task import AboutRows, SecondTable
 from kmtrace.methods.registry import NAMES, method_named
 from kmtrace.tables.table import CHOICES
+from kmtrace.words import find_name
 
 
 class Marks(Amount):
@@ -55,5 +57,23 @@ def keys_of(method: Method) -> dict[str, Kind]:
     return keys | {option.name: option.kind for option in method.options}
 
 
-KEYS = list(dict.fromkeys(key for name in NAMES for key in keys_of(method_named(name))))
-ALIASES = {o.alias: o.name for name in NAMES for o in method_named(name).options if o.alias}
+def all_keys() -> list[str]:
+    """Return every key that a part of any kind may have."""
+    return list(dict.fromkeys(key for name in NAMES for key in keys_of(method_named(name))))
+
+
+def aliases() -> dict[str, str]:
+    """Return the standard spelling of each key that has another, such as centre for center."""
+    options = (option for name in NAMES for option in method_named(name).options)
+    return {option.alias: option.name for option in options if option.alias}
+
+
+def standard_key(as_typed: str, kinds: Iterable[str] = ()) -> str:
+    """Return a key in its standard spelling, or raise InputError if no method has it.
+
+    The keys of the methods in `kinds` are tried first, which saves importing all the others.
+    """
+    if any(as_typed in keys_of(method_named(kind)) for kind in kinds):
+        return as_typed
+    keys = all_keys()
+    return keys[find_name(aliases().get(as_typed.lower(), as_typed.replace("-", "_")), keys, "key")]

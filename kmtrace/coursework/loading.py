@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+from collections.abc import Collection
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple
 from kmtrace.bundled import bundled_files
 from kmtrace.coursework.exercise import Exercise, Part, blaming
 from kmtrace.coursework.inputs import Inputs, OwnTables
-from kmtrace.coursework.keys import ALIASES, COMMON_KEYS, KEYS, READING, keys_of, table_keys
+from kmtrace.coursework.keys import COMMON_KEYS, READING, keys_of, standard_key, table_keys
 from kmtrace.engine.exact import typed
 from kmtrace.errors import InputError
 from kmtrace.explain.story import Notation
@@ -80,7 +81,8 @@ def parse_exercise(
     """
     with blaming(name):
         top, tables = read_toml(text)
-    shared = normalized_keys(top, name)
+    kinds = {table["kind"] for table in (top, *tables) if table.get("kind") in NAMES}
+    shared = normalized_keys(top, name, kinds)
     title = shared.pop("title", KeyValue(Path(name).stem, name)).value
     question = shared.pop("question", KeyValue("", name)).value
     shared.pop("teaches", None)
@@ -90,7 +92,7 @@ def parse_exercise(
     for number, table in enumerate(tables, 1):
         place = f"{name}, part {number}" if tables != [{}] else name
         own = {"title": KeyValue(f"Part {number}" if len(tables) > 1 else title, place)}
-        own |= normalized_keys(table, place)
+        own |= normalized_keys(table, place, kinds)
         if len(tables) == 1 and question:  # the exercise's question is then the part's too
             own.setdefault("question", KeyValue("", place))
         parts.append(_parse_part(own, shared, place, inputs, parts))
@@ -127,11 +129,11 @@ def read_toml(text: str) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     return top, tables
 
 
-def normalized_keys(table: dict[str, Any], place: str) -> Keys:
+def normalized_keys(table: dict[str, Any], place: str, kinds: Collection[str] = ()) -> Keys:
     """Return a TOML table with each key in its standard spelling. Refuse an unknown key.
 
     So max-iter and Max_Iter both become max_iter. The values of the keys that any part may have are
-    parsed too.
+    parsed too. `kinds` are the methods that the file is known to use.
     """
     keys = {}
     for as_typed, value in table.items():
@@ -140,8 +142,7 @@ def normalized_keys(table: dict[str, Any], place: str) -> Keys:
                 raise InputError("start each part with the line [[part]].")
             if as_typed.lower() == "generate":
                 raise InputError("with 'generate' it is a recipe. Give it to kmtrace assign.")
-            name = ALIASES.get(as_typed.lower(), as_typed.replace("-", "_"))
-            key = KEYS[find_name(name, KEYS, "key")]
+            key = standard_key(as_typed, kinds)
         with blaming(f"{place}, key '{key}'"):
             if key in keys:
                 raise InputError("it is given twice.")

@@ -1,19 +1,17 @@
 """A number as a student types it, and the one rule for accepting a rounded one.
 
-All of this runs in the caller's process, on fractions and intervals, in bounded time.
+All of this runs in the caller's process, on fractions and intervals, in bounded time. The parser
+and the intervals are slow to load, so they are imported only for what is not a plain number.
 """
 
+import re
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from math import isfinite
 from typing import TYPE_CHECKING, TypeAlias
 
 from kmtrace.errors import InputError
-from kmtrace.expressions.numeric import as_float, differ, evaluate, value_at
-from kmtrace.expressions.parsing.grammar import decimal_value
-from kmtrace.expressions.parsing.labels import without_label
-from kmtrace.expressions.parsing.reader import read_answer
-from kmtrace.expressions.parsing.tokens import tokens
 from kmtrace.expressions.tree import (
     INFINITY,
     Expr,
@@ -21,6 +19,8 @@ from kmtrace.expressions.tree import (
     Number,
     Power,
     Product,
+    Quotient,
+    digits,
     number,
     rational,
     variables,
@@ -36,6 +36,7 @@ ROUNDING_RULE = (
 )
 TWO_PLACES = Fraction(1, 100)
 FINE_BITS = 4000  # more precision than the longest number that can be typed
+PLAIN_NUMBER = re.compile(r"(-?)([0-9]{1,30})(?:\.([0-9]{1,30})|/([1-9][0-9]{0,29}))?")
 
 Value: TypeAlias = "Fraction | int | float | Expr | Symbolic"
 
@@ -49,7 +50,7 @@ class Constant:
     places: int | None
     is_whole: bool = False  # it was typed as a whole number, with no point
 
-    @property
+    @cached_property
     def fraction(self) -> Fraction | None:
         """The exact value, or None if arithmetic on fractions does not give it, as for √2."""
         return rational(self.expression)
@@ -81,10 +82,10 @@ class Constant:
         if not self.fraction:
             return None
         if self.is_whole:
-            digits = str(abs(self.fraction))
-            if len(digits) < 3:
+            typed = str(abs(self.fraction))
+            if len(typed) < 3:
                 return TWO_PLACES
-            return Fraction(10) ** (len(digits) - max(3, len(digits.rstrip("0"))))
+            return Fraction(10) ** (len(typed) - max(3, len(typed.rstrip("0"))))
         if self.places is None:
             return None
         has_enough_digits = (self.significant_digits or 0) >= 2 or self.places >= 2
@@ -102,6 +103,10 @@ class Constant:
         return self.fraction - outward / 2, self.fraction + outward
 
     def __float__(self) -> float:
+        if self.fraction is not None and digits(self.fraction) < 300:  # so it fits in a float
+            return float(self.fraction)
+        from kmtrace.expressions.numeric import as_float, evaluate
+
         return as_float(evaluate(self.expression))
 
     def equals(self, value: Value) -> bool:
@@ -112,6 +117,8 @@ class Constant:
         other = _to_expression(value)
         if self.fraction is not None and rational(other) is not None:
             return self.fraction == rational(other)
+        from kmtrace.expressions.numeric import differ, value_at
+
         mine, theirs = value_at(self.expression), value_at(other)
         return mine is not None and theirs is not None and not differ(mine, theirs)
 
@@ -138,15 +145,30 @@ def read_constant(text: str) -> Constant:
 
     Raise InputError if the text cannot be parsed or contains a variable.
     """
+    plain = PLAIN_NUMBER.fullmatch(text)
+    return _plain_constant(*plain.groups("")) if plain else _parsed_constant(text)
+
+
+def _plain_constant(sign: str, whole: str, decimals: str, denominator: str) -> Constant:
+    """Return a number such as -4.07 or 7/15 from its parts, as the parser would read it."""
+    e: Expr = Number(Fraction(int(whole + decimals), 10 ** len(decimals)))
+    if denominator:
+        e = Quotient(e, number(int(denominator)))
+    is_whole = not (decimals or denominator)
+    return Constant(Negative(e) if sign else e, len(decimals) or None, is_whole)
+
+
+def _parsed_constant(text: str) -> Constant:
+    """Return any number that the parser of expressions can read, or raise InputError."""
+    from kmtrace.expressions.parsing.reader import read_answer
+
     e = read_answer(text)
     if letters := variables(e):
         raise InputError(f"{quoted(text)} should be a number, but it holds {listing(letters)}.")
     if not isinstance(e.part if isinstance(e, Negative) else e, Number):
         return Constant(e, _scientific_places(e, text))
-    typed = _first_number(text)
-    if typed.isdigit():
-        return Constant(e, None, is_whole=True)
-    return Constant(e, decimal_value(typed)[1])
+    typed, places = _first_numeral(text)
+    return Constant(e, None, is_whole=True) if typed.isdigit() else Constant(e, places)
 
 
 def _is_between(value: Value, least: Fraction, most: Fraction) -> bool:
@@ -154,15 +176,25 @@ def _is_between(value: Value, least: Fraction, most: Fraction) -> bool:
     expression = _to_expression(value)
     if (exact := rational(expression)) is not None:
         return least <= exact <= most
+    from kmtrace.expressions.numeric import evaluate, value_at
+
     if (interval := value_at(expression, bits=FINE_BITS)) is None:
         return False
     low, high = (evaluate(number(bound), bits=FINE_BITS) for bound in (least, most))
     return bool(low.a <= interval.b and interval.a <= high.b)
 
 
-def _first_number(text: str) -> str:
-    """Return the first numeral in the text as it was typed, skipping a label such as 'x ='."""
-    return next(token for token in tokens(without_label(text)) if token.type == "NUMBER")
+def _first_numeral(text: str) -> tuple[str, int]:
+    """Return the text's first numeral as it was typed, and its decimal places.
+
+    A label such as 'x =' is skipped.
+    """
+    from kmtrace.expressions.parsing.grammar import decimal_value
+    from kmtrace.expressions.parsing.labels import without_label
+    from kmtrace.expressions.parsing.tokens import tokens
+
+    typed = next(token for token in tokens(without_label(text)) if token.type == "NUMBER")
+    return typed, decimal_value(typed)[1]
 
 
 def _scientific_places(e: Expr, text: str) -> int | None:
@@ -170,9 +202,9 @@ def _scientific_places(e: Expr, text: str) -> int | None:
     match e.part if isinstance(e, Negative) else e:
         case Product((Number(), Power(Number(base), exponent))) if base == 10:
             power = rational(exponent)
-            typed = _first_number(text)
+            typed, places = _first_numeral(text)
             if power is not None and power.denominator == 1 and "." in typed:
-                return decimal_value(typed)[1] - int(power)
+                return places - int(power)
     return None
 
 

@@ -168,7 +168,7 @@ def constant(text: str) -> float | None:
     if found := readings(text):
         values = {found.get(".")} if "." in text else set(found.values())
         return values.pop() if len(values) == 1 else None
-    from kmtrace.expressions.constants import read_constant  # its parser is slow to load
+    from kmtrace.expressions.constants import read_constant  # few options need it
 
     try:
         return float(read_constant(text))

@@ -11,7 +11,7 @@ from sweeps import sweep
 
 from kmtrace import InputError
 from kmtrace.coursework import bundled_exercises, load_exercise, parse_exercise, work
-from kmtrace.coursework.keys import KEYS
+from kmtrace.coursework.keys import all_keys
 from kmtrace.coursework.sheets.template import rounding_advice
 
 STORED_V1 = STORED / "v1"
@@ -111,7 +111,7 @@ def test_a_stored_exercise_names_the_encoding_of_its_table():
 def test_a_version_1_exercise_opens_whole():
     exercise = load_exercise(str(STORED_V1 / "every-key.toml"))
     stored = "".join(path.read_text("utf-8") for path in STORED_V1.glob("*.toml"))
-    assert all(f"\n{key} = " in stored for key in KEYS)
+    assert all(f"\n{key} = " in stored for key in all_keys())
     found = [work(part).to_dict().get("result") for part in exercise.parts]
     assert [found[i]["labels"] for i in (0, 1, 2)] == [[0, 0, 1, 1]] * 3
     assert len(found[4]["centroids"]) == 2
@@ -167,7 +167,7 @@ VALUES = [
 @settings(max_examples=sweep(150))
 @given(
     st.dictionaries(
-        st.sampled_from([*KEYS, "part", "version"]), st.sampled_from(VALUES), max_size=3
+        st.sampled_from([*all_keys(), "part", "version"]), st.sampled_from(VALUES), max_size=3
     ),
 )
 def test_any_values_give_a_solution_or_a_clear_error(kind, changes):

@@ -101,3 +101,9 @@ def test_each_function_has_sympys_value_and_is_refused_where_that_is_not_real(na
         else:
             value = expected.real % math.pi if name == "arccot" else expected.real
             assert float(read_constant(f"{name}({argument})")) == pytest.approx(value)
+
+
+@pytest.mark.parametrize("sign", ["", "-"])
+@pytest.mark.parametrize("typed", ["0", "007", "1230", "0.50", "4.07", "7/15", "6/1", "0/5"])
+def test_a_plain_number_is_read_as_the_parser_reads_it(sign, typed):
+    assert read_constant(sign + typed) == read_constant(f" {sign}{typed}")  # a space is not plain

@@ -96,3 +96,15 @@ def test_an_algorithm_needs_only_numpy_and_the_engine(name):
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     unwanted = ("kmtrace.explain", "kmtrace.render", "kmtrace.tables", "scipy", "rich", "click")
     assert [module for module in loaded if module.startswith(unwanted)] == []
+
+
+def test_marking_plain_numbers_loads_no_parser_and_no_other_method(cli, tmp_path):
+    sheet = tmp_path / "key.answers"
+    cli("check", "hw4-em", "--template", "--reveal", "-o", sheet)
+    code = (
+        "import sys; from kmtrace.cli.main import main\n"
+        "assert main(sys.argv[1:], standalone_mode=False) == 0; print(*sys.modules)"
+    )
+    command = [sys.executable, "-c", code, "check", "hw4-em", sheet]
+    loaded = subprocess.check_output(command, encoding="utf-8", errors="replace").split()
+    assert {"lark", "mpmath", "sympy", "kmtrace.methods.kmeans"}.isdisjoint(loaded)

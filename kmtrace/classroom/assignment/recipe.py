@@ -24,7 +24,7 @@ from kmtrace.coursework.generating import (
     order_for,
     rules_of,
 )
-from kmtrace.coursework.keys import ALIASES, keys_of
+from kmtrace.coursework.keys import aliases, keys_of
 from kmtrace.coursework.loading import (
     VERSION,
     inherit_keys,
@@ -180,7 +180,7 @@ class Recipe:
         of_method = [option.name for option in method_options(kind)]
         settings = {}
         for key in [key for key in keys if key not in ("seed", *_FOR_A_DRAWN_PART)]:
-            name, value = ALIASES.get(key, key), keys.pop(key)
+            name, value = aliases().get(key, key), keys.pop(key)
             if name not in of_method:  # `order_for` reads those, or says why it cannot take them
                 with blaming(f'with generate = "{kind}"'):
                     find_name(name, known, "key")

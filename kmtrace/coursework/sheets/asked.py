@@ -13,6 +13,7 @@ from kmtrace.framework.questions.quoting import Quoting
 from kmtrace.framework.status import Status
 
 _questions_cache: "WeakKeyDictionary[Part, list[Question]]" = WeakKeyDictionary()
+_quoting_cache: "WeakKeyDictionary[Part, Quoting]" = WeakKeyDictionary()
 
 
 def walk(part: Part, ask: Ask) -> None:
@@ -22,7 +23,7 @@ def walk(part: Part, ask: Ask) -> None:
     """
     if not part.follows:
         worked = work(part)
-        quoting = Quoting(part.names if part.table else ())
+        quoting = _quoting_cache.setdefault(part, Quoting(part.names if part.table else ()))
         has_fractions = worked.story.notation.fractions
 
         def ask_as_written(question: Question) -> Mark:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from kmtrace.coursework import Part
 from kmtrace.coursework.sheets.asked import all_lines
@@ -77,11 +78,12 @@ def iteration_of(text: str) -> tuple[str, str]:
     return (f"iteration {found[1]}", text[found.end() :]) if found else ("", text)
 
 
-def _key_pattern(key: str) -> tuple[str, list[int]]:
+@lru_cache(maxsize=4096)
+def _key_pattern(key: str) -> tuple[str, tuple[int, ...]]:
     """Return a question's key in standard spelling with # for each number, and those numbers."""
     key = key.casefold()
     for pattern, spelling in _SPELLINGS.items():
         key = re.sub(pattern, spelling, key)
     words = key.split()
-    numbers = [int(word) for word in words if word.isdecimal()]
+    numbers = tuple(int(word) for word in words if word.isdecimal())
     return " ".join("#" if word.isdecimal() else word.removesuffix("s") for word in words), numbers

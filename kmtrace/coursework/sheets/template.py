@@ -9,6 +9,7 @@ from kmtrace.coursework import Exercise, Part
 from kmtrace.coursework.sheets.asked import blank_lines, is_asked_each_time, questions
 from kmtrace.coursework.sheets.keys import named_keys
 from kmtrace.coursework.sheets.prose import KEY, QUOTE
+from kmtrace.expressions.constants import ROUNDING_RULE
 from kmtrace.framework.questions.controls import Numbers
 from kmtrace.framework.questions.question import Line
 from kmtrace.words import printable, quote_if_comma
@@ -23,8 +24,6 @@ _HOW_TO_WRITE_PROSE = (
 
 def rounding_advice() -> str:
     """Return the sentences that tell a student how they may round."""
-    from kmtrace.expressions.constants import ROUNDING_RULE  # its parser is slow to load
-
     return f"{ROUNDING_RULE} You may go on from your own rounded values."
 
 

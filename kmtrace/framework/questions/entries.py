@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from kmtrace.errors import InputError
@@ -67,6 +68,7 @@ class Entry(NamedTuple):
     working: tuple[str, ...] = ()
 
 
+@lru_cache(maxsize=1024)
 def plain(text: str) -> str:
     """Return an answer without its LaTeX and Markdown markup, and with arrows as colons."""
     for pattern, replacement in _AS_TEXT.items():
@@ -103,6 +105,8 @@ def entries(text: str, wanted: int, place: Place) -> list[Entry]:
 
     A matrix gives its numbers row by row.
     """
+    if re.search(r"\d\)? or \(?[-−]?\d", text):
+        raise InputError("This offers a choice of answers. Keep one.")
     if found := _split_entries(text, wanted, place):
         return found
     if wanted == 1:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import accumulate, chain, pairwise
 
 from kmtrace.errors import InputError
@@ -25,6 +26,9 @@ _FILLER = (
 _CLUSTER = (
     r"(?:(?:cluster|centroid|centre|center|group) ?[c#]?|[ckgmμ]_?)(?P<cluster>\d{1,6})\b"
     r"|(?:(?<=[:=>→])|(?<=[:=>→] )|(?=\d+ ?[:=]))(?P<number>\d{1,6})\b(?!\.\d)"
+)
+_NO_POINT = re.compile(
+    rf"{_CLUSTER}|(?P<break>[{re.escape(_BREAKS)}])|{_FILLER}|(?P<other>\w+|.)", re.IGNORECASE
 )
 _GAPS = (  # widest first
     r"[;|/]",
@@ -65,11 +69,7 @@ class Names:
         longest_first = "|".join(map(re.escape, known))
         letters = all(len(name) == 1 and name.isalpha() for name in self.shown)
         run = rf"|(?-i:[{''.join(self.shown)}](?![_\da-z]))" if letters else ""  # as in "AB"
-        self._token = re.compile(
-            rf"(?P<point>(?:{longest_first})(?:(?!\w)|(?=p\d)){run})|{_CLUSTER}"
-            rf"|(?P<break>[{re.escape(_BREAKS)}])|{_FILLER}|(?P<other>\w+|.)",
-            re.IGNORECASE,
-        )
+        self._point = re.compile(rf"(?:{longest_first})(?:(?!\w)|(?=p\d)){run}", re.IGNORECASE)
 
     def written(self, row: int) -> str:
         """Return a point's name as an answer key writes it. quoting.py drops needless quotes."""
@@ -121,13 +121,14 @@ class Names:
             if value.startswith("(") and value in text:  # A(1,2) is one point
                 text = re.sub(rf"(?<!\w)({re.escape(name)}) ?{re.escape(value)}", r"\1", text)
         text = re.sub(r"\b[cC](\d+)\b(\s*[=:]\s*[{(\[])?", self._as_cluster, text)
-        for token in self._token.finditer(_tidy(text.replace("∅", "{}"))):
-            if token["point"] in self.values:  # each mention of a value is the next point with it
-                rows = [row for row, value in enumerate(self.values) if value == token["point"]]
-                yield "point", rows[uses[token["point"]] % len(rows)]
-                uses[token["point"]] += 1
-            elif token["point"]:
-                yield "point", self._row(token["point"])
+        for token in self._matches(_tidy(text.replace("∅", "{}"))):
+            if token.re is self._point and token[0] in self.values:
+                # Each mention of a value is the next point that has it.
+                rows = [row for row, value in enumerate(self.values) if value == token[0]]
+                yield "point", rows[uses[token[0]] % len(rows)]
+                uses[token[0]] += 1
+            elif token.re is self._point:
+                yield "point", self._row(token[0])
             elif number := token["cluster"] or token["number"]:
                 yield "cluster", int(number) - self.first_id
             elif token["break"]:
@@ -137,6 +138,13 @@ class Names:
             elif token["other"]:
                 points = listing(map(quote_if_comma, self.shown))
                 raise InputError(f"No point is named {quoted(token[0])}. The points are {points}.")
+
+    def _matches(self, text: str) -> Iterator[re.Match[str]]:
+        """Cut text into pieces, each a point's name or else a match of `_NO_POINT`."""
+        start = 0
+        while piece := self._point.match(text, start) or _NO_POINT.match(text, start):
+            yield piece
+            start = piece.end()
 
     def _run_together(self, word: str) -> list[int]:
         """Return the rows that a word such as 'ab' names letter by letter, or [] if it does not."""
@@ -311,6 +319,7 @@ def _short_names(names: list[str]) -> dict[str, int]:
     return {half: row for half, row in halves if uses[half] == 1}
 
 
+@lru_cache(maxsize=1024)
 def _tidy(text: str) -> str:
     """Return text with tidy spaces, and each subscript joined on: x_1, x_{1} and x₁ become x1."""
     text = re.sub(r"(?<=[^\W\d])_(?:\{(\d+)\}|(\d))", r"\1\2", tidy(text).translate(SUBSCRIPTS))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -191,6 +192,7 @@ def in_decimals(question: Question) -> Question:
     )
 
 
+@lru_cache(maxsize=4096)
 def _text(value: float) -> str:
     """Write a number as a simple fraction if it is one, and otherwise to six digits or more."""
     simple = Fraction(value).limit_denominator(1000)

@@ -35,6 +35,7 @@ class Quoting:
 
     def __init__(self, names: Sequence[str]) -> None:
         self._rows = {in_quotes(name): row for row, name in enumerate(names)}
+        self._answers: dict[tuple[str, str], str] = {}  # a cache, by key and fully quoted answer
 
     def applied_to(self, question: Question) -> Question:
         """Return the question, able to read quoted names, with few quotes in its own answer."""
@@ -48,7 +49,10 @@ class Quoting:
             return parsed._replace(text=re.sub(QUOTED, _bare_if_simple, parsed.text))
 
         quoting = replace(question, read=read)
-        return replace(quoting, answer=_with_few_quotes(quoting))
+        if (asked := (question.key, question.answer)) not in self._answers:
+            self._answers[asked] = _with_few_quotes(quoting)
+        answer = self._answers[asked]
+        return quoting if answer == question.answer else replace(quoting, answer=answer)
 
     def _as_placeholder(self, found: re.Match[str]) -> str:
         """Return the placeholder for a matched quoted name, or its bare text if no point has it."""

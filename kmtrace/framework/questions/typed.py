@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from kmtrace.engine.frozen import Floats
 from kmtrace.errors import InputError
+from kmtrace.expressions.constants import read_constant
 from kmtrace.framework.questions.entries import Entry, Place, entries, plain
 from kmtrace.framework.questions.working import Parsed
 from kmtrace.words import SUBSCRIPTS, quoted
@@ -202,10 +204,9 @@ def _without_remark(text: str) -> tuple[str, bool]:
     return text, False
 
 
+@lru_cache(maxsize=4096)  # a class types the same few numbers again and again
 def _parse_number(text: str) -> TypedNumber:
     """Evaluate one typed number or expression, and find the values that it may be a rounding of."""
-    from kmtrace.expressions.constants import read_constant  # its parser is slow to load
-
     text = re.sub(r"(?<=\d)(?:\.\.\.?|…)$", "", text)  # 0.333… is cut off, as 0.333 may be
     constant = read_constant(text)
     if not abs(value := float(constant)) < 1e100:
@@ -225,8 +226,6 @@ def _with_rounded_decimals(expression: str, value: float) -> TypedNumber:
 
     Each decimal in turn is moved to both ends of what it stands for, to see how the value moves.
     """
-    from kmtrace.expressions.constants import read_constant
-
     below = above = 0.0
     for found in islice(_DECIMAL.finditer(expression), MOST_DECIMALS):
         decimal, moves = _parse_number(found[0]), [0.0]

@@ -12,7 +12,6 @@ from kmtrace.methods.gmm import starts
 from kmtrace.methods.gmm.mixture import COVARIANCES
 from kmtrace.methods.gmm.rules import PARAMETERS, Settings
 from kmtrace.methods.gmm.steps import GmmStep, GmmTrace
-from kmtrace.methods.kmeans.seeding import DEFAULT_SEED
 from kmtrace.words import count, listing
 
 MOST_DIMENSIONS = 500
@@ -28,7 +27,7 @@ def trace_gmm(
     sd: ArrayLike | None = None,
     fixed: Iterable[str] | str = (),
     k: int | None = None,
-    seed: int = DEFAULT_SEED,
+    seed: int = 0,
     covariance: str = COVARIANCES[0],
     tol: float = DEFAULT_TOL,
     max_iter: int = DEFAULT_MAX_ITER,

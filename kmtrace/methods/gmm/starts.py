@@ -15,7 +15,6 @@ from kmtrace.methods.gmm.fast import fast_rules
 from kmtrace.methods.gmm.mixture import Mixture, is_positive_definite
 from kmtrace.methods.gmm.rules import Settings
 from kmtrace.methods.gmm.steps import Start
-from kmtrace.methods.kmeans.api import trace_kmeans
 from kmtrace.words import count, ordinal
 
 
@@ -27,6 +26,8 @@ def from_responsibilities(points: Points, settings: Settings, given: ArrayLike) 
 
 def from_kmeans(points: Points, settings: Settings, k: int, seed: int) -> Start:
     """Return the first snapshot of an EM run that starts from the clusters of k-means."""
+    from kmtrace.methods.kmeans.api import trace_kmeans  # the other starts need not load it
+
     labels = trace_kmeans(points.values, k=k, seed=seed).end.labels
     shares = (labels == np.arange(k)[:, None]).astype(float)
     return Start(0, None, points, shares, settings, "kmeans", int(seed), False)
