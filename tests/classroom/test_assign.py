@@ -71,6 +71,16 @@ def test_variants_differ_even_where_draws_repeat(assign):
     assert max(weights.values()) < 25
 
 
+def test_a_class_gets_the_same_exercises_on_any_number_of_cores(assign, monkeypatch):
+    made = []
+    for cores in (1, 2):
+        monkeypatch.setattr("os.cpu_count", lambda cores=cores: cores)
+        shutil.rmtree("week", ignore_errors=True)
+        assign('generate = "gmm"\npoints = 3', numbered(20))
+        made.append(files("week"))
+    assert made[0] == made[1]
+
+
 def test_another_title_or_seed_gives_other_variants_and_other_marks_do_not(assign):
     recipes = [
         f'generate = "hierarchy"\n{key}' for key in ("", "marks = 3", "seed = 1", 'title = "B"')

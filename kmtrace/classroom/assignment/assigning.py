@@ -1,8 +1,10 @@
 """From a recipe and a roster to the files of a class. No student's file is ever replaced."""
 
 from collections.abc import Callable, Iterable
+from contextlib import closing
 from pathlib import Path
 
+from kmtrace.classroom.assignment.drawing import exercises_for
 from kmtrace.classroom.assignment.folder import ClassFolder
 from kmtrace.classroom.assignment.handout import handout
 from kmtrace.classroom.assignment.recipe import Recipe
@@ -43,11 +45,12 @@ class Assigning:
         taken = set(self.record.drawn)
         students = self.record.students
         totals = set()
-        with self._recipe.tables_on_disk() as beside:
+        texts = exercises_for(self._recipe, self.newcomers, taken)
+        with self._recipe.tables_on_disk() as beside, closing(texts):
             for done, id in enumerate(students):
                 progress(id, done, len(students))
                 if id in self.newcomers:
-                    self._texts[id] = self._recipe.exercise_for(id, taken)
+                    self._texts[id] = next(texts)
                     exercise = parse_exercise(self._texts[id], self._recipe.name, beside)
                 else:
                     exercise = self._folder.exercise(id)
