@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -87,14 +88,15 @@ class NearestRegions(Record):
         A tiny amount is added for each later centre, so that the earlier one wins a tie. For the
         cosine metric the values only have the same order as the distances.
         """
-        spots = np.stack([x, y][: self.centres.shape[1]], axis=-1)
+        axes = zip([x, y], self.centres.T[:, :, None, None], strict=False)  # a line has no y
         if self.metric == "cosine":  # the order is that of 1 − cos θ, and the origin no exception
-            lengths = np.linalg.norm(self.centres, axis=1).clip(1e-300)
-            table = np.array([spots @ -centre for centre in self.centres / lengths[:, None]])
+            lengths = np.linalg.norm(self.centres, axis=1).clip(1e-300)[:, None, None]
+            table = sum(spots * (-centres / lengths) for spots, centres in axes)
+        elif self.metric == "euclidean":
+            table = np.sqrt(sum((spots - centres) ** 2 for spots, centres in axes))
         else:
-            power = 2 if self.metric == "euclidean" else 1
-            table = np.array([np.linalg.norm(spots - c, power, axis=-1) for c in self.centres])
-        tie_breakers = 1e-10 * np.abs(table).max() * np.arange(len(table))
+            table = sum(np.abs(spots - centres) for spots, centres in axes)
+        tie_breakers = 1e-10 * np.abs(table).max() * np.arange(len(self.centres))
         return np.asarray(table + tie_breakers[:, None, None])
 
 
@@ -114,7 +116,7 @@ class Plot:
     reach: Extent | None = None  # what the axes must cover, if that is more than the series do
     window: Extent | None = None  # what they cover in place of the series, which may run beyond
 
-    @property
+    @cached_property
     def extent(self) -> Extent:
         """The rectangle that the axes must cover.
 

@@ -9,6 +9,7 @@ from contourpy import contour_generator
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.colors import to_rgb
+from matplotlib.patches import Polygon
 from matplotlib.ticker import MaxNLocator
 from rich.cells import cell_len
 
@@ -80,7 +81,7 @@ def _draw_plot(axes: Axes, plot: Plot, width: float, font: float) -> None:
     if plot.regions:
         for cluster, ring in _boundaries(plot.regions, limits):
             face, edge = _paler(cluster, 0.11), _paler(None, 0.5)
-            axes.fill(*ring.T, facecolor=face, edgecolor=edge, linewidth=0.6, zorder=0)
+            axes.add_artist(Polygon(ring, facecolor=face, edgecolor=edge, linewidth=0.6, zorder=0))
     size = float(np.clip(600 * width / max(1, plot.points), 3, font**2 / 2))
     for series in plot.series:
         _draw_series(axes, series, size, font)

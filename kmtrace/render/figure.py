@@ -9,6 +9,8 @@ from math import ceil
 from typing import Any
 
 import matplotlib
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -23,6 +25,7 @@ MARGIN = 0.6  # that an axis takes for its numbers and its name
 UNTITLED_SLACK = 0.2  # of that height, which a picture with no title does not need
 MOST_SHAPES = 400  # points in a frame of a replay; more take less room as pixels
 MILLISECONDS, LAST_MILLISECONDS = 1200, 3000  # that a frame stays
+GIF_DPI = 110
 
 _STYLE: Any = {
     "text.parse_math": False,  # a name with dollar signs is just a name
@@ -59,9 +62,8 @@ def figure_of_scenes(scenes: Sequence[Scene]) -> Figure:
     """
     pictures = [picture for scene in scenes for picture in scene.pictures]
     if len(scenes) == 1:
-        width = WHOLE if len(pictures) == 1 else 1.3 * PANEL
         titles = [picture.title for picture in pictures]
-        return _grid(pictures, titles, len(pictures), width, scenes[0].heading)
+        return _grid(pictures, titles, len(pictures), _width_in(scenes[0]), scenes[0].heading)
     shared = pictures[0].title if len({picture.title for picture in pictures}) == 1 else ""
     titles = [
         scene.heading if shared else f"{scene.heading}\n{picture.title}"
@@ -76,6 +78,11 @@ def figure_of_scenes(scenes: Sequence[Scene]) -> Figure:
     else:
         columns = 3
     return _grid(pictures, titles, columns, PANEL, shared)
+
+
+def _width_in(scene: Scene) -> float:
+    """Return the width of each of a scene's pictures in a figure of that scene alone."""
+    return WHOLE if len(scene.pictures) == 1 else 1.3 * PANEL
 
 
 @our_style()
@@ -100,12 +107,20 @@ def _grid(
     size = columns * width, rows * height + (0.35 if heading else 0)
     figure = NotebookFigure(figsize=size, layout="constrained")
     if heading:
-        figure.suptitle(printable(heading), size=12, weight="bold")
+        _set_heading(figure, heading)
     for place, (picture, title) in enumerate(zip(pictures, titles, strict=True), 1):
         axes = figure.add_subplot(rows, columns, place)
         axes.set_title(title, size=font)
         draw(axes, picture, inner)
     return figure
+
+
+def _set_heading(figure: Figure, heading: str) -> None:
+    """Write a heading above all of a figure's pictures, or change the one that it has."""
+    if figure.texts:
+        figure.texts[0].set_text(printable(heading))  # which stays where the layout put it
+    else:
+        figure.suptitle(printable(heading), size=12, weight="bold")
 
 
 def _wrapped(title: str, letters: int) -> str:
@@ -137,11 +152,7 @@ class FrameDrawer:
         """Draw a picture `width` inches wide, and return the image and its height in inches."""
         key = width, _axes_key(picture)
         if figure := self._figures.get(key):
-            figure.set_layout_engine(None)
-            (axes,) = figure.axes
-            for artist in (*axes.lines, *axes.collections, *axes.patches, *axes.texts):
-                artist.remove()
-            draw(axes, picture, width - MARGIN)
+            _redraw(figure, [picture], width)
         else:
             figure = self._figures[key] = _grid([picture], [""], 1, width)
             figure.set_figheight(figure.get_figheight() - UNTITLED_SLACK)
@@ -149,6 +160,15 @@ class FrameDrawer:
             for dots in figure.axes[0].collections:
                 dots.set_rasterized(True)
         return figure_bytes(figure, "svg", dpi=200), figure.get_figheight()
+
+
+def _redraw(figure: Figure, pictures: Sequence[Picture], width: float) -> None:
+    """Replace what a figure's axes show by pictures with the same axes, and keep its layout."""
+    figure.set_layout_engine(None)
+    for axes, picture in zip(figure.axes, pictures, strict=True):
+        for artist in (*axes.lines, *axes.collections, *axes.patches, *axes.texts):
+            artist.remove()
+        draw(axes, picture, width - MARGIN)
 
 
 def _axes_key(picture: Picture) -> Hashable:
@@ -160,17 +180,43 @@ def _axes_key(picture: Picture) -> Hashable:
     return picture.axis, picture.bottom, picture.top, leaves
 
 
+@our_style()
 def gif_bytes(scenes: Sequence[Scene]) -> bytes:
     """Return the contents of a looping GIF that has one frame for each scene."""
-    figures = [figure_of_scenes([scene]) for scene in scenes]
-    sizes = [figure.get_size_inches() for figure in figures]
-    frames = []
-    for figure in figures:
-        figure.set_size_inches(*map(max, zip(*sizes, strict=True)))
-        frames.append(Image.open(BytesIO(figure_bytes(figure, "png", dpi=110))).convert("RGB"))
+    frames = list(_frames(scenes))
     content = BytesIO()
     durations = [MILLISECONDS] * (len(frames) - 1) + [LAST_MILLISECONDS]
     frames[0].save(
         content, "gif", save_all=True, append_images=frames[1:], duration=durations, loop=0
     )
     return content.getvalue()
+
+
+def _frames(scenes: Sequence[Scene]) -> Iterator[Image.Image]:
+    """Yield an image of each scene in 256 colours, all of one size.
+
+    As in a replay, scenes that have the same axes and titles are drawn in turn on one figure.
+    """
+    keys = [tuple((x.title, _axes_key(x)) for x in scene.pictures) for scene in scenes]
+    figures = {key: figure_of_scenes([scenes[keys.index(key)]]) for key in dict.fromkeys(keys)}
+    width, height = np.max([figure.get_size_inches() for figure in figures.values()], axis=0)
+    for index, (scene, key) in enumerate(zip(scenes, keys, strict=True)):
+        figure = figures[key]
+        if index == keys.index(key):
+            figure.set(size_inches=(width, height), dpi=GIF_DPI)
+            FigureCanvasAgg(figure)
+        else:
+            _redraw(figure, scene.pictures, _width_in(scene))
+            _set_heading(figure, scene.heading)
+        figure.canvas.draw()
+        pixels = np.asarray(figure.canvas.buffer_rgba())  # type: ignore[attr-defined]
+        yield _in_256_colours(Image.fromarray(pixels).convert("RGB"))
+
+
+def _in_256_colours(image: Image.Image) -> Image.Image:
+    """Return an image with a palette, as a GIF needs."""
+    reduced = image.quantize(method=Image.Quantize.FASTOCTREE)
+    colours = np.reshape(reduced.getpalette() or [], (-1, 3))
+    colours[np.asarray(reduced)[0, 0]] = 255  # or the paper would be a mean of the nearly white
+    reduced.putpalette(colours.ravel().tolist())
+    return reduced

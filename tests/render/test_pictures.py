@@ -124,6 +124,18 @@ def test_a_film_has_a_frame_for_each_step(cli, tmp_path):
     assert frames("hierarchy", "[0 2 7]") == 3 + 1  # and the cut
 
 
+def test_a_films_frame_keeps_nothing_of_the_one_before(cli, tmp_path):
+    def last_frame(steps):
+        cli("kmeans", TYPED, "--start", "A,D,G", "--steps", steps, "--plot", tmp_path / "run.gif")
+        with Image.open(tmp_path / "run.gif") as film:
+            film.seek(1)
+            return film.convert("RGB")
+
+    frame = last_frame("1,4")
+    assert frame.tobytes() == last_frame("3,4").tobytes()
+    assert frame.getpixel((0, 0)) == (255, 255, 255)
+
+
 def test_steps_become_panels_and_parts_too(cli, tmp_path):
     plot = tmp_path / "run.svg"
     cli("kmeans", TYPED, "--start", "A D G", "--steps", "1,4", "--plot", plot)
