@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import chain
 
 from kmtrace.engine.metrics import dot, hamming
 from kmtrace.explain import numbers
-from kmtrace.explain.document import Block, Paragraph, Table
+from kmtrace.explain.document import Block, Lazy, Paragraph, Table
 from kmtrace.explain.formulas import (
     MOST_COORDINATES,
     Binding,
@@ -27,26 +28,25 @@ EXAMPLE = "Each distance is worked out like this one:"
 
 
 def distance_working(
-    metric: str, x: Sequence[Number], y: Sequence[Number], xs: list[Term], ys: list[Term]
+    metric: str, x: Sequence[Number], y: Sequence[Number], xs: Sequence[Term], ys: Sequence[Term]
 ) -> Term:
     """Return the formula for the distance between points x and y, with their numbers put in.
 
     `xs` and `ys` are the points' coordinates as they are written.
     """
-    differences = [a - b for a, b in zip(xs, ys, strict=True)]
-    one, other = [Fraction(a) for a in x], [Fraction(b) for b in y]
     match metric:
         case "euclidean" if len(x) > 1:
             return square_root(
-                added([difference**2 for difference in differences], MOST_COORDINATES)
+                added(Lazy(len(x), lambda i: (xs[i] - ys[i]) ** 2), MOST_COORDINATES)
             )
         case "euclidean" | "manhattan":  # on a line the two agree
-            return added(list(map(bars, differences)), MOST_COORDINATES)
+            return added(Lazy(len(x), lambda i: bars(xs[i] - ys[i])), MOST_COORDINATES)
         case "hamming":
             return added([numeral(str(int(a != b))) for a, b in zip(x, y, strict=True)])
-        case "jaccard":
-            both, either = dot(one, other), dot(one, other) + hamming(one, other)
-            return ONE - numeral(str(both)) / int(either) if either else numeral("0")
+    one, other = [Fraction(a) for a in x], [Fraction(b) for b in y]
+    if metric == "jaccard":
+        both, either = dot(one, other), dot(one, other) + hamming(one, other)
+        return ONE - numeral(str(both)) / int(either) if either else numeral("0")
     product = run(vector(xs).held(), sign("·"), vector(ys).held(), binding=Binding.PRODUCT)
     sides = [ONE - product / (bars(vector(xs)) * bars(vector(ys)))]
     sums = dot(one, other), dot(one, one), dot(other, other)
@@ -60,15 +60,15 @@ def distance_in_full(
     metric: str,
     x: Sequence[Number],
     y: Sequence[Number],
-    xs: list[Term],
-    ys: list[Term],
+    xs: Sequence[Term],
+    ys: Sequence[Term],
     fractions: bool,
 ) -> Ending:
     """Return every stage of a distance but its value, as in '= √((2 − 1)² + (5 − 2)²) = √(1 + 9)'.
 
     `xs` and `ys` are the points' coordinates as they are written, which may be rounded.
     """
-    relation = numbers.relation([*x, *y], xs + ys)
+    relation = numbers.relation([*x, *y], chain(xs, ys))
     stages: list[Term | str] = [distance_working(metric, x, y, xs, ys)]
     written = zip(xs, ys, strict=True) if 1 < len(x) <= MOST_COORDINATES else ()
     gaps = [abs(Fraction(a.text) - Fraction(b.text)) for a, b in written]

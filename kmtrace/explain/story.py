@@ -370,7 +370,7 @@ def scaling_note(points: Points) -> str:
     return f", as z-scores (which are 0 in {constant}, where the numbers differ only by rounding)"
 
 
-def coordinates(points: Points, row: int) -> Iterator[Term]:
+def coordinates(points: Points, row: int) -> Sequence[Term]:
     """Return one point's coordinates as terms: as they were typed, or rounded if z-scores."""
     spelt = numbers.given if points.raw is None else numbers.decimal
-    return (numeral(spelt(x)) for x in points.values[row])
+    return Lazy(points.dimensions, lambda column: numeral(spelt(points.values[row, column])))

@@ -85,12 +85,15 @@ def _fill_lines(pieces: Iterable[str], width: int, first: str, rest: str) -> lis
     Only a piece too long for any line is split. `first` and `rest` are the lines' prefixes.
     """
     lines: list[str] = []
+    used, indent = 0, cell_len(rest)  # `used` is the width of the last line
     for piece in pieces:
-        for part in piece.split(" ") if cell_len(rest + piece) > width else [piece]:
-            if lines and cell_len(lines[-1]) + 1 + cell_len(part) <= width:
+        for part in piece.split(" ") if indent + cell_len(piece) > width else [piece]:
+            used += 1 + cell_len(part)
+            if lines and used <= width:
                 lines[-1] += " " + part
             else:
                 lines.append((rest if lines else first) + part)
+                used = cell_len(lines[-1])
     return [Text(line) for line in lines]
 
 

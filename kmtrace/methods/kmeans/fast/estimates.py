@@ -33,6 +33,12 @@ class Estimator:
         values = self._values if rows is None else self._values[rows]
         return self._distances_between(values, centroid)
 
+    @np.errstate(invalid="ignore")
+    def distances_from(self, row: int, centroids: Floats) -> Floats:
+        """Return the distances from one of the points to each of these centroids."""
+        ends = unit_vectors(centroids) if self._metric == "cosine" else centroids
+        return self._distances_between(ends, self._values[row])
+
     @property
     def origin(self) -> Origin | None:
         """The reference point that data far from 0 is measured from, if any.

@@ -1,6 +1,6 @@
 """The numbers, formulas and tables of one k-means step, as a teacher would put them on a board."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
 
@@ -28,7 +28,7 @@ from kmtrace.explain.formulas import (
     vector,
 )
 from kmtrace.explain.numbers import Number
-from kmtrace.explain.story import Notation, coordinates, group_of, listed_names
+from kmtrace.explain.story import Notation, coordinates, group_of
 from kmtrace.methods.kmeans.steps import Assign, KMeansStep
 from kmtrace.words import listing, quote_if_comma
 
@@ -42,12 +42,21 @@ class KMeansBoard:
     It works out what the snapshot does not store, in exact fractions if the problem is small.
     """
 
-    def __init__(self, step: KMeansStep, names: Sequence[str], notation: Notation) -> None:
+    def __init__(
+        self,
+        step: KMeansStep,
+        names: Sequence[str],
+        notation: Notation,
+        listed: Callable[[int], str],
+    ) -> None:
+        """`listed` gives a row as a list of members shows it."""
+        self._listed = listed
         self.step, self.names, self.notation = step, names, notation
         self.points, self.conventions, self.rules = step.points, step.conventions, step.rules
         self.clusters = range(len(step.centroids))
         self._is_small = self.points.values.size <= EXACT_UP_TO
         self.is_exact = self._is_small and self.points.raw is None  # z-scores are shown rounded
+        self._lengths: dict[int, list[float]] = {}  # a cache: from a row to every centroid
 
     def centroid_name(self, cluster: int) -> str:
         """Return a centroid's name in text, such as "c0"."""
@@ -76,7 +85,7 @@ class KMeansBoard:
 
     def listed(self, rows: Iterable[int]) -> tuple[str, ...]:
         """Return these points as a list of members shows them: by name, or by value on a line."""
-        return tuple(map(listed_names(self.points, self.names).__getitem__, rows))
+        return tuple(map(self._listed, rows))
 
     @cached_property
     def _exact_centroids(self) -> list[Point]:
@@ -95,7 +104,7 @@ class KMeansBoard:
         """Return a centroid's coordinates: fractions if this step is shown exactly, else floats."""
         if self._is_small:
             return list(map(self._shown, self._exact_centroids[cluster]))
-        return list(self.step.centroids[cluster])
+        return list(self.step.centroids[cluster].tolist())
 
     @cached_property
     def digits(self) -> int:
@@ -117,7 +126,9 @@ class KMeansBoard:
         estimator = self.rules.estimator
         if estimator.origin:
             return float(estimator.distances_to_exact(self._exact_centroids[cluster], [row])[0])
-        return float(estimator.distances(self.step.centroids[cluster], [row])[0])
+        if row not in self._lengths:
+            self._lengths[row] = estimator.distances_from(row, self.step.centroids).tolist()
+        return self._lengths[row][cluster]
 
     def square(self, row: int, cluster: int) -> Number:
         """Return the squared distance from a point to a centroid."""
@@ -154,8 +165,8 @@ class KMeansBoard:
         """Return the formula that works out the distance from a point to a centroid, in full."""
         centroid, fractions = self.centroid(cluster), self.notation.fractions
         name = call("d", UserText(self.names[row]), self.symbol(cluster))
-        xs = list(coordinates(self.points, row))
-        ys = [numbers.exactly(y, fractions, self.digits) for y in centroid]
+        xs = coordinates(self.points, row)
+        ys = Lazy(len(centroid), lambda i: numbers.exactly(centroid[i], fractions, self.digits))
         metric = self.conventions.metric
         working = distance_in_full(metric, self.point(row), centroid, xs, ys, fractions)
         return [Formula(line(name, *working, *self._distance_equals(row, cluster)))]
