@@ -88,20 +88,27 @@ class FastRules(Rules):
     @cached_property
     def _graph(self) -> tuple[Ints, Ints] | None:
         """Where each point's neighbours start in one long array, and that array; or else None."""
-        size, (low, high) = len(self.rows), self._thresholds
+        size = len(self.rows)
         if not self._tree or self.pairs_to_measure > MOST_KEPT * size:
             return None
         from scipy.sparse import coo_array, eye_array  # slow to load
 
-        ones, others = self._tree.pairs(high)
-        is_near = self._tree.between(ones, others) < low
-        measure, close = self.start.space.measure, np.flatnonzero(~is_near)
-        for some in blocks(len(close), measure.points.dimensions):
-            keys, which = measure.paired_keys(ones[close[some]], others[close[some]])
-            is_near[close[some]] = np.array([self.is_near(measure.exact(k)) for k in keys])[which]
+        ones, others = self._tree.pairs(self._thresholds[1])
+        is_near = self._are_near(self._tree, ones, others)
         half = coo_array((is_near, (ones, others)), shape=(size, size)).tocsr()
         graph = half + half.T + eye_array(size, dtype=bool, format="csr")
         return graph.indptr, graph.indices
+
+    def _are_near(self, tree: KdTree, ones: Ints, others: Ints) -> Flags:
+        """Return whether each of some rows is a neighbour of the matching one of some others."""
+        measure, (low, high) = self.start.space.measure, self._thresholds
+        distances = tree.between(ones, others)
+        is_near = distances < low
+        close = np.flatnonzero(~is_near & (distances <= high))
+        for some in blocks(len(close), measure.points.dimensions):
+            keys, which = measure.paired_keys(ones[close[some]], others[close[some]])
+            is_near[close[some]] = np.array([self.is_near(measure.exact(k)) for k in keys])[which]
+        return is_near
 
     def _candidates(self, rows: Ints, is_wanted: Flags) -> Iterator[tuple[Ints, Ints]]:
         """Yield some rows a block at a time, each with the wanted points that may be near it.
@@ -130,6 +137,10 @@ class FastRules(Rules):
         ones, others = these[found // len(those)], those[found % len(those)]
         yield ones[is_sure], others[is_sure]
         ones, others = ones[~is_sure], others[~is_sure]
+        if self._tree:  # there are few columns, so all the close calls can be made at once
+            is_near = self._are_near(self._tree, ones, others)
+            yield ones[is_near], others[is_near]
+            return
         firsts = np.flatnonzero(np.diff(ones, prepend=-1))  # where each row's pairs begin
         for row, close in zip(ones[firsts], np.split(others, firsts[1:]), strict=False):
             near = self._confirmed_neighbours(row, close)
