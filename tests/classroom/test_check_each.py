@@ -235,3 +235,16 @@ def test_the_manuals_recipe_works_in_gradescopes_layout(keys, tmp_path, is_sheet
     assert results.get("score") == score
     assert [test.get("score") for test in results["tests"]] == ([10, 3] if is_sheet else [None])
     assert ("José Núñez (007): 13 of 14" if is_sheet else "Not marked") in results["output"]
+
+
+def test_a_mistake_that_one_answer_settles_is_counted_once(cli):
+    Path("tree.toml").write_text(
+        'kind = "hierarchy"\npoints = [0, 4, 10, 19]\nlinkage = "complete"'
+    )
+    Path("sheets").mkdir()
+    # By single linkage. Average linkage would make that second merge too, but not at that height.
+    answers = ["1 = 0 + 4", "1 height = 4", "2 = {0, 4} {10}", "2 height = 6"]
+    Path("sheets/a.answers").write_text("".join(f"merge {line}\n" for line in answers))
+    arguments = "--each", "sheets", "--asks", "merges,heights", "--format", "json"
+    summary = json.loads(cli("check", "tree.toml", *arguments, status=1).stdout)
+    assert [row["mistake"] for row in summary["commonest_mistakes"]] == ["single-linkage"]

@@ -36,6 +36,8 @@ PARTS = {
     "farthest first": f'kind = "kmeans"\n{PLANE}k = 3\ninit = "farthest"',
     "two repairs": 'kind = "kmeans"\npoints = [5, 10, 12, 16, 23]\ncentroids = [99, 90, 6]',
     "some steps": f'{MEANS}\nasks = ["iteration 1 centroids", "final clusters", "iterations"]',
+    "one iteration with repairs": 'kind = "kmeans"\npoints = [5, 10, 12, 16, 23]\n'
+    'centroids = [99, 90, 6]\nasks = ["iteration 1 clusters", "iteration 1 repairs"]',
     "build": f'kind = "pam"\n{PLANE}k = 2\nasks = ["picks", "final medoids"]',
     "covariances": f'kind = "gmm"\n{PLANE}means = [[1, 4], [8, 3]]\nmax_iter = 1',
     "cut at a height": 'kind = "hierarchy"\npoints = [0, 1, 4, 10, 30]\ncut_height = 3',
@@ -178,6 +180,12 @@ def test_a_reload_keeps_the_answers_though_the_browser_has_lost_its_storage(home
     page.reload()
     page.wait_for_selector("#work:visible")
     assert "iteration 3 stop = yes" in sheet and page.input_value("#sheet") == sheet
+
+
+def test_a_repair_that_may_not_be_needed_is_not_counted_as_an_answer(homework, browse):
+    asks = 'asks = ["iteration 1 clusters", "iteration 1 repairs", "iteration 1 centroids"]'
+    page = sign_in(browse(homework(f"{MEANS}\n{asks}")))
+    assert "0 of the 3 answers" in page.inner_text("main")
 
 
 def test_the_page_holds_no_name_id_or_answer(homework):

@@ -73,6 +73,46 @@ function fieldView(field, part) {
   return view;
 }
 
+const isOfRepair = (/** @type {Field} */ field) => field.key.includes("{r}");
+
+/**
+ * Return the views of a block's fields. Those of a repair come once for each repair that was added.
+ * @param {Field[]} fields
+ * @param {Part} part
+ */
+function fieldViews(fields, part) {
+  const ofRepair = fields.filter(isOfRepair);
+  return fields.flatMap((field) => {
+    if (!isOfRepair(field)) return fieldView(field, part);
+    return field === ofRepair[0] ? repairViews(ofRepair, part) : [];
+  });
+}
+
+/**
+ * Return the views of one iteration's repairs so far, with the button that adds one.
+ * @param {Field[]} fields
+ * @param {Part} part
+ */
+function repairViews(fields, part) {
+  const views = [];
+  const keys = (/** @type {number} */ r) => fields.map((field) => field.key.replace("{r}", `${r}`));
+  let r = 1;
+  for (; part.repairs.has(keys(r)[0]) || keys(r).some((key) => part.answers.get(key)); r++) {
+    const own = keys(r);
+    const remove = button("Remove this repair", () => {
+      part.repairs.delete(own[0]);
+      erase(part, own);
+    });
+    const inner = fields.map((field, j) => fieldView({ ...field, key: own[j] }, part));
+    views.push(make("div", { className: "repair" }, ...inner, remove));
+  }
+  const add = button("If a cluster is empty, add a repair", () => {
+    part.repairs.add(keys(r)[0]);
+    draw(part, keys(r)[0]);
+  });
+  return [...views, make("p", {}, add)];
+}
+
 /**
  * Return the views of a run's iterations so far, with the buttons that add one or end the run.
  * @param {Block} block
@@ -91,41 +131,17 @@ function runViews({ title, fields }, run, part) {
     return isOurs ? i + Number(key === keyIn(run.stop, i) && text === "no") : 0;
   });
   const count = Math.min(Math.max(run.least, ...reached), run.most ?? Number.POSITIVE_INFINITY);
-  const ofRepair = fields.filter((field) => field.key.includes("{r}"));
-
-  /** @param {number} i */
-  function repairViews(i) {
-    const views = [];
-    const keys = (/** @type {number} */ r) => ofRepair.map((field) => keyIn(field.key, i, r));
-    let r = 1;
-    for (; part.repairs.has(keys(r)[0]) || keys(r).some((key) => part.answers.get(key)); r++) {
-      const own = keys(r);
-      const remove = button("Remove this repair", () => {
-        part.repairs.delete(own[0]);
-        erase(part, own);
-      });
-      const inner = ofRepair.map((field, j) => fieldView({ ...field, key: own[j] }, part));
-      views.push(make("div", { className: "repair" }, ...inner, remove));
-    }
-    const add = button("If a cluster is empty, add a repair", () => {
-      part.repairs.add(keys(r)[0]);
-      draw(part, keys(r)[0]);
-    });
-    return [...views, make("p", {}, add)];
-  }
-
   const views = Array.from({ length: count }, (_, index) => {
-    const inner = fields.flatMap((field) => {
-      if (!ofRepair.includes(field))
-        return fieldView({ ...field, key: keyIn(field.key, index + 1) }, part);
-      return field === ofRepair[0] ? repairViews(index + 1) : [];
-    });
-    return blockView(`${title} ${index + 1}`, inner);
+    const own = fields.map((field) => ({
+      ...field,
+      key: field.key.replace("{i}", `${index + 1}`),
+    }));
+    return blockView(`${title} ${index + 1}`, fieldViews(own, part));
   });
 
   const stop = keyIn(run.stop, count);
   const hasEnded = Boolean(part.answers.get(stop));
-  const first = fields.find((field) => !ofRepair.includes(field))?.key ?? "";
+  const first = fields.find((field) => !isOfRepair(field))?.key ?? "";
   const add = button("Add an iteration", () =>
     change(part, [[stop, "no"]], keyIn(first, count + 1)),
   );
@@ -164,10 +180,7 @@ export function draw(part, focusKey = "") {
   const views = part.blocks.flatMap((block) =>
     block.run
       ? runViews(block, block.run, part)
-      : blockView(
-          block.title,
-          block.fields.map((field) => fieldView(field, part)),
-        ),
+      : blockView(block.title, fieldViews(block.fields, part)),
   );
   const byHand = "This question is marked by a person. Hand in its working as your course says.";
   part.area.replaceChildren(...(views.length ? views : [byHand]));

@@ -4,7 +4,7 @@ The fields come from the lines of the blank sheet, so they say no more about the
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from kmtrace.coursework import Part
@@ -45,7 +45,7 @@ class Form:
             if stage is None:
                 blocks.append(self._run(list(lines)))
             else:
-                blocks.append({"title": self._title(stage), "fields": [*map(self._field, lines)]})
+                blocks.append({"title": self._title(stage), "fields": self._fields(lines)})
         return {"points": self._points, "blocks": blocks}
 
     def _block_of(self, line: Line) -> str | None:
@@ -65,10 +65,9 @@ class Form:
 
     def _run(self, lines: list[Line]) -> Json:
         """Return the block for iterations, of which the student adds as many as they need."""
-        fields = [self._field(line) for line in lines if line.stage == "iteration 1"]
+        fields = self._fields(line for line in lines if line.stage == "iteration 1")
         for field in fields:
-            key = field["key"].replace("iteration 1", "iteration {i}", 1)
-            field["key"] = re.sub("repair 1$", "repair {r}", key)
+            field["key"] = field["key"].replace("iteration 1", "iteration {i}", 1)
         # Where no line says whether the run stops, a comment on the sheet remembers it.
         stop = next(
             (x["key"] for x in fields if x["key"].endswith("} stop")), "# iteration {i} stop"
@@ -77,6 +76,12 @@ class Form:
         is_known = limit == 1 or self._part.settings.get("tol") == 0
         run = {"stop": stop, "least": limit if limit and is_known else 1, "most": limit}
         return {"title": "Iteration", "fields": [x for x in fields if x["key"] != stop], "run": run}
+
+    def _fields(self, lines: Iterable[Line]) -> list[Json]:
+        """Return the fields for one stage's lines. All its repairs share one set of them."""
+        fields = (self._field(line) for line in lines)
+        with_repairs = (x | {"key": re.sub(r"repair \d+$", "repair {r}", x["key"])} for x in fields)
+        return list({field["key"]: field for field in with_repairs}.values())
 
     def _field(self, line: Line) -> Json:
         """Return the field for one line of the sheet."""

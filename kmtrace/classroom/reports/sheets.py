@@ -169,8 +169,9 @@ def _difficulties(report: Report) -> Difficulties:
     difficulties = Difficulties()
     for number, scored in enumerate(report.scores, 1):
         part = f"part {number}, " if len(report.scores) > 1 else ""
+        for explanations in sorted((line.mark.explanations for line in scored.lines), key=len):
+            difficulties.note_mistake(explanations)
         for line in scored.lines:
-            difficulties.note_mistake(line.mark.explanations)
             if line.mark.status is Status.WRONG:
                 difficulties.failed.append(part + line.question.key)
             elif line.mark.status is Status.BLANK:

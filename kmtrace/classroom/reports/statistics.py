@@ -22,14 +22,18 @@ class Difficulties:
     def note_mistake(self, explanations: Sequence[Explanation]) -> None:
         """Record the known mistakes that explain one of the student's wrong answers.
 
-        Where several would each explain the work, they are counted as one: 'a or b'.
+        Where several would each explain the work, they are counted as one: 'a or b'. That is left
+        out if one of them is known already, so note the answers with fewest explanations first.
         """
         if len(explanations) == 1:
             for mistake in explanations[0]:
                 self.mistakes[mistake.id] = explanations_for_teacher([(mistake,)])
-        elif explanations:
+        elif explanations and not any(map(self._is_known, explanations)):
             either = explanations_summary(explanations)
             self.mistakes[either] = explanations_for_teacher(explanations)
+
+    def _is_known(self, explanation: Explanation) -> bool:
+        return all(mistake.id in self.mistakes for mistake in explanation)
 
 
 def statistics_json(students: Sequence[Difficulties]) -> Json:
