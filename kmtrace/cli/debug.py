@@ -185,8 +185,8 @@ def _replay(verdict: Verdict) -> bool:
     """
     if (fault := verdict.fault) and fault.replay:
         trace, position = fault.replay()
-        lead = f"This run starts from where your code stood in its {fault.step}."
-        replay_trace(trace, position, f"{lead} {fault.message}")
+        lead = f"This is a right run, from where your code stood at this step ({fault.step})."
+        replay_trace(trace, position, f"{lead} In your code: {fault.message}")
     else:
         click.echo("There is no wrong step of a textbook run to replay.", err=True)
     return False

@@ -1,6 +1,7 @@
 """What a student is told at the end of a practice: what went well, and what to practise."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from kmtrace.coursework.practice.progress import Practice
 from kmtrace.coursework.practice.turn import Outcome, Turn
@@ -29,7 +30,7 @@ def summary(practice: Practice) -> list[Section]:
 
     sections = [Section("Summary", score)]
     praise = [f"You needed no help with {listing(good, most=len(good))}."] if good else []
-    if mostly := [x for x in trouble if x in topics and _is_mostly_right(topics[x])]:
+    if mostly := [x for x in trouble if _is_mostly_right(x, practice.turns)]:
         praise.append(f"Most of your answers on {listing(mostly)} were right at once.")
     if mended := sum(turn.outcome is Outcome.WITH_HELP for turn in turns):
         praise.append(f"You worked out {count(mended, 'answer')} after a hint or another try.")
@@ -54,8 +55,10 @@ def in_review(turn: Turn, number: int) -> str:
     return f"{SIGNS[turn.outcome]} {number}. {turn.question.line.prompt}  {turn.question.answer}"
 
 
-def _is_mostly_right(tally: Counter[Outcome | None]) -> bool:
-    return 2 * tally[Outcome.AT_ONCE] > tally.total()
+def _is_mostly_right(topic: str, turns: Iterable[Turn]) -> bool:
+    """Return whether over half of the questions met on a topic were right at once."""
+    met = [x for x in turns if _topic(x) == topic and (x.outcome or _gave_trouble(x))]
+    return 2 * sum(turn.outcome is Outcome.AT_ONCE for turn in met) > len(met)
 
 
 def _gave_trouble(turn: Turn) -> bool:

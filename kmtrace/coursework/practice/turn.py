@@ -99,7 +99,10 @@ class Turn:
             so_far = [Paragraph(f"{step.title}. {step.summary}".strip()), *step.blocks, *so_far]
             yield Hint("The working now has one more step of the solution, at its top.", so_far)
         if form.focus and (working := sheet.working(*form.focus)):
-            yield Hint("The working is for the cursor's cell.", working)
+            yield Hint(
+                "The working now shows the arithmetic for the answer that the cursor is on.",
+                working,
+            )
         if sheet.measure:
             yield Hint("The table now has the number that decides each choice.", (), True)
 

@@ -24,7 +24,10 @@ def verdict_document(verdict: Verdict, reveal: bool = True) -> Iterator[Section]
     """Yield the report on a program. Without `reveal`, it has the line to edit but no edit."""
     fault, is_wrong = verdict.fault, verdict.outcome is Status.WRONG
     if is_wrong and verdict.fix:
-        title = "Wrong, and this edit fixes it" if reveal else "Wrong, and a small edit fixes it"
+        if len(verdict.fix) == 1:
+            title = f"Wrong, and {'this' if reveal else 'a small'} edit fixes it"
+        else:
+            title = f"Wrong, and {'these' if reveal else 'some small'} edits fix it"
         yield Section(title, "", list(_fix(verdict, reveal)))
     else:
         yield Section(verdict.outcome.capitalize(), verdict.reason, list(_lead(verdict, reveal)))

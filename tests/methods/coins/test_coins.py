@@ -81,3 +81,9 @@ def test_a_start_from_responsibilities_begins_with_an_m_step():
 def test_bad_input_has_its_cause(arguments, cause):
     with pytest.raises(InputError, match=cause):
         trace_coins([0, 2], **{"tosses": 2} | arguments)
+
+
+def test_the_m_step_does_not_say_that_a_fixed_weight_changes(cli):
+    start = "--tosses", "5", "--biases", "[0.4 0.7]", "--max-iter", "1"
+    words = " ".join(cli("coins", "[1 4]", *start, "--fixed", "weights").stdout.split())
+    assert "Its weight is fixed. Its new bias" in words

@@ -60,10 +60,13 @@ class CoinsStory(EmStory[CoinsTrace]):
         blocks: list[Block] = []
         for j in coins:
             blocks += [Paragraph(f"Coin {self.notation.cluster(j)}:"), *self.working.coin(index, j)]
-        summary = (
-            "N adds up a coin's responsibilities, and its new weight w is N divided by the number "
-            "of rows. Its new bias θ is its share of the heads, divided by its share of the tosses."
-        )
+        weight = "Its new weight w is N divided by the number of rows."
+        bias = "Its new bias θ is its share of the heads, divided by its share of the tosses."
+        if "weights" in self.settings.fixed:
+            weight = "Its weight is fixed."
+        if "biases" in self.settings.fixed:
+            bias = "Its bias is fixed."
+        summary = f"N adds up a coin's responsibilities. {weight} {bias}"
         return summary, [*blocks, self.table(index)]
 
     def tell_e_step(self, index: int, likelihood: str) -> Told:

@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from kmtrace.engine.frozen import Floats
 from kmtrace.methods.gmm.fast import log_weighted_densities
@@ -97,7 +96,8 @@ class Round:
         """Return the round with its new components in the old order, if the program sorts them."""
         if self.error <= self.close:
             return self
-        order = cdist(self.right_means, self.after.means).argmin(axis=1).tolist()
+        gaps = np.linalg.norm(self.right_means[:, None] - self.after.means, axis=2)
+        order = gaps.argmin(axis=1).tolist()
         if order == sorted(order) or len({*order}) < len(order):
             return self
         found = replace(self, after=Mixture(*(x[order] for x in self.after.parameters)))

@@ -114,7 +114,9 @@ class KMeansExaminer(Examiner):
         text = f"It uses {variant.in_words}."
         if variant in HARMLESS or self._names(variant):
             return Remark(text)
-        return Remark(f"{text} The textbook has Euclidean distance and the mean.", is_doubt=True)
+        textbook = "The textbook has Euclidean distance and the mean."
+        advice = "If yours is meant, name it in a comment, such as # k-medians or # Manhattan."
+        return Remark(f"{text} {textbook} {advice}", is_doubt=True)
 
     @cached_property
     def has_own_variant(self) -> bool:

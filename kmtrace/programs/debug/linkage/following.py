@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from kmtrace.engine.frozen import Floats
 from kmtrace.methods.hierarchy.linkages import LINKAGES
@@ -15,16 +14,24 @@ from kmtrace.programs.debug.seen import rounding
 
 MOST_STATES = 400  # on the ways through a run's ties
 
+
+def _table(points: Floats, metric: str = "euclidean", **settings: Floats) -> Floats:
+    """Return the table of distances between some points, by one of SciPy's metrics."""
+    from scipy.spatial.distance import cdist  # slow to load, and only a linkage needs it
+
+    return np.asarray(cdist(points, points, metric, **settings))
+
+
 # Each gives the table of distances between some points. The last two are mistakes.
 METRICS: dict[str, Callable[[Floats], Floats]] = {
-    "Euclidean": lambda x: cdist(x, x),
-    "squared Euclidean": lambda x: cdist(x, x, "sqeuclidean"),
-    "Manhattan": lambda x: cdist(x, x, "cityblock"),
-    "Chebyshev": lambda x: cdist(x, x, "chebyshev"),
-    "cosine": lambda x: cdist(x, x, "cosine"),
-    "standardized": lambda x: cdist(x, x, "seuclidean", V=x.var(axis=0)),
+    "Euclidean": _table,
+    "squared Euclidean": lambda x: _table(x, "sqeuclidean"),
+    "Manhattan": lambda x: _table(x, "cityblock"),
+    "Chebyshev": lambda x: _table(x, "chebyshev"),
+    "cosine": lambda x: _table(x, "cosine"),
+    "standardized": lambda x: _table(x, "seuclidean", V=x.var(axis=0)),
     "sum-squared": lambda x: np.abs((x[:, None] - x).sum(axis=2)),
-    "between rows": lambda x: cdist(cdist(x, x), cdist(x, x)),
+    "between rows": lambda x: _table(_table(x)),
 }
 
 
