@@ -24,14 +24,14 @@ lint: $(TOOLS) node_modules/.package-lock.json
 bench: $(TOOLS)
 	$(RUN) python -m compileall -q kmtrace
 	$(RUN) --group bench python benchmarks/peers.py
+	$(RUN) python benchmarks/release.py
 	$(RUN) python benchmarks/sizes.py
 	$(RUN) python benchmarks/ties.py
-	$(RUN) python benchmarks/redraw.py
-	$(RUN) python benchmarks/marking.py
 
 screenshot: $(TOOLS)
 	$(RUN) python scripts/make_screenshot.py
 	$(RUN) python scripts/make_homework_picture.py
+	$(RUN) python scripts/make_output_pictures.py
 
 node_modules/.package-lock.json: package.json package-lock.json
 	npm ci --ignore-scripts --no-audit --no-fund

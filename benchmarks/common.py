@@ -1,4 +1,4 @@
-"""What the benchmarks share: their data, and how a process is measured."""
+"""What the benchmarks share: their data, how a process is measured, and their table."""
 
 import subprocess
 import sys
@@ -19,6 +19,12 @@ print(status, time.perf_counter() - started, usage.ru_maxrss, file=sys.stderr)
 """
 
 
+HEADER = """| work | peer | kmtrace | the peer | ratio | peak MB, ours and theirs |
+| --- | --- | --- | --- | --- | --- |"""
+
+Figures = tuple[float, float]  # seconds and megabytes
+
+
 class Measured(NamedTuple):
     seconds: float
     megabytes: float
@@ -37,11 +43,16 @@ def saved_as_text(table: np.ndarray, path: Path, form: str = "%.6f") -> str:
     return str(path)
 
 
-def process(*command: str, most_status: int = 0) -> Measured:
+def process(*command: str, most_status: int = 0, folder: Path | None = None) -> Measured:
     done = subprocess.run(
-        [sys.executable, "-S", "-c", _METER, *command], capture_output=True, text=True
+        [sys.executable, "-S", "-c", _METER, *command], capture_output=True, text=True, cwd=folder
     )
     status, seconds, peak = map(float, done.stderr.splitlines()[-1].split())
     if not 0 <= status <= most_status:
         raise SystemExit(f"{command} failed:\n{done.stderr}")
     return Measured(seconds, peak / (1e6 if sys.platform == "darwin" else 1e3), done.stdout)
+
+
+def print_row(name: str, ours: Figures, theirs: Figures, peer: str) -> None:
+    times = f"{ours[0]:.3g} s | {theirs[0]:.3g} s | **{ours[0] / theirs[0]:.2f}**"
+    print(f"| {name} | {peer} | {times} | {ours[1]:.0f}, {theirs[1]:.0f} |", flush=True)

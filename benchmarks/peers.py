@@ -16,7 +16,7 @@ from pathlib import Path
 import fastcluster
 import kmedoids
 import numpy as np
-from common import KMTRACE, blobs, process, saved_as_text
+from common import HEADER, KMTRACE, Figures, blobs, print_row, process, saved_as_text
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.cluster import DBSCAN, KMeans
 from sklearn.datasets import load_digits
@@ -35,7 +35,20 @@ points, start = (numpy.loadtxt(name, delimiter=",") for name in sys.argv[1:])
 print(*KMeans(len(start), init=start, n_init=1, tol=0, max_iter=999).fit(points).labels_, sep="\\n")
 """
 
-Figures = tuple[float, float]  # seconds and megabytes
+SYMPY = """
+import sys, sympy
+print(sympy.simplify(sympy.diff(sympy.sympify(sys.argv[1]), "x")))
+"""
+EIGHT_POINTS = [[2, 10], [2, 5], [8, 4], [5, 8], [7, 5], [6, 4], [1, 2], [4, 9]]
+SKLEARN_AND_MATPLOTLIB = f"""
+import sys, numpy, matplotlib.pyplot as plt
+from sklearn.cluster import KMeans
+points = numpy.array({EIGHT_POINTS})
+fit = KMeans(3, init=points[[0, 3, 6]], n_init=1).fit(points)
+plt.scatter(*points.T, c=fit.labels_)
+plt.savefig(sys.argv[1])
+"""
+
 Row = tuple[Figures, Figures, str]  # ours, the peer's, and a remark
 
 
@@ -83,6 +96,28 @@ def start_up() -> Row:
     outputs, figures = race_processes(ours, [sys.executable, "-c", "import numpy"], rounds=31)
     assert outputs[0] == "9.167\n6.000\n6.000\n"
     return *figures, "`import numpy`"
+
+
+def one_sheet() -> Row:
+    with tempfile.TemporaryDirectory() as folder:
+        check, sheet = [KMTRACE, "check", "hw4-em"], f"{folder}/key.answers"
+        process(*check, "--template", "--reveal", "-o", sheet)
+        _, figures = race_processes([*check, sheet], [sys.executable, "-c", "import numpy"], 31)
+    return *figures, "`import numpy`"
+
+
+def derivative(function: str) -> Row:
+    ours = [KMTRACE, "math", "derivative", function]
+    _, figures = race_processes(ours, [sys.executable, "-c", SYMPY, function])
+    return *figures, "SymPy's `diff` and `simplify`"
+
+
+def pictures(option: str, name: str) -> Row:
+    with tempfile.TemporaryDirectory() as folder:
+        problem = [KMTRACE, "kmeans", str(EIGHT_POINTS), "--start", "p0,p3,p6"]
+        theirs = [sys.executable, "-c", SKLEARN_AND_MATPLOTLIB, f"{folder}/plot.png"]
+        _, figures = race_processes([*problem, option, f"{folder}/{name}"], theirs)
+    return *figures, "scikit-learn and one plot"
 
 
 def k_means(make: Callable[[int], np.ndarray], k: int) -> Row:
@@ -242,17 +277,21 @@ ROWS: dict[str, Callable[[], Row]] = {
     "`trace_score`, 10,000 × 10": silhouettes,
     "`trace_pam`, 2,000 × 10, k = 5": medoids,
     "`kmtrace run`, six points": start_up,
+    "`kmtrace check`, one EM sheet": one_sheet,
+    **{
+        f"`kmtrace math derivative`, `{function}`": partial(derivative, function)
+        for function in ("x^2 * sin(x)", "ln(4 + sin(x)^2) / (1 + exp(3*x))")
+    },
+    "`kmtrace kmeans`, eight points, nine steps as a GIF": partial(pictures, "--plot", "run.gif"),
+    "`kmtrace kmeans`, eight points, nine steps as HTML": partial(pictures, "-o", "run.html"),
 }
 
 
 def main() -> None:
-    print("| work | peer | kmtrace | the peer | ratio | peak MB, ours and theirs |")
-    print("| --- | --- | --- | --- | --- | --- |")
+    print(HEADER)
     for name, measure in ROWS.items():
         if any(word in name for word in sys.argv[1:] or [""]):
-            (ours, our_peak), (theirs, their_peak), peer = measure()
-            times = f"{ours:.3g} s | {theirs:.3g} s | **{ours / theirs:.2f}**"
-            print(f"| {name} | {peer} | {times} | {our_peak:.0f}, {their_peak:.0f} |", flush=True)
+            print_row(name, *measure())
 
 
 if __name__ == "__main__":

@@ -1,4 +1,7 @@
-"""How long the TUI takes from a key to the next step on screen, at 160 × 48."""
+"""How long the TUI takes from a key to the next step on screen, at 160 × 48.
+
+release.py runs this under both versions. It prints each case with its median, in seconds.
+"""
 
 import asyncio
 import statistics
@@ -34,13 +37,10 @@ def main() -> None:
     linkage = kmtrace.trace_hierarchy(points[:2000], "average")
     cases = {
         "k-means, 10,000 × 200, k = 50": (kmtrace.trace_kmeans(points, k=50, max_iter=15), 0),
-        "linkage of 2,000, first merges": (linkage, 0),
         "linkage of 2,000, middle": (linkage, 1000),
     }
-    print("| redraw of a step | median | slowest |\n| --- | --- | --- |")
     for name, case in cases.items():
-        times = asyncio.run(redraw_times(*case))
-        print(f"| {name} | {statistics.median(times) * 1000:.0f} ms | {max(times) * 1000:.0f} ms |")
+        print(name, statistics.median(asyncio.run(redraw_times(*case))), sep="\t")
 
 
 if __name__ == "__main__":
