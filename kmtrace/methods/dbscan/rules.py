@@ -38,14 +38,10 @@ class Rules:
         """Return, for each count of neighbours, whether it is enough for a core point."""
         return counts >= self.start.min_points
 
-    def reached(self, sources: Ints, among: Ints) -> Ints:
-        """Return the points of `among` that are neighbours of at least one of the `sources`."""
-        near = {row for source in sources.tolist() for row in self.neighbours(source)}
-        return among[np.isin(among, list(near))]
-
     def newly_reached(self, sources: Ints, is_open: Flags) -> Ints:
         """Return the neighbours of the `sources` among the points that are flagged as open."""
-        return self.reached(sources, np.flatnonzero(is_open))
+        near = {row for source in sources.tolist() for row in self.neighbours(source)}
+        return np.array([row for row in sorted(near) if is_open[row]], dtype=int)
 
     def grows_from(self, are_core: Flags) -> Flags:
         """Return which of its new points a cluster goes on growing from: only the core points."""

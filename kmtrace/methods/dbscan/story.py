@@ -197,18 +197,24 @@ class DbscanStory(SpaceView, Story):
         return view.plot(title, series)
 
     def _rings(self, labels: Ints) -> Iterator[Series]:
-        """Yield the outline of each core point's neighbourhood, for a scatter plot.
+        """Yield the outline of each core point's neighbourhood, unless there are too many."""
+        cores = np.flatnonzero(self.is_core)
+        if len(cores) <= MOST_RINGS:
+            for row in cores.tolist():
+                if ring := self.ring(row, None if labels[row] == NOISE else int(labels[row])):
+                    yield ring
 
-        There are none unless the plot shows true distances: two dimensions, Euclidean or Manhattan.
+    def ring(self, row: int, cluster: int | None = None) -> Series | None:
+        """Return the outline of a point's neighbourhood, in a cluster's colour if one is given.
+
+        There is none unless the plot shows true distances: two dimensions, Euclidean or Manhattan.
         """
         power = {"euclidean": 2, "manhattan": 1}.get(self.space.metric or "")
-        cores = np.flatnonzero(self.is_core)
-        if power and self.points.dimensions == 2 and len(cores) <= MOST_RINGS:
-            across, up = self.trace.start.eps * CIRCLE / np.linalg.norm(CIRCLE, power, axis=0)
-            for row in cores.tolist():
-                x, y = self.projection.spot(row)
-                cluster = None if labels[row] == NOISE else int(labels[row])
-                yield Series(Stroke.TRAIL, x + across, y + up, cluster)
+        if power is None or self.points.dimensions != 2:
+            return None
+        across, up = self.trace.start.eps * CIRCLE / np.linalg.norm(CIRCLE, power, axis=0)
+        x, y = self.projection.spot(row)
+        return Series(Stroke.TRAIL, x + across, y + up, cluster)
 
     def result(self) -> Result:
         """Return the settings, counts and final labels, for comparison with another run."""

@@ -81,13 +81,13 @@ class GrowsFromBorder(Rules):
     "When a core point has a noise point as its neighbour, change that point to a border point.",
 )
 class NoiseNeverRevised(Rules):
-    def reached(self, sources: Ints, among: Ints) -> Ints:
+    def newly_reached(self, sources: Ints, is_open: Flags) -> Ints:
         """Return the neighbours of the sources, without the border points already called noise.
 
         The points are visited in order, so those are the ones before the cluster's first point.
         """
-        if np.isin(sources, among).any():  # a cluster begins
+        if is_open[sources].any():  # a cluster begins
             self.first_point = sources[0]
             self.is_core = self.are_core(self.counts())
-        found = super().reached(sources, among)
+        found = super().newly_reached(sources, is_open)
         return np.asarray(found[self.is_core[found] | (found > self.first_point)])

@@ -2,11 +2,8 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from kmtrace.explain import numbers
 from kmtrace.explain.document import Block, Paragraph, Table, cells
-from kmtrace.explain.pictures import CIRCLE, Series, Stroke
 from kmtrace.framework.questions.worksheets import OpenQuestion, Worksheet, behind, with_columns
 from kmtrace.framework.statements import metric_in_words
 from kmtrace.methods.dbscan.story import DbscanStory
@@ -44,11 +41,8 @@ def _neighbours(story: DbscanStory, at: OpenQuestion) -> Worksheet:
 
     rule = f"The radius is {story.eps}. Neighbours are at that distance or less."
     picture = story.picture(0)
-    power = {"euclidean": 2, "manhattan": 1}.get(metric or "")
-    if power and story.points.dimensions == 2:
-        ring = story.trace.start.eps * CIRCLE / np.linalg.norm(CIRCLE, power, axis=0)
-        x, y = ring + np.array(story.projection.spot(centre))[:, None]
-        series = Series(Stroke.TRAIL, x, y), *picture.series
+    if ring := story.ring(centre):
+        series = ring, *picture.series
         title = f"The radius around {name}"
         picture = replace(picture, title=title, series=series, window=picture.extent)
     names = Table("", cells("point"), [cells(each) for each in story.names])
