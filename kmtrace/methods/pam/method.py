@@ -9,14 +9,14 @@ from kmtrace.framework.statements import STANDARDIZE
 from kmtrace.framework.task import Rows, Task
 from kmtrace.methods.pam import steps
 from kmtrace.methods.pam.api import trace_pam
-from kmtrace.methods.pam.story import TIE, PamStory
+from kmtrace.methods.pam.story import COST, TIE, PamStory
 from kmtrace.words import count
 
 
 def _state_rules(task: Task) -> Iterator[str]:
     """Yield the sentences of a question sheet that state PAM's rules for this exercise."""
     given = task["start"] or ()
-    yield "The cost is the total distance from each point to its nearest medoid."
+    yield COST
     if given:
         yield f"Start with {task.listing(given)} as medoids."
     if (task["k"] or 0) > len(given):

@@ -32,6 +32,7 @@ from kmtrace.methods.pam.rules import Rules, swapped
 from kmtrace.methods.pam.steps import Assign, Medoids, PamTrace, Pick, Start, Swap, exchange
 from kmtrace.words import count, listing
 
+COST = "The cost is the total distance from each point to its nearest medoid."
 TIE = "In a tie, take the earlier cluster, and then the earlier point."
 
 
@@ -90,10 +91,7 @@ class PamStory(SpaceView, Story):
     def _problem_statement(self) -> str:
         """Return the sentences that state the problem: the data, the cost, and how PAM starts."""
         start = self.trace.start
-        text = (
-            f"PAM with {count(start.k, 'medoid')} on {self.source}. The cost is the total distance "
-            "from each point to its nearest medoid."
-        )
+        text = f"PAM with {count(start.k, 'medoid')} on {self.source}. {COST}"
         if start.medoids:
             text += f" It starts with {self.named(start.medoids)}."
         if start.k > len(start.medoids):
@@ -129,13 +127,17 @@ class PamStory(SpaceView, Story):
         return any(len(self.rules.nearest(row, step.medoids)) > 1 for row in rows)
 
     def _cost_working(self, medoids: Medoids) -> list[Block]:
-        """Return the formula for the cost of these medoids, term by term in a small problem."""
-        sides: list[Term | str] = [words("cost")]
+        """Return the working that is shown for the cost of these medoids."""
+        return [self.cost_formula(words("cost"), medoids)]
+
+    def cost_formula(self, name: Term, medoids: Medoids) -> Formula:
+        """Return "name = …" for the cost of these medoids, term by term in a small problem."""
+        sides: list[Term | str] = [name]
         if self.is_small:
             pairs = enumerate(self.rules.labels(medoids).tolist())
             distances = [self.space.distance(row, medoids[j]) for row, j in pairs]
             sides += numbers.distances_added(distances, self.notation.fractions)
-        return [Formula(line(*sides, *self.written(self.cost(medoids))))]
+        return Formula(line(*sides, *self.written(self.cost(medoids))))
 
     def table(self, index: int) -> Table:
         """Return a step's main table: distances, candidates' costs, or each swap's change."""

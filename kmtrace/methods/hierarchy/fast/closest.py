@@ -44,9 +44,8 @@ class ClosestPairs:
         self._retired = np.zeros(size)  # infinite for an id that has been merged away
         self._least = np.array([*(self._row(i).min() for i in range(size - 1)), np.inf])
         self._is_fresh = np.ones(size, dtype=bool)  # its bound is its true minimum
-        self._limit = self._error_bound.limit(
-            self._least.copy()
-        )  # entries up to this rival the minimum
+        # For each row, the largest entry that rounding could confuse with its minimum.
+        self._limit = self._error_bound.limit(self._least.copy())
 
         self._copies: Iterator[list[Pair]] | None = None  # they merge first, unmeasured
         if not measure.keeps_order and self._least.min() <= self._error_bound.limit(0.0):

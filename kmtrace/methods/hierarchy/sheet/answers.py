@@ -1,4 +1,4 @@
-"""Parse a student's answers that name clusters: a merge, and the labels in a row of distances."""
+"""Read and write the answers that name clusters: a merge, and a labelled row of distances."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kmtrace.errors import InputError
 from kmtrace.framework.questions.names import Names
+from kmtrace.framework.questions.numbers import written
 from kmtrace.framework.questions.phrases import is_everything
 from kmtrace.methods.hierarchy.steps import Pair
 
@@ -57,6 +58,12 @@ def read_merge(text: str, names: Names, members: Members) -> Merged:
     names_one_of_each = len(sides) == len(named) == 2 and "{" not in text  # as in A + C
     is_whole = not is_mixed and (is_complete or names_one_of_each)
     return Merged((clusters[0], clusters[1]), is_whole, height, sides)
+
+
+def labelled_row(names: Names, clusters: list[list[int]], row: list[float]) -> str:
+    """Return the distances to some clusters as the answer key writes them: 'C: 3, {D, E}: 5'."""
+    labels = (names.braced([c]) if len(c) > 1 else names.written(c[0]) for c in clusters)
+    return ", ".join(f"{label}: {written(x)}" for label, x in zip(labels, row, strict=True))
 
 
 def place_in_row(label: str, names: Names, members: Members, new: int) -> int | None:

@@ -10,6 +10,7 @@ from kmtrace.framework.questions.numbers import written
 from kmtrace.framework.questions.question import Ask, Mark, Question
 from kmtrace.framework.task import Task
 from kmtrace.methods.hierarchy.rules import Rules
+from kmtrace.methods.hierarchy.sheet.answers import labelled_row
 from kmtrace.methods.hierarchy.sheet.mistakes import LINKAGE
 from kmtrace.methods.hierarchy.steps import Start
 
@@ -51,13 +52,9 @@ def _answers(table: Rules, names: Names) -> Iterator[tuple[str, str]]:
         node_heights[a] = height / 2
 
         table = table.merged(a, b)
-        row = (
-            f"{names.braced([rows]) if len(rows) > 1 else names.written(c)}: "
-            + written(float(table.height(a, c)))
-            for c, rows in table.members.items()
-            if c != a
-        )
-        yield f"merge {step} distances", ", ".join(row)
+        others = {c: rows for c, rows in table.members.items() if c != a}
+        row = [float(table.height(a, c)) for c in others]
+        yield f"merge {step} distances", labelled_row(names, list(others.values()), row)
 
         clusters[size - step] = table.members
         if not cuts and limit is not None and start.sign * height > start.sign * limit:

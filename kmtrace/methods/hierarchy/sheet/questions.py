@@ -30,7 +30,7 @@ from kmtrace.framework.task import Task
 from kmtrace.methods.hierarchy.fast.rules import ExactRules
 from kmtrace.methods.hierarchy.linkages import LINKAGES
 from kmtrace.methods.hierarchy.rules import Rules, pair_of
-from kmtrace.methods.hierarchy.sheet.answers import Merged, place_in_row, read_merge
+from kmtrace.methods.hierarchy.sheet.answers import Merged, labelled_row, place_in_row, read_merge
 from kmtrace.methods.hierarchy.sheet.mistaken import with_mistaken_answers
 from kmtrace.methods.hierarchy.sheet.mistakes import LINKAGE, Misreading
 from kmtrace.methods.hierarchy.steps import HierarchyTrace, Pair, Start
@@ -333,7 +333,7 @@ class LinkageWalk:
 
         def read(text: str) -> Parsed:
             given = question.read(text).value
-            return Parsed(given, self._labelled(clusters, given.values.tolist()))
+            return Parsed(given, labelled_row(self.names, clusters, given.values.tolist()))
 
         def judge(given: TypedNumbers) -> Mark:
             """Mark the row, and point to the first of its numbers that is wrong."""
@@ -350,7 +350,8 @@ class LinkageWalk:
             seen = f"Look again at the {noun} from {merged} to {self.names.shown_braced(off[0])}."
             return replace(mark, hint=f"{seen} {mark.hint}", seen=seen)
 
-        answer, effort = self._labelled(clusters, row), self._effort(row, len(before.members))
+        answer = labelled_row(self.names, clusters, row)
+        effort = self._effort(row, len(before.members))
         mark = self.ask(replace(question, answer=answer, read=read, judge=judge, effort=effort))
         self._record(mark, lambda table: [_row(table, new)])
         if mark.reading:
@@ -364,13 +365,6 @@ class LinkageWalk:
                 _with_row(own, new, best),
                 *(_with_row(b, new, as_typed) for b in others),
             ]
-
-    def _labelled(self, clusters: list[list[int]], row: list[float]) -> str:
-        """Return a row of distances as the answer key writes it, labelled with the clusters."""
-        labels = (
-            self.names.braced([c]) if len(c) > 1 else self.names.written(c[0]) for c in clusters
-        )
-        return ", ".join(f"{label}: {written(x)}" for label, x in zip(labels, row, strict=True))
 
     def _cut_question(self, step: int, clusters: list[list[int]]) -> Question:
         """Return the question that asks who is in each cluster once the tree is cut."""

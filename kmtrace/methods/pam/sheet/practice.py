@@ -17,9 +17,7 @@ from kmtrace.framework.statements import metric_in_words
 from kmtrace.methods.pam.rules import swapped
 from kmtrace.methods.pam.sheet.questions import HINTS
 from kmtrace.methods.pam.steps import Medoids
-from kmtrace.methods.pam.story import TIE, PamStory
-
-COST = "The cost is the total distance from each point to its nearest medoid."
+from kmtrace.methods.pam.story import COST, TIE, PamStory
 
 
 def worksheet(story: PamStory, at: OpenQuestion) -> Worksheet:
@@ -42,11 +40,7 @@ def _rules(story: PamStory, at: OpenQuestion, *sentences: str) -> list[Block]:
 
 def _cost_line(story: PamStory, medoids: Medoids) -> Formula:
     """Return the calculation of the cost of these medoids, with a term for each point."""
-    labels = story.rules.labels(medoids).tolist()
-    terms = [story.space.distance(row, medoids[j]) for row, j in enumerate(labels)]
-    added = numbers.distances_added(terms, story.notation.fractions)
-    name = UserText(f"cost with {story.named(medoids)}")
-    return Formula(line(name, *added, *story.written(story.cost(medoids))))
+    return story.cost_formula(UserText(f"cost with {story.named(medoids)}"), medoids)
 
 
 def _with_better(story: PamStory, chosen: Medoids, choices: list[Medoids]) -> list[Block]:
