@@ -84,10 +84,8 @@ class KMeans(Traced[steps.KMeansTrace, KMeansStory]):
 
     def movable(self, story: KMeansStory) -> dict[str, Any]:
         """Return arguments for the same run, from its centroids however they were picked."""
-        arguments = self.arguments_of(story)
-        for other_start in ("labels", "start", "init"):
-            arguments.pop(other_start, None)
-        return arguments | {"centroids": story.points.unscaled(story.trace.start.centroids)}
+        centroids = story.points.unscaled(story.trace.start.centroids)
+        return _starting_from(centroids, self.arguments_of(story))
 
     def what_if_options(self, story: KMeansStory) -> list[Option]:
         """Return the options that a user may change in a finished run, with moving a centroid."""
@@ -113,10 +111,14 @@ class KMeans(Traced[steps.KMeansTrace, KMeansStory]):
             centroids = story.points.unscaled(story.trace[step].centroids).copy()
             cluster = int(name.removeprefix("c")) - story.notation.id(0)
             centroids[cluster] = _parse_position(destination, story)
-            for other_start in ("labels", "start", "init"):
-                arguments.pop(other_start, None)
-            arguments["centroids"] = centroids
+            return _starting_from(centroids, arguments)
         return arguments
+
+
+def _starting_from(centroids: Floats, arguments: dict[str, Any]) -> dict[str, Any]:
+    """Return the arguments of `trace_kmeans`, with these centroids in place of any other start."""
+    kept = {name: x for name, x in arguments.items() if name not in ("labels", "start", "init")}
+    return kept | {"centroids": centroids}
 
 
 def _parse_position(text: str, story: KMeansStory) -> Floats:

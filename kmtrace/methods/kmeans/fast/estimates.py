@@ -25,19 +25,20 @@ class Estimator:
         is_cosine = self._metric == "cosine"
         return unit_vectors(directions(self._points)) if is_cosine else self._points.values
 
+    def _ends(self, centroids: Floats) -> Floats:
+        """Return the coordinates to measure to: the centroids' own, or unit vectors for cosine."""
+        return unit_vectors(centroids) if self._metric == "cosine" else centroids
+
     @np.errstate(invalid="ignore")  # the origin has no direction
     def distances(self, centroid: Floats, rows: Ints | list[int] | None = None) -> Floats:
         """Return the distances to a centroid, from some rows or from all."""
-        if self._metric == "cosine":
-            centroid = unit_vectors(centroid[None])[0]
         values = self._values if rows is None else self._values[rows]
-        return self._distances_between(values, centroid)
+        return self._distances_between(values, self._ends(centroid[None])[0])
 
     @np.errstate(invalid="ignore")
     def distances_from(self, row: int, centroids: Floats) -> Floats:
         """Return the distances from one of the points to each of these centroids."""
-        ends = unit_vectors(centroids) if self._metric == "cosine" else centroids
-        return self._distances_between(ends, self._values[row])
+        return self._distances_between(self._ends(centroids), self._values[row])
 
     @property
     def origin(self) -> Origin | None:
@@ -62,8 +63,7 @@ class Estimator:
     @np.errstate(invalid="ignore")
     def own_distances(self, centroids: Floats, labels: Ints) -> Floats:
         """Return the distance from each point to the centroid that it is labelled with."""
-        ends = unit_vectors(centroids) if self._metric == "cosine" else centroids
-        return self._distances_between(self._values, ends, labels)
+        return self._distances_between(self._values, self._ends(centroids), labels)
 
     def _distances_between(self, values: Floats, ends: Floats, which: Ints | None = None) -> Floats:
         """Return the distance from each row of `values` to `ends`, which is a single position.
@@ -87,7 +87,7 @@ class Estimator:
         """Return lower and upper bounds (k × rows) on each centroid's distance to these rows."""
         points, d = self._points, self._points.dimensions
         values = self._values[rows]
-        ends = unit_vectors(placement.values) if self._metric == "cosine" else placement.values
+        ends = self._ends(placement.values)
         table = np.array([self._distances_between(values, end) for end in ends])
         errors = placement.errors(points)[:, None]
         if self._metric == "cosine":  # an error in a direction alters a cosine by no more

@@ -17,7 +17,9 @@ from kmtrace.engine.points import Points
 
 Summary = tuple[Floats, Floats, Floats, Fraction]  # means, drifts, sums of squares, and their total
 
-CANCELLATION = 16  # how many times a sum of squares its terms may come to, in doubles
+# A sum of squares in doubles has lost too many digits once it is this many times smaller than all
+# the terms that were added to it or taken from it.
+CANCELLATION = 16
 
 
 class Means:

@@ -33,7 +33,7 @@ from kmtrace.methods.kmeans.steps import Assign, KMeansStep
 from kmtrace.words import listing, quote_if_comma
 
 EXACT_UP_TO = 400  # numbers in the data; fractions from more than this help nobody
-MOST_TERMS = 30
+MOST_TERMS = 30  # a sum over more points than this is not written out term by term
 
 
 class KMeansBoard:
@@ -66,9 +66,9 @@ class KMeansBoard:
         """Return a centroid's symbol in a formula: c, with its id as a subscript."""
         return letter("c", self.notation.id(cluster))
 
-    def centroid_cell(self, cluster: int, mark: Highlight = Highlight.NONE) -> Cell:
+    def centroid_cell(self, cluster: int) -> Cell:
         """Return a table cell with a centroid's name, in its cluster's colour."""
-        return Cell(self.centroid_name(cluster), mark, cluster)
+        return Cell(self.centroid_name(cluster), cluster=cluster)
 
     def named(self, rows: Iterable[int]) -> tuple[str, ...]:
         """Return these points' names, in quotes where a name has a comma."""

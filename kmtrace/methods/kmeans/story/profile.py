@@ -30,7 +30,7 @@ class ClusterProfile:
     cluster: int
     size: int
     members: list[int]
-    differences: list[Difference]  # the largest first, as k-means saw them
+    differences: list[Difference]  # the largest first; by z-score if the run was standardized
 
 
 @dataclass(frozen=True)
