@@ -85,3 +85,14 @@ def test_one_right_centroid_copied_to_every_line_is_no_exchange():
     text = 'kind = "kmeans"\npoints = [0, 2, 10, 12, 20, 22]\ncentroids = [0, 10, 20]'
     sheet = "".join(f"iteration 1 centroid c{j} = 11\n" for j in range(3))
     assert marked(text, lambda key: sheet).score == 1
+
+
+def test_a_centroid_typed_at_the_origin_costs_once_with_cosine_distance():
+    text = (
+        'kind = "kmeans"\npoints = [[1, 0], [3, 1], [0, 2], [1, 4]]\n'
+        'centroids = [[1, 0], [0, 2]]\nmetric = "cosine"'
+    )
+    key = "iteration 1 centroid c0"
+    report = marked(text, with_line(key, f"{key} = (0, 0)"))
+    assert [x.question.key for x in report.lines if x.mark.status != "right"] == [key]
+    assert report.score == report.out_of - 1

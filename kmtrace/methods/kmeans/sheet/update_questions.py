@@ -57,6 +57,10 @@ def ask_centroids(asker: KMeansAsker, lines: Lines, step: Assign) -> tuple[Place
         return placement, placement
     marks = [asker.ask(_centroid_question(asker, lines, step, centres, c)) for c in range(asker.k)]
     best, as_typed = np.swapaxes(list(map(carried, marks, centres.values)), 0, 1)
+    if step.conventions.metric == "cosine":  # the origin has no direction, so nothing follows it
+        for version in (best, as_typed):
+            at_origin = ~version.any(axis=1)
+            version[at_origin] = centres.values[at_origin]
     is_exact = np.array_equal(best, centres.values)
     placement = centres if is_exact else Placement.at(best)
     return placement, Placement.at(as_typed)
