@@ -90,3 +90,14 @@ def test_a_large_table_is_worked_from_its_own_counts():
     assert "(450/600) log₂(450/600)" in text_of(trace, "information")
     assert f"≈ {entropy(table[1], base=2):.4f}" in text_of(trace, "information")
     assert not re.search(r"\d/\d", text_of(trace, "matches") + text_of(trace, "pairs"))
+
+
+def test_distances_in_one_cluster_allow_no_measure_but_have_a_picture():
+    story = story_of(trace_score(distances=DISTANCES, labels=[0, 0, 0, 0]))
+    assert story.final_picture().points == 4
+
+
+def test_a_large_table_is_drawn_with_the_classes_that_its_first_clusters_have():
+    story = story_of(trace_score(labels=range(24), classes=range(23, -1, -1)))
+    names = [tag.text for tag in story.final_picture().tags]
+    assert names == [f"c{j}: class {23 - j}" for j in range(12)]

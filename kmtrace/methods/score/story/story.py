@@ -124,7 +124,7 @@ class ScoreStory(Story):
 
     @property
     def inside(self) -> InternalWorking:
-        """The writer of the working for silhouettes and sums of squares. It needs distances."""
+        """The writer of the working for the measures that use distances, such as silhouettes."""
         assert self.view and self.start.labels is not None
         return InternalWorking(
             self.view, InternalMeasures(self.view.space, self.start.labels), self.clusters
@@ -258,8 +258,8 @@ class ScoreStory(Story):
         return self._class_plot()
 
     def final_picture(self) -> Plot:
-        """Return the plot of the first kind of measure: the silhouettes, if there are any."""
-        return self.picture(1)
+        """Return the plot of the first kind of measure or, if there is none, of the clusters."""
+        return self.picture(1 if len(self) > 1 else 0)
 
     def _silhouette_plot(self, step: Silhouettes) -> Plot:
         """Return a bar chart of the points' silhouettes, by cluster, the longest bar on top."""
@@ -283,12 +283,13 @@ class ScoreStory(Story):
         return _bar_plot(title, "silhouette", series, tags[:MOST_TAGS], counts=False)
 
     def _class_plot(self) -> Plot:
-        """Return a bar chart of how many points of each class are in each cluster."""
-        table = self.counts[:12, :12].astype(float)
+        """Return a bar chart of the counts, cut to 12 clusters and 12 of their classes."""
+        table = self.counts[:12].astype(float)
+        shown = np.flatnonzero(table.any(axis=0))[:12]
         series = []
         tags: list[Tag] = []
         for j, counts in enumerate(table):
-            kinds = np.flatnonzero(counts)
+            kinds = shown[counts[shown] > 0]
             heights = -(len(tags) + j + np.arange(len(kinds), dtype=float))
             series.append(Series(Stroke.BARS, counts[kinds], heights, j))
             texts = (f"{self.clusters[j]}: {self.classes[kind]}" for kind in kinds)
