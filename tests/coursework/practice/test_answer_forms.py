@@ -1,5 +1,7 @@
 """Answers that are built by pointing, and the faults that are marked in them."""
 
+import re
+
 import pytest
 from pointing import wrong_choices
 
@@ -224,3 +226,18 @@ def test_a_whole_answer_goes_into_the_boxes_with_the_places_that_were_typed():
     checked(turn)
     assert [entry.text for entry in turn.form.entries] == ["0.3333", "0.7512"]
     assert turn.form.faults == {(1, 0)}
+
+
+@pytest.mark.parametrize(
+    ("key", "names"),
+    [
+        ("within", ["mean", "within", "mean", "within", "total"]),
+        ("between", ["mean of all points", "mean", "between", "mean", "between", "total"]),
+        ("entropy", ["H(clay)", "H(sand)", "entropy"]),
+        ("nmi", ["H(clusters)", "H(classes)", "mutual information", "NMI"]),
+    ],
+)
+def test_the_working_of_a_measure_has_just_the_lines_that_lead_to_it(key, names):
+    trace = kmtrace.trace_score([1, 2, 8, 10], ["clay", "clay", "sand", "sand"], classes="xyyy")
+    lines = turn_of(trace, key).form.sheet.working(0, 0)
+    assert [re.split(" [=≈] ", line.text)[0] for line in lines] == names

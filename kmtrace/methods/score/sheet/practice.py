@@ -20,8 +20,11 @@ from kmtrace.methods.score.story.story import ScoreStory
 from kmtrace.words import count, listing
 
 # How the lines of a step's working begin, for the lines that lead to each measure.
+_NMI_ENTROPIES = ("H(clusters)", "H(classes)")
 _WORKING = {
     "mean silhouette": ("mean silhouette",),
+    "within": ("mean =", "mean ≈", "within"),
+    "between": ("mean", "between"),
     "pairs": ("TP =", "TP +", "all pairs"),
     "rand": ("Rand",),
     "adjusted rand": ("TP by chance", "adjusted Rand"),
@@ -29,7 +32,7 @@ _WORKING = {
     "f1": ("F1",),
     "purity": ("purity",),
     "entropy": ("H(", "entropy"),
-    "nmi": ("H(cl", "mutual information", "NMI"),
+    "nmi": (*_NMI_ENTROPIES, "mutual information", "NMI"),
     "f measure": ("F-measure",),
 }
 _DEFINITIONS = {
@@ -79,17 +82,15 @@ def _working(story: ScoreStory, at: OpenQuestion, item: int = 0) -> Sequence[Blo
         return _match_working(story, at, item)
     if at.topic in ("cohesion", "separation"):
         return _distances_working(story, at, item)
+    starts = _WORKING.get(at.topic, ())
+    lines = [x for x in formulas_in(story.step(at.step).blocks) if x.text.startswith(starts)]
     if at.topic in ("within", "between"):
         rules = story.inside.rules
         parts = list(map(getattr(rules, at.topic), range(len(rules.members))))
         total = Formula(line(words("total"), *sum_equals(parts)))
-        starts: tuple[str, ...] = ("the mean of all", "mean", at.topic)[at.topic == "within" :]
-        lines = [x for x in formulas_in(story.step(at.step).blocks) if x.text.startswith(starts)]
         return last_unfinished([*lines, total])
-    starts = _WORKING.get(at.topic, ())
-    lines = [x for x in formulas_in(story.step(at.step).blocks) if x.text.startswith(starts)]
     if at.topic == "entropy":
-        lines = [x for x in lines if not x.text.startswith("H(cl")]
+        lines = [x for x in lines if not x.text.startswith(_NMI_ENTROPIES)]
     return lines if at.topic == "pairs" else last_unfinished(lines)
 
 
