@@ -71,9 +71,8 @@ class Measure(ABC):
     @cached_property
     def originals(self) -> Ints:
         """For each point, the id of the first point that this metric cannot tell from it."""
-        return _first_indices(
-            row.tobytes() for row in self.points.numbers + 0.0
-        )  # -0.0 + 0.0 is 0.0
+        # Adding 0.0 turns -0.0 into 0.0.
+        return _first_indices(row.tobytes() for row in self.points.numbers + 0.0)
 
     def block(self, these: Ints, those: Ints) -> Floats:
         """Return the table of distances, in doubles, from the points with these ids to those."""

@@ -12,7 +12,7 @@ import numpy as np
 from kmtrace.engine.exact import Exact, square_root
 from kmtrace.engine.frozen import EPSILON, LAST_BITS, Floats
 
-MOST_NUMBERS = 20_000  # different long ones, over all columns, to turn into fractions
+MOST_NUMBERS = 20_000  # up to this many different numbers, over all columns, become fractions
 PAIRWISE = 64  # the most roundings that a number goes through when a column is added up in pairs
 NARROW = 1e-8  # a column with a range this small beside its size loses half its digits to rounding
 
@@ -29,9 +29,8 @@ class Scaling:
         nearly_constant = np.flatnonzero((ranges > 0) & (ranges <= LAST_BITS * sizes)).tolist()
         # The columns that are treated as constant. Whole numbers that differ are meant to.
         self.constant_columns = [j for j in nearly_constant if (raw[:, j] % 1).any()]
-        self.numbers = (
-            raw.copy() if self.constant_columns else raw
-        )  # n × d: what the z-scores stand for
+        # The n × d numbers that the z-scores stand for.
+        self.numbers = raw.copy() if self.constant_columns else raw
         for j in self.constant_columns:
             self.numbers[:, j] = raw[0, j]
             ranges[j] = 0

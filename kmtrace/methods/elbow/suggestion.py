@@ -53,9 +53,8 @@ def suggest(trials: list[Trial], points: int, total: float) -> Suggestion | None
         return None
 
     best_score = (best_by_silhouette.silhouette or 0) if best_by_silhouette else 0
-    largest_k = (
-        points // 2
-    )  # with more clusters than this, the sum falls because points stand alone
+    # With more clusters than this, the sum falls because points stand alone.
+    largest_k = points // 2
     turns = {
         trials[i].k: _turn(trials, i, largest_k)
         for i in range(1, len(trials) - 1)

@@ -89,14 +89,14 @@ class EmWalk(ABC, Generic[MixtureType, LinesType]):
         """
         if "weights" in self.start.settings.fixed:
             return in_both_versions(self.start.mixture.weights)
-        is_keys = np.allclose(self.asker.right.weights(shares.best), right)
+        are_right = np.allclose(self.asker.right.weights(shares.best), right)
         return self.asker.numbers(
             lines.weights(),
             "weight",
             index,
             lambda rules, shares: rules.weights(shares),
             shares,
-            effort=fitting_effort(shares.best) if is_keys else Effort.LITTLE,
+            effort=fitting_effort(shares.best) if are_right else Effort.LITTLE,
         )
 
     def _ask_e_step(

@@ -26,7 +26,7 @@ class CoinsWorking:
 
     def __init__(self, trace: CoinsTrace, notation: Notation) -> None:
         self.trace, self.notation = trace, notation
-        self.coins = range(len(trace.end.mixture.weights))
+        self.coins = range(trace.start.components)
         start = trace.start
         n, d = start.points.values.shape
         sizes = n, len(self.coins), d, d * start.settings.tosses

@@ -21,8 +21,6 @@ class Formulas(FastRules):
     A mistake overrides one of those functions.
     """
 
-    needs_history = False  # whether its M step uses the parameters of the iteration before
-
     def fitted(self, shares: Floats, old: Mixture | None) -> Mixture:
         """Return the mixture that a whole M step fits to these k × n responsibilities.
 
@@ -128,8 +126,6 @@ class UnweightedVariance(Formulas):
     "Find the new mean first, and measure from that.",
 )
 class OldMeanInVariance(Formulas):
-    needs_history = True
-
     def variance(self, share: Floats, mean: Floats, old_mean: Floats | None) -> Floats:
         return super().variance(share, mean if old_mean is None else old_mean, old_mean)
 
@@ -244,8 +240,6 @@ class WeightsNeverUpdated(Formulas):
     "Compute and store the responsibilities of all the components before you change any parameter.",
 )
 class ParametersOverwritten(Formulas):
-    needs_history = True
-
     def fitted(self, shares: Floats, old: Mixture | None) -> Mixture:
         if old is None:
             return super().fitted(shares, old)

@@ -45,7 +45,7 @@ from kmtrace.methods.em.story import PLACES
 from kmtrace.methods.gmm.fast import log_weighted_densities
 from kmtrace.methods.gmm.rules import PARAMETERS
 from kmtrace.methods.gmm.steps import EStep
-from kmtrace.methods.gmm.story.board import GmmBoard
+from kmtrace.methods.gmm.story.board import TIED, GmmBoard
 
 MOST_TERMS = 10
 
@@ -261,7 +261,7 @@ def share_table(board: GmmBoard, labels_before: Ints | None = None) -> Table:
     is_new = isinstance(board.step, EStep)
 
     def cell(row: int, j: int) -> Cell:
-        largest = np.flatnonzero(shares[row] >= shares[row].max() * (1 - 1e-12)).tolist()
+        largest = np.flatnonzero(shares[row] >= shares[row].max() * (1 - TIED)).tolist()
         mark = Highlight.of(j, board.labels[row], largest)
         if labels_before is not None and j == board.labels[row] != labels_before[row]:
             mark |= Highlight.CHANGED

@@ -24,12 +24,8 @@ class MatchWorking:
     """Writes out how well each cluster matches each class, and the F-measure of them all."""
 
     def __init__(self, outside: ExternalWorking, classes: Sequence[str], is_small: bool) -> None:
-        self.rules, self.clusters, self.fractions = (
-            outside.rules,
-            outside.clusters,
-            outside.fractions,
-        )
-        self.classes, self.is_small = classes, is_small
+        self.rules, self.clusters, self.classes = outside.rules, outside.clusters, classes
+        self.fractions, self.is_small = outside.fractions, is_small
 
     def working(self) -> Iterator[Block]:
         """Yield one pair's working as a model, a table of the scores, and the F-measure."""
@@ -61,10 +57,8 @@ class MatchWorking:
     def _scores_working(self, cluster: int, kind: int) -> list[Block]:
         """Return the formulas for a cluster's precision, recall and F for a class."""
         precision, recall, f = self._scores(cluster, kind)
-        count, (p, r) = (
-            numeral(str(self.rules.table[cluster][kind])),
-            map(self._term, (precision, recall)),
-        )
+        count = numeral(str(self.rules.table[cluster][kind]))
+        p, r = self._term(precision), self._term(recall)
         sizes = self.rules.sizes[cluster], self.rules.class_sizes[kind]
         harmonic_mean = (
             numbers.relation([precision, recall], [p, r]),
