@@ -12,8 +12,12 @@ ENDINGS = (".py", ".ipynb")
 
 
 def program_in(folder: Path, wanted: str) -> Path:
-    """Return the file of that name or, failing that, the one that looks most like a clustering."""
-    paths = sorted(path for path in folder.rglob("*") if path.suffix in ENDINGS and path.is_file())
+    """Return the file of that name or, failing that, the one that looks most like a clustering.
+
+    Hidden files and folders are left out, such as the old copies in .ipynb_checkpoints.
+    """
+    files = sorted(path for path in folder.rglob("*") if path.suffix in ENDINGS and path.is_file())
+    paths = [x for x in files if not any(p.startswith(".") for p in x.relative_to(folder).parts)]
     if not paths:
         raise InputError("It has no .py or .ipynb file.")
 

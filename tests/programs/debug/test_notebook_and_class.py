@@ -108,3 +108,10 @@ def test_gradescope_gets_the_score_and_the_report(debug, tmp_path, text, score):
 def test_a_class_is_shown_the_edit_only_on_request(debug, tmp_path, reveal):
     debug(WRONG, "--unconfined", "--gradescope", str(path := tmp_path / "results.json"), *reveal)
     assert ("False)].astype(float)" in path.read_text("utf-8")) == bool(reveal)
+
+
+def test_an_old_copy_in_a_hidden_folder_is_not_judged(cli, tmp_path):
+    (checkpoints := tmp_path / ".ipynb_checkpoints").mkdir()
+    (checkpoints / "hw-checkpoint.py").write_text(WRONG)
+    (tmp_path / "hw.py").write_text(RIGHT)
+    assert cli("debug", tmp_path, "--python", sys.executable).stdout.startswith("Right")
