@@ -17,6 +17,7 @@ from kmtrace.programs.debug.run import Place
 from kmtrace.programs.debug.samples import Sample
 from kmtrace.programs.debug.source import UnreadableCodeError
 from kmtrace.programs.debug.verdict import Verdict
+from kmtrace.programs.sandbox.commands import join_command
 from kmtrace.words import count
 
 
@@ -171,7 +172,8 @@ def _adapter(verdict: Verdict) -> Section:
             "If it does, the fault is one that kmtrace cannot follow. Try a few points by hand."
         )
         return Section("Your adapter", f"It should return {meaning}. {advice}")
-    command = f"kmtrace debug {verdict.subject.title}:adapter --algorithm {verdict.algorithm}"
+    target = f"{verdict.subject.title}:adapter"
+    command = join_command(["kmtrace", "debug", target, "--algorithm", verdict.algorithm])
     how = "Give it to kmtrace.debug." if verdict.subject.pickled else f"Then run: {command}"
     return Section(
         "Write an adapter",

@@ -51,6 +51,10 @@ def show(value):
     sys.stdout.flush()
     os._exit(1)
 '''
+_UNCUT_ROUNDS = """
+def given_rounds(loop, items):
+    return items
+"""
 _ROUNDS = '''
 def given_rounds(loop, items):
     """Hand on the main loop's items, and stop the program after {rounds} of them."""
@@ -63,6 +67,13 @@ def given_rounds_while(loop, test):
     frame = sys._getframe(1)
     yield from itertools.islice(iter(lambda: bool(test()), False), {rounds})
     show(eval(NAME, frame.f_globals, frame.f_locals))
+
+
+def given_again(loop, calls=itertools.count()):
+    """Count a function's calls of itself, which are rounds too."""
+    frame = sys._getframe(1)
+    if next(calls) == {rounds}:
+        show(eval(NAME, frame.f_globals, frame.f_locals))
 '''
 
 
@@ -81,6 +92,7 @@ def reproducer(verdict: Verdict) -> str | None:
         *_input(verdict, call, run),
         f"\nFAULT = {_in_words(fault)!r}",
         *(_check(witness, is_cut) if witness else ()),
+        *([_UNCUT_ROUNDS] if call.steps and not is_cut else []),  # for a loop of our own
         "\n# The program",
         *_program(subject, call, run, loop if is_cut else None),
     ]

@@ -13,6 +13,26 @@ from student_programs import changed
 
 KMEANS, HAC = programs.KMEANS_FUNCTION, programs.LINKAGE_MATRIX
 TRUNCATING = changed(KMEANS, ".astype(float)", "")
+RECURSIVE = """
+import numpy as np
+
+def kmeans(X, centroids, depth=0):
+    labels = ((X[:, None] - centroids) ** 2).sum(axis=2).argmin(axis=1)
+    new = np.array([X[labels == j].sum(axis=0) for j in range(len(centroids))])
+    new = new / (np.bincount(labels, minlength=len(new))[:, None] + 1)
+    if np.allclose(new, centroids) or depth > 20:
+        return new, labels
+    return kmeans(X, new, depth + 1)
+"""
+MISSPELT_STEP = """
+import numpy as np
+
+def assign(data, cents):
+    return np.array([np.argmin(((p - cents) ** 2).sum(axis=1)) for p in data])
+
+def update(data, labels, k):
+    return np.array([data[lables == j].mean(axis=0) for j in range(k)])
+"""
 
 
 def notebook(*cells):
@@ -272,6 +292,17 @@ def test_a_reproducer_that_cannot_tell_a_fix_says_so(debug, tmp_path):
     assert "cannot tell if a change has fixed that" in shown.stdout + shown.stderr
 
 
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [(RECURSIVE, "do not move to the means"), (MISSPELT_STEP, "name 'lables' is not defined")],
+    ids=["recursion", "our loop"],
+)
+def test_a_reproducer_shows_the_fault_of_a_program_with_no_main_loop(debug, tmp_path, text, fault):
+    debug(text, "--reproducer", str(script := tmp_path / "show.py"))
+    shown = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True)
+    assert fault in shown.stdout + shown.stderr
+
+
 def test_a_part_that_we_ran_by_itself_is_not_blamed(debug):
     text = """
 import numpy as np
@@ -305,3 +336,19 @@ def update(data, labels, k):
     return cents / len(data)
 """
     assert debug(text)["findings"][0]["function"] == "assign or update"
+
+
+def test_options_may_be_parsed_as_notebooks_do_it(debug):
+    head = """
+import argparse
+parser = argparse.ArgumentParser()
+parser.add_argument("--rounds", type=int, default=20)
+options = parser.parse_args(args=[])
+"""
+    text = head + changed(KMEANS, "range(max_iter)", "range(options.rounds)")
+    assert debug(text)["verdict"] == "right"
+
+
+def test_the_command_for_an_adapter_quotes_the_files_name(cli, write):
+    shown = cli("debug", write("x = 1", "HW 4 (1).py"), "--python", sys.executable, status=1)
+    assert re.search(r"""kmtrace debug ['"]HW 4 \(1\)\.py:adapter['"] --""", shown.stdout)

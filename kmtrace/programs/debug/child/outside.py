@@ -47,7 +47,7 @@ class Outside:
             )
         if pandas := sys.modules.get("pandas"):
             self._serve(pandas, ("read_csv", "read_table", "read_excel"), self._frame)
-        argparse.ArgumentParser.parse_args = lambda parser, *_: self._options(parser)  # type: ignore[method-assign,assignment]
+        argparse.ArgumentParser.parse_args = lambda parser, *_, **__: self._options(parser)  # type: ignore[method-assign,assignment]
 
     def prepare(self, ours: dict[str, Any], answer: str, seed: int) -> None:
         """Get ready for a run. `ours` has the variables of its setup, such as `rows` and `k`."""
