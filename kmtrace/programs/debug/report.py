@@ -10,6 +10,7 @@ from kmtrace.explain import numbers
 from kmtrace.explain.document import Block, Code, Paragraph, Section
 from kmtrace.framework.catalogue import Explanation, explanations_json, explanations_text
 from kmtrace.framework.status import Status
+from kmtrace.programs.debug.calling.entries import TOP_LEVEL
 from kmtrace.programs.debug.calling.forms import KINDS
 from kmtrace.programs.debug.live import LIVE_FILE
 from kmtrace.programs.debug.methods import EXAMINERS
@@ -100,7 +101,7 @@ def _lead(verdict: Verdict, reveal: bool) -> Iterator[Block]:
 
 
 def _explanations(verdict: Verdict) -> list[Explanation]:
-    is_wrong = verdict.fault and verdict.outcome is Status.WRONG
+    is_wrong = verdict.outcome is Status.WRONG
     return list(verdict.fault.explanations) if verdict.fault and is_wrong else []
 
 
@@ -113,7 +114,7 @@ def location(verdict: Verdict) -> Json:
         return _located(verdict, verdict.fault.place)
     function = verdict.call and verdict.call.entry
     if loop := verdict.subject.loop_at(verdict.loop):
-        function = loop.source.function_at(loop.node.lineno) or "the top level"
+        function = loop.source.function_at(loop.node.lineno) or TOP_LEVEL
     elif verdict.call and verdict.call.steps:
         function = " or ".join(verdict.call.steps)
     return {"file": None, "function": function, "line": None, "cell": None, "code": None}
@@ -128,7 +129,7 @@ def _located(verdict: Verdict, place: Place) -> Json:
     is_live = source.file == LIVE_FILE
     return {
         "file": "its definition" if is_live else Path(source.file).name,
-        "function": function or "the top level",
+        "function": function or TOP_LEVEL,
         "line": line,
         "cell": None if is_live else cell,
         "code": "".join(source.lines[place.line - 1 : place.line]).strip(),

@@ -37,7 +37,6 @@ LOADING_SECONDS = 60.0
 MOST_REPLY = 50_000_000  # bytes
 PACKAGE = "kmtrace_child"
 VARIABLES = {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONHASHSEED": "0", "MPLBACKEND": "Agg"}
-VARIABLES |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 _WHERE = """
 import os, sys
 assert sys.version_info >= (3, 8)

@@ -12,7 +12,7 @@ from kmtrace.programs.debug.subject import Subject
 from kmtrace.programs.debug.syntax import Definition, Function, Loop, blocks_of
 
 LIKELY = 6  # a likeness from which a function is tried before any loop at the top level
-TOP_LEVEL = "the top level"  # the name of an entry that is a loop
+TOP_LEVEL = "the top level"  # names an entry that is a loop, or a line in no function
 
 AROUND = r"plot|show|draw|visual|display|print|load|read|elbow|test|demo|silhou|score|accura|eval"
 AROUND += r"|compress|image"

@@ -46,10 +46,7 @@ def to_infinity(code: Code) -> Iterator[Edit]:
     alike: dict[str, list[Edit]] = {}
     for node in code.nodes(ast.Constant, ast.BinOp):
         text = code.text(node)
-        if (
-            re.fullmatch(r"\d[\d_]{1,}\.?\d*|\d+\.?\d*e\+?\d+|10 ?\*\* ?\d+", text)
-            and len(text) > 1
-        ):
+        if re.fullmatch(r"\d[\d_]+\.?\d*|\d+\.?\d*e\+?\d+|10 ?\*\* ?\d+", text):
             edit = code.edit(node, 'float("inf")', why, 0.5, trait="large", mistake=FINITE_MINIMUM)
             alike.setdefault(text, []).append(edit)
     for edits in alike.values():

@@ -1,7 +1,7 @@
 """Checking a student's k-means: each round must be one right step from the round before."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import pairwise, takewhile
@@ -18,6 +18,7 @@ from kmtrace.programs.debug.examiner import (
     Remark,
     Scope,
 )
+from kmtrace.programs.debug.fault import Fault
 from kmtrace.programs.debug.kmeans import faults
 from kmtrace.programs.debug.kmeans.mistakes import OVER_ALL_CENTROIDS
 from kmtrace.programs.debug.kmeans.steps import TEXTBOOK, Stepper, Variant
@@ -212,7 +213,9 @@ class Case:
         )
         return replace(check, fault=self._fault_in_labels(stepper, states), objective=reported)
 
-    def _fault_in_labels(self, stepper: Stepper, states: list[Floats]) -> faults.Lazy | None:
+    def _fault_in_labels(
+        self, stepper: Stepper, states: list[Floats]
+    ) -> Callable[[], Fault] | None:
         """Return a fault in the labels that a program returns, after right steps to `states`."""
         is_whole = len(self.run.passes) == 1 and self.one.count < len(self.one.rounds)
         if not (is_whole and self.run.sample.trait == "plain" and "result" in self.run.results):

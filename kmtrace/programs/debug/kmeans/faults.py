@@ -1,6 +1,6 @@
 """Describing a wrong step of a student's k-means, and finding the mistakes that give it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice, pairwise, permutations, product
@@ -25,8 +25,6 @@ from kmtrace.programs.debug.objectives import Objective
 
 ASSIGNMENT, UPDATE = 1, 2  # their places in a right run from the program's centroids
 AT_REST = 0.02  # of the way that is left, in one round
-
-Lazy = Callable[[], Fault]
 
 
 @dataclass
@@ -56,8 +54,8 @@ class Step:
             table = _centroids_table(after, right)
         if variant := stepper.variant.in_words:
             message += f" The right values are worked out with {variant}, which it seems to use."
-        is_stuck = not is_result and likeness >= CERTAIN and self._rests_off_the_means()
         is_sure = likeness >= CERTAIN and not is_result
+        is_stuck = is_sure and self._rests_off_the_means()
         is_astray = is_sure and is_assigned and own is None and self._is_astray(before, after)
         return Fault(
             step,

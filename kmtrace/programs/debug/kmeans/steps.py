@@ -65,16 +65,16 @@ class Stepper:
     def __init__(self, points: Floats, variant: Variant = TEXTBOOK) -> None:
         self.points, self.variant = points, variant
         self._slack = 1e-4 * float(np.abs(points).max())
+        self._most_clusters = min(len(points) - 2, max(MOST_CLUSTERS, len(points) // 3))
 
     def centroids_in(self, value: Seen) -> dict[Hashable, Floats]:
         """Return each part of a value that has the shape of some centroids."""
-        n, d = self.points.shape
-        return value.tables(d, min(n - 2, max(MOST_CLUSTERS, n // 3)))
+        return value.tables(self.points.shape[1], self._most_clusters)
 
     def clusters_in(self, value: Seen, rows: KnownPoints) -> dict[Hashable, Ints]:
         """Return each part of a value that puts the points into a few clusters, as labels."""
-        most = min(len(self.points) - 2, max(MOST_CLUSTERS, len(self.points) // 3))
-        return {path: x for path, x in value.groupings(rows).items() if 0 < x.max() < most}
+        groupings = value.groupings(rows)
+        return {path: x for path, x in groupings.items() if 0 < x.max() < self._most_clusters}
 
     def nearest(self, centroids: Floats) -> Ints:
         """Return each point's nearest centroid."""
