@@ -25,7 +25,7 @@ class Standing(NamedTuple):
     is_plausible: bool
     depth: int  # a loop within another is the likelier to be the main one, and not restarts
     likeness: float
-    strictness: tuple[int, int]
+    strictness: tuple[int, int]  # its tier and its leniency, negated so that greater is better
     wrong: int  # how many runs are wrong
     rivals: int  # how many readings were checked in all, which is what choosing one costs
 
@@ -48,8 +48,10 @@ def best_reading(
 def _best(
     runs: Sequence[Run], checks: Sequence[Mapping[Reading, Check]]
 ) -> tuple[Reading, Standing] | None:
-    """Return the best reading, given each run's checks. One that shows less cannot overrule one
-    that is surely of the method's own values."""
+    """Return the best reading, given each run's checks.
+
+    One that shows less cannot overrule one that is surely of the method's own values.
+    """
     readings = dict.fromkeys(reading for found in checks for reading in found)
     standings = {reading: _standing(reading, runs, checks) for reading in readings}
     sure = [x.tier for x, standing in standings.items() if standing.likeness >= CERTAIN]

@@ -34,15 +34,15 @@ class Failure(NamedTuple):
 
 
 class LoopPlan(NamedTuple):
-    """Which loops a run records, and where it cuts them. ../child/loops.py carries this out."""
+    """Which loops a run records, and where it cuts them. ../child/loops.py reads every field."""
 
     loop: int | None  # the main loop's index
     kept: int  # its rounds are recorded up to this one
     cut: int  # it is left after this many rounds
     most_steps: int  # of all loops together
     passes: int = 1  # the run ends if it is entered more often, as by restarts
-    is_survey: bool = False  # the main loop is not known, so every loop is treated as it
-    points: int = 0  # but for those with this many items
+    is_survey: bool = False  # the main loop is not known, so every loop is recorded and cut
+    points: int = 0  # a survey ignores a loop with this many items, as one over the points
 
 
 @dataclass(frozen=True)

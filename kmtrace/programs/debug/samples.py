@@ -8,7 +8,7 @@ from kmtrace.engine.frozen import Floats
 
 LARGE = 3000  # so that distances pass 9,999 and stay below 999,999
 
-# Each kind of input, as it completes "It goes wrong only on …".
+# Each kind of input, as it completes "It is right on decimals, but not on …".
 TRAITS = {
     "plain": "decimals",
     "integers": "whole numbers",

@@ -186,11 +186,8 @@ def _with_fault(verdict: Verdict, inquiry: Inquiry, others: list[Trial], wishes:
         verdict.outcome, verdict.reason = Status.WRONG, proof
     elif inquiry.shows_only_result:
         verdict.reason = "Its steps could not be followed, and its result is not a finished run's."
-        verdict.fault, verdict.fix, verdict.needs_adapter = (
-            None,
-            (),
-            True,
-        )  # our call may be at fault
+        verdict.fault, verdict.fix = None, ()  # our call may be at fault
+        verdict.needs_adapter = True
     else:
         verdict.reason = "It differs from the textbook, but that may be meant."
     return verdict

@@ -31,7 +31,7 @@ class RightRun:
         self.trace, self.printed = trace, printed_by(trace)
 
     @cached_property
-    def _kernels(self) -> CachedRules:
+    def _cached_rules(self) -> CachedRules:
         """The correct rules with a cache of their results, which all the reruns share."""
         return CachedRules(self.trace.start.points)
 
@@ -42,18 +42,18 @@ class RightRun:
         """
         if agree(listings, self.printed, LAST_DIGIT):
             return True
-        programs = RightPrograms(self._kernels, self.trace.start)
+        programs = RightPrograms(self._cached_rules, self.trace.start)
         if any(self._run(rules, listings, LAST_DIGIT) for rules in programs):
             return True
         return False if programs.all_tried else None
 
     def reproduce(self, suspect: Suspect[Variation], listings: list[Listing]) -> Rerun | None:
         """Return the k-means run with a suspect's mistakes if it prints these outputs, or None."""
-        return self._run(suspect.rules(self._kernels), listings, ROUNDED)
+        return self._run(suspect.rules(self._cached_rules), listings, ROUNDED)
 
     def printed_by(self, suspect: Suspect[Variation]) -> Printed | None:
         """Return what a program with a suspect's mistakes prints, or None if it gives no result."""
-        rerun = self._run(suspect.rules(self._kernels), [], ROUNDED)
+        rerun = self._run(suspect.rules(self._cached_rules), [], ROUNDED)
         return rerun.printed if rerun else None
 
     def _run(self, rules: Variation, listings: list[Listing], tolerance: float) -> Rerun | None:

@@ -50,12 +50,10 @@ class Call:
     entry: str  # the function or method that they call, or "the top level"
     statements: tuple[Statement, ...]
     text: str  # of the code that they run
-    data_role: (
-        str  # in which it takes the points: data, file, distances, or "own file" that it opens
-    )
+    data_role: str  # how it takes the points: data, file, distances, or "own file" that it opens
     answer: str = ""  # what it gets from the keyboard or the command line
     is_authors: bool = False  # its author wrote the call
-    authors_k: int = 0  # which our k has replaced
+    authors_k: int = 0  # the k that its author wrote, which ours has replaced
     own_data: tuple[Statement, ...] = ()  # these put the author's own data into `result`
     form: Form = Form()  # noqa: RUF009
 

@@ -27,7 +27,7 @@ class Edit:
     splices: tuple[Splice, ...]
     why: str
     rank: float  # lower ones are tried first
-    trait: str = ""  # the only kind of input on which its mistake would show, or else the objective
+    trait: str = ""  # the only kind of input on which its mistake shows, or objectives.STEP
     mistake: Mistake | None = None
     is_formula: bool = False  # it might turn one lawful formula into another
 

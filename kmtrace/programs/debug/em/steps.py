@@ -25,9 +25,7 @@ class Variant(NamedTuple):
     density_floor: float = 0  # added to each weighted density
     total_floor: float = 0  # added to each point's total
     is_diagonal: bool = False  # only the covariances' diagonals are used
-    ridge_scale: str = (
-        ""  # or else the ridge is a share of the "data"'s or a "component"'s variance
-    )
+    ridge_scale: str = ""  # "data" or "component", if the ridge is a share of that one's variance
     first_round: int = 0  # or 1, where the parameters mean nothing until a round has run
 
 
@@ -58,9 +56,8 @@ class Round:
         mixture = replace(self.before, covariances=covariances + variant.ridge * scale * identity)
         if not (np.isfinite(mixture.means).all() and self._is_sound(mixture.covariances, 1e-4)):
             return None
-        if len({*map(tuple, mixture.means.round(2).tolist())}) < len(
-            mixture
-        ):  # they would stay alike
+        distinct_means = {*map(tuple, mixture.means.round(2).tolist())}
+        if len(distinct_means) < len(mixture):  # components that start alike would stay alike
             return None
         densities = np.exp(log_weighted_densities(self.formulas.columns, mixture))
         if not densities.sum(axis=0).min() > UNDERFLOW:
@@ -106,11 +103,8 @@ class Round:
     @cached_property
     def has_right_weights(self) -> bool:
         """Whether the weights are right, with any small count added to each component's."""
-        n, k, right = (
-            len(self.points),
-            len(self.right),
-            self.right.weights / self.right.weights.sum(),
-        )
+        n, k = len(self.points), len(self.right)
+        right = self.right.weights / self.right.weights.sum()
         smoothed = ((n * right + extra) / (n + k * extra) for extra in (0, 0.1, 0.5, 1, 2))
         slack = self.close + _rounding(self.after.weights)
         return right.min() < 0.05 or any(
@@ -121,11 +115,8 @@ class Round:
     @cached_property
     def shape(self) -> str | None:
         """The lawful shape that its covariances have, or None. It is '' if any will do."""
-        full, own, identity = (
-            self.right.covariances,
-            self.after.covariances,
-            np.eye(len(self.points.T)),
-        )
+        full, own = self.right.covariances, self.after.covariances
+        identity = np.eye(self.points.shape[1])
         diagonal = full * identity
         forms = {
             "full": full,
