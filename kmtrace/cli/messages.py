@@ -1,6 +1,8 @@
 """Everything that is not a result goes to standard error, through here."""
 
+import shutil
 import sys
+import textwrap
 
 from kmtrace.words import printable
 
@@ -16,9 +18,6 @@ def tell(message: str) -> None:
 
 def _wrapped(line: str) -> str:
     """Return the line wrapped to the terminal's width, with its later lines indented."""
-    import shutil  # `run` says nothing, and need not wait for these
-    import textwrap
-
     width = shutil.get_terminal_size().columns
     if len(line) <= width:
         return line

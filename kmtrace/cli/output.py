@@ -100,7 +100,7 @@ class Output:
         """Save, plot and show a finished run, as the options ask."""
         steps = self.picked_steps(worked.story)
         if self.save and worked.trace:
-            from kmtrace.traces.saved import SavedRun, save_run  # which loads every method
+            from kmtrace.traces.saved import SavedRun, save_run  # only --save needs it
 
             save_run(SavedRun.of(task, worked.trace), self.save)
         self.draw([(worked.story, "")])

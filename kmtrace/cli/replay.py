@@ -22,7 +22,7 @@ def open_home() -> bool:
 
 def replay(task: "Task", worked: "Worked[Story]", title: str = "") -> bool:
     """Step through a finished run in the TUI. Return False if there is no terminal."""
-    from kmtrace.coursework.runs import exercise_of  # which loads every method
+    from kmtrace.coursework.runs import exercise_of  # only --tui needs it
 
     return replay_exercise(exercise_of(task, worked, title))
 

@@ -41,7 +41,7 @@ def text_and_encoding(content: bytes, source: str, encoding: str | None) -> tupl
             return content.decode(encoding or "utf_8"), encoding or "utf_8"
         except (LookupError, ValueError) as error:
             raise InputError(f"{source} cannot be read as {encoding}: {error}.") from error
-    from charset_normalizer import from_bytes  # which takes as long to load as a small run
+    from charset_normalizer import from_bytes  # a file in ASCII need not wait for it
 
     # The library scores text as prose, and so prefers 'âˆ’2' to '−2' in a table. Shown one letter
     # and given no threshold, it takes the first encoding in which the whole file is valid.

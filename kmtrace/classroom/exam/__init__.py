@@ -2,7 +2,7 @@
 
     setting.py ─> paper.py ─> answer_spaces.py
               ├─> scheme.py ─> marks_table.py ─> scripts.py
-              └─> secret_steps.py
+              └─> allotting.py
 
 Start at subquestions.py, which divides a question and its marks for both the paper and the scheme.
 """

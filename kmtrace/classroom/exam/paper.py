@@ -1,6 +1,6 @@
 """One version of an exam as a page to print: a cover, and each question with room to work.
 
-Nothing on it depends on how a run goes. secret_steps.py sees to that for the marks.
+Nothing on it depends on how a run goes. allotting.py sees to that for the marks.
 """
 
 from collections.abc import Iterable, Iterator

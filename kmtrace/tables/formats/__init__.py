@@ -38,7 +38,7 @@ def _as_written(argument: str, options: ReadOptions, piped: bytes | None) -> Gri
     if holds_arrays(content):
         return array_grid(content, source, options.sheet)
     if content.startswith(_WORKBOOK_SIGNATURES):
-        from kmtrace.tables.formats.workbook import workbook_grid  # calamine takes time to load
+        from kmtrace.tables.formats.workbook import workbook_grid  # only this needs calamine
 
         return workbook_grid(content, source, options.sheet)
     try:

@@ -18,6 +18,8 @@ from kmtrace.tables.questions import Doubt
 from kmtrace.tables.table import ReadOptions
 from kmtrace.words import count, quoted
 
+WIDE_TABLE = 20  # columns
+
 # 'A: 2, 10', 'd(A,B) = 9' and '1) 2 10' start with a name, whatever separates the numbers.
 _LABELLED = re.compile(
     r"\s*(?:(?P<name>[^\W\d](?:[\w .'-]|\([\w ,]*\))*?) *[:=]"
@@ -25,7 +27,6 @@ _LABELLED = re.compile(
     r"\s*(?=[(\[]?[-+−.]?\d)"
 )
 # What is left in a cell when a line is cut at the wrong separator.
-WIDE_TABLE = 20  # columns
 _JUMBLE = re.compile(r"\d[ ,|]+[-+.]?\d++(?![a-z]{2})|[;\t]|^,|,$|\S  +[-+.]?\d|,-?\d+\.\d+$")
 
 
