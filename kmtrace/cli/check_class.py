@@ -26,7 +26,6 @@ from kmtrace.cli.handing_back import HandBack
 from kmtrace.cli.output import Output
 from kmtrace.cli.progress import ProgressBar
 from kmtrace.errors import InputError
-from kmtrace.files import real_path
 
 
 def check_class(
@@ -43,9 +42,7 @@ def check_class(
     `prose_marks` is a table of the marks that a person gave. Return whether everyone is all right,
     with nothing left for a person.
     """
-    for name in filter(None, [classwork.csv, output.path]):
-        if any(real_path(name).is_relative_to(real_path(source)) for source in classwork.each):
-            raise InputError(f"{name} would be among the hand-ins. Write it somewhere else.")
+    classwork.refuse_among_handins(classwork.csv, output.path)
     feedback = FeedbackFolder(home / "feedback", is_known=assignment.roster is not None)
     hand_back = HandBack(classwork, output, feedback, assignment.roster, assignment.accounts)
     if hand_back.gradebook:

@@ -66,6 +66,12 @@ class ClassOptions:
                 raise InputError(f"{name} is inside a submission. Write it somewhere else.")
         self.check(output, words)
 
+    def refuse_among_handins(self, *outputs: str | Path | None) -> None:
+        """Raise InputError if one of these outputs would lie in a folder of --each."""
+        for name in filter(None, outputs):
+            if any(real_path(name).is_relative_to(real_path(source)) for source in self.each):
+                raise InputError(f"{name} would be among the hand-ins. Write it somewhere else.")
+
     def private_places(self) -> list[str]:
         """Return the hand-ins, marks and feedback, which a student's program must not see."""
         return [name for name in (*self.each, self.csv, self.gradebook, self.feedback) if name]

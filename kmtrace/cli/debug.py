@@ -20,6 +20,7 @@ from kmtrace.cli.confining import (
     unmarked_until_judged,
 )
 from kmtrace.cli.destinations import check_destination
+from kmtrace.cli.messages import tell
 from kmtrace.cli.options import table_option
 from kmtrace.cli.output import TUI, Output, document_text, output_options, write_text
 from kmtrace.cli.progress import ProgressBar
@@ -175,7 +176,7 @@ def _write_reproducer(verdict: Verdict, path: str | None) -> None:
     if path and (script := reproducer(verdict)):
         write_text(script, path)
     elif path:
-        click.echo(f"There is no fault to show, so {quoted(path, 200)} was not written.", err=True)
+        tell(f"There is no fault to show, so {quoted(path, 200)} was not written.")
 
 
 def _replay(verdict: Verdict) -> bool:
@@ -188,7 +189,7 @@ def _replay(verdict: Verdict) -> bool:
         lead = f"This is a right run, from where your code stood at this step ({fault.step})."
         replay_trace(trace, position, f"{lead} In your code: {fault.message}")
     else:
-        click.echo("There is no wrong step of a textbook run to replay.", err=True)
+        tell("There is no wrong step of a textbook run to replay.")
     return False
 
 

@@ -1,6 +1,5 @@
 """`kmtrace exercises`, which lists the bundled exercises, and how other commands open one."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import click
@@ -52,7 +51,7 @@ def swap_options(command: Command) -> Command:
     """
     data = table_option("--data", "TABLE", "Use this table in place of the exercise's own.")
     centroids = table_option("--centroids", "TABLE", "Start its k-means from these centroids.")
-    decorated: Callable[..., Command] = data(centroids(reading_options(command)))
+    decorated: Command = data(centroids(reading_options(command)))
     return decorated
 
 

@@ -42,8 +42,9 @@ class HandBack:
         self._form = "text" if output.format == "json" else output.format
         self._feedback = _feedback_at(classwork.feedback, usual_feedback)
         if self._feedback:
-            others = [classwork.csv, classwork.gradebook, output.path]
-            _check_apart(self._feedback.path, classwork.each, list(filter(None, others)))
+            classwork.refuse_among_handins(self._feedback.path)
+            others = [classwork.csv, classwork.gradebook, output.path, *classwork.each]
+            _refuse_among_feedback(self._feedback.path, others)
             self._feedback.check()
         self.gradebook = None
         if classwork.gradebook:
@@ -125,11 +126,9 @@ def _feedback_at(
     return FeedbackZip(Path(name)) if ending(name) == ".zip" else FeedbackFolder(Path(name))
 
 
-def _check_apart(feedback: Path, sources: Sequence[str], others: Sequence[str]) -> None:
-    """Check that the feedback is not among the hand-ins, and that no other file is among it."""
-    if any(real_path(feedback).is_relative_to(real_path(source)) for source in sources):
-        raise InputError(f"{feedback} would be among the hand-ins. Write it somewhere else.")
-    for name in (*others, *sources):
+def _refuse_among_feedback(feedback: Path, others: Sequence[str | None]) -> None:
+    """Raise InputError if one of these other files or folders would lie in the feedback's."""
+    for name in filter(None, others):
         if real_path(name).is_relative_to(real_path(feedback)):
             raise InputError(
                 f"{name} would be among the feedback. Give --feedback a folder of its own."

@@ -84,7 +84,7 @@ def read_hw1_inputs(data: str, centroids: str, reading: ReadOptions) -> tuple[Da
     Plain files are read in silence, as `java HW1` reads them.
     """
     with ProgressBar("reading"):
-        tables = read_with_centres(data, centroids, reading, trusting=True)
+        tables = read_with_centres(data, centroids, reading)
     report(*(x for x in tables if x.columns or x.names or not x.reading.is_plain))
     return tables
 

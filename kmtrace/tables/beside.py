@@ -10,12 +10,13 @@ from kmtrace.words import count, listing
 _AS_IT_IS = Need(widths=range(1, 2**31), trusting=True)
 
 
-def read_with_centres(
-    data: str, centres: str, reading: ReadOptions, trusting: bool = False
-) -> tuple[Dataset, Dataset]:
-    """Read the points and the starting centres, with the centres' columns in the same order."""
+def read_with_centres(data: str, centres: str, reading: ReadOptions) -> tuple[Dataset, Dataset]:
+    """Read the points and the starting centres, with the centres' columns in the same order.
+
+    Plain numbers are taken as they stand, without asking.
+    """
     start = read_beside(centres, reading)
-    need = Need(widths=range(start.width, start.width + 1), trusting=trusting)
+    need = Need(widths=range(start.width, start.width + 1), trusting=True)
     points = read_table(data, reading, need)
     return points, match_columns(start, points)
 

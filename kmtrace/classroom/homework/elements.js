@@ -29,8 +29,7 @@ export function make(tag, properties = {}, ...children) {
 }
 
 /** @param {string} text @param {() => void} onclick */
-export const button = (text, onclick, more = {}) =>
-  make("button", { type: "button", onclick, ...more }, text);
+export const button = (text, onclick) => make("button", { type: "button", onclick }, text);
 
 /** @param {HTMLInputElement} input @param {string} text */
 export const chip = (input, text) => make("label", { className: "chip" }, input, text);
