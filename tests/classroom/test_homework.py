@@ -188,6 +188,17 @@ def test_a_repair_that_may_not_be_needed_is_not_counted_as_an_answer(homework, b
     assert "0 of the 3 answers" in page.inner_text("main")
 
 
+def test_removing_a_repair_leaves_no_hidden_answer_on_the_sheet(homework, browse):
+    page = sign_in(browse(homework(MEANS)))
+    press(page, "add a repair")
+    press(page, "add a repair")
+    field(page, "iteration 1 repair 2").locator("select").first.select_option("c0")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Remove this repair").first.click()
+    assert page.locator(".repair").count() == 1
+    assert "repair" not in page.input_value("#sheet")
+
+
 def test_the_page_holds_no_name_id_or_answer(homework):
     text = homework(MEANS).read_text("utf-8")
     for secret in ("s007", "José", "Jos\\u00e9", "Lovelace", "example.org", "31.5", "8.5, 3"):

@@ -96,13 +96,16 @@ function fieldViews(fields, part) {
 function repairViews(fields, part) {
   const views = [];
   const keys = (/** @type {number} */ r) => fields.map((field) => field.key.replace("{r}", `${r}`));
+  const isAdded = (/** @type {number} */ r) =>
+    part.repairs.has(keys(r)[0]) || keys(r).some((key) => part.answers.get(key));
   let r = 1;
-  for (; part.repairs.has(keys(r)[0]) || keys(r).some((key) => part.answers.get(key)); r++) {
+  for (; isAdded(r); r++) {
     const own = keys(r);
     const remove = button("Remove this repair", () => {
       part.repairs.delete(own[0]);
       erase(part, own);
     });
+    remove.hidden = isAdded(r + 1); // a gap would hide the later ones, which stay on the sheet
     const inner = fields.map((field, j) => fieldView({ ...field, key: own[j] }, part));
     views.push(make("div", { className: "repair" }, ...inner, remove));
   }
