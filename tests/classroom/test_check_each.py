@@ -237,7 +237,8 @@ def test_the_manuals_recipe_works_in_gradescopes_layout(keys, tmp_path, is_sheet
     assert ("José Núñez (007): 13 of 14" if is_sheet else "Not marked") in results["output"]
 
 
-def test_a_mistake_that_one_answer_settles_is_counted_once(cli):
+def test_a_mistake_that_one_answer_settles_is_counted_once(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     Path("tree.toml").write_text(
         'kind = "hierarchy"\npoints = [0, 4, 10, 19]\nlinkage = "complete"'
     )
