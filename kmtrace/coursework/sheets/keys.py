@@ -80,10 +80,13 @@ def iteration_of(text: str) -> tuple[str, str]:
 
 @lru_cache(maxsize=4096)
 def _key_pattern(key: str) -> tuple[str, tuple[int, ...]]:
-    """Return a question's key in standard spelling with # for each number, and those numbers."""
+    """Return a question's key in standard spelling with * for each number, and those numbers.
+
+    `_SPELLINGS` removes any * that was typed, so none can be taken for a number.
+    """
     key = key.casefold()
     for pattern, spelling in _SPELLINGS.items():
         key = re.sub(pattern, spelling, key)
     words = key.split()
     numbers = tuple(int(word) for word in words if word.isdecimal())
-    return " ".join("#" if word.isdecimal() else word.removesuffix("s") for word in words), numbers
+    return " ".join("*" if word.isdecimal() else word.removesuffix("s") for word in words), numbers

@@ -80,7 +80,7 @@ class Names:
 
         The name must be a word, or have been in quotes.
         """
-        is_a_name = text[0].isalpha() and text in self._rows
+        is_a_name = text[:1].isalpha() and text in self._rows
         return self._rows[text] if is_a_name else None
 
     def braced(self, groups: Iterable[Iterable[int]]) -> str:

@@ -61,3 +61,21 @@ def test_a_damaged_output(write):
         arguments = ["diagnose", "[0 2 3 10]", "[0 3]", "1e-4", "--output3", output]
         statuses.add(CliRunner().invoke(main, arguments, catch_exceptions=False).exit_code)
     assert statuses == {0, 1, 2}
+
+
+def marked(line):
+    return Report(load_exercise("first-steps"), open_sheet(line.encode(), "mine"), "me")
+
+
+@pytest.mark.parametrize("sign", ["#", "*"])
+def test_a_key_with_a_sign_in_place_of_its_number_is_left_to_a_person(sign):
+    line = f"iteration {sign}, distortion = 4"
+    report = marked(f"{line}\niteration 1 stop = no")
+    assert [row.text for row in report.strays] == [line]
+    assert report.undecided_parts == [0]
+
+
+@pytest.mark.parametrize("quotes", ['""', "“”"])
+def test_empty_quotes_for_a_centroid_are_unreadable(quotes):
+    report = marked(f"iteration 1 centroid c0 = {quotes}")
+    assert [line.question.key for line in report.unsettled] == ["iteration 1 centroid c0"]
