@@ -131,18 +131,17 @@ class KmtraceApp(App[None]):
         `make` returns the exercise. `then` is called just before the screen opens.
         """
 
-        def prepare(progress: Progress) -> Callable[[], Screen[None]]:
-            """Build and solve the exercise, and return a function that makes its screen."""
+        def prepare(progress: Progress) -> Practice:
             exercise = make()
             for part in exercise.parts:
                 work(part, progress)
-            return partial(PracticeScreen, self._resumed(Practice(exercise)))
+            return self._resumed(Practice(exercise))
 
-        def begin(screen: Callable[[], Screen[None]]) -> None:
+        def begin(practice: Practice) -> None:
             if then:
                 then()
             self.clear_notifications()  # they would hide the question
-            self.push_screen(screen())
+            self.push_screen(PracticeScreen(practice))
 
         self.in_background(prepare, begin)
 

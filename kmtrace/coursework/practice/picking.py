@@ -5,9 +5,10 @@ from dataclasses import replace
 from itertools import combinations
 
 from kmtrace.coursework.practice.forms import Choice, Place
-from kmtrace.coursework.practice.pointing import NONE, Pointing, Speller, braced
+from kmtrace.coursework.practice.pointing import NONE, Pointing, Speller
 from kmtrace.explain.document import Cell, Highlight, Row, Table, cells
 from kmtrace.framework.questions.controls import Repair
+from kmtrace.framework.questions.names import braced
 from kmtrace.framework.questions.question import Question
 from kmtrace.framework.questions.worksheets import Worksheet
 

@@ -200,8 +200,3 @@ class Pointing(Form, ABC):
         self.faults = faults
         if shown := faults or self.chosen:
             self.cursor = self._place_of(min(shown))
-
-
-def braced(groups: Iterable[Iterable[int]], name: Speller) -> str:
-    """Return groups of rows as their points' names in braces: '{A, B} {C}'."""
-    return " ".join("{" + ", ".join(map(name, rows)) + "}" for rows in groups)

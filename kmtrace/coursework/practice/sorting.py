@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from kmtrace.coursework.practice.forms import Choice
-from kmtrace.coursework.practice.pointing import Pointing, Speller, braced
+from kmtrace.coursework.practice.pointing import Pointing, Speller
 from kmtrace.explain.document import Cell, Row
 from kmtrace.framework.questions.controls import Groups
+from kmtrace.framework.questions.names import braced
 from kmtrace.framework.questions.question import Question
 from kmtrace.framework.questions.worksheets import Worksheet
 from kmtrace.words import listing
@@ -50,10 +51,10 @@ class Sorting(Pointing):
         if (self.is_typing and not self.typed.is_selected) or text not in self.keys:
             super().write(text)
             return
-        had_faults, row = bool(self.faults), self.cursor[0]
+        row = self.cursor[0]
         self.click(self._place_of((row, self.keys.index(text))))
         later = [each for each, _ in self.faults if each > row]
-        self.move(min(later) - row if had_faults and later else 1, 0)
+        self.move(min(later) - row if later else 1, 0)
 
     def erase(self, is_forward: bool) -> None:
         """Take back the choice of the cursor's point or, if it has none, of the one above."""

@@ -103,7 +103,7 @@ def asking_only(exercise: Exercise, asks: str) -> Exercise:
     Each part takes the steps that its method has. Its marks are then one for each step.
     """
     topics = [topic for part in exercise.parts for topic in part.method.topics]
-    wishes = Asks(list(dict.fromkeys(topics))).read(asks)
+    wishes = Asks(topics).read(asks)
     parts = (
         replace(
             part,

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from itertools import accumulate, chain, pairwise
@@ -43,6 +43,11 @@ _GAPS = (  # widest first
 Token = tuple[str, int]  # "point" or "cluster" with its index, or a bracket
 
 
+def braced(groups: Iterable[Iterable[int]], name: Callable[[int], str]) -> str:
+    """Return groups of rows as their points' names in braces: '{A, B} {C}'."""
+    return " ".join("{" + ", ".join(map(name, rows)) + "}" for rows in groups)
+
+
 class Names:
     """Reads and writes the names of one problem's points and clusters in students' answers."""
 
@@ -67,8 +72,9 @@ class Names:
         self._rows = {id: row for row, id in enumerate(self.bare_ids)} | self._rows
         known = sorted({*self._rows, *self.values}, key=len, reverse=True)
         longest_first = "|".join(map(re.escape, known))
-        letters = all(len(name) == 1 and name.isalpha() for name in self.shown)
-        run = rf"|(?-i:[{''.join(self.shown)}](?![_\da-z]))" if letters else ""  # as in "AB"
+        self._are_letters = all(len(name) == 1 and name.isalpha() for name in self.shown)
+        # Names of one letter may be run together, as in "AB".
+        run = rf"|(?-i:[{''.join(self.shown)}](?![_\da-z]))" if self._are_letters else ""
         self._point = re.compile(rf"(?:{longest_first})(?:(?!\w)|(?=p\d)){run}", re.IGNORECASE)
 
     def written(self, row: int) -> str:
@@ -84,9 +90,8 @@ class Names:
         return self._rows[text] if is_a_name else None
 
     def braced(self, groups: Iterable[Iterable[int]]) -> str:
-        """Return groups of rows as their points' names in braces: '{A, B} {C}'."""
-        lists = (", ".join(map(self.written, rows)) for rows in groups)
-        return " ".join(f"{{{names}}}" for names in lists)
+        """Return groups of rows as an answer key writes them: '{A, B} {C}'."""
+        return braced(groups, self.written)
 
     def labelled(self, labels: Iterable[int], k: int) -> str:
         """Return each of k clusters with its members, given each point's label: 'c0: {A, B}, …'."""
@@ -101,7 +106,7 @@ class Names:
 
     def shown_braced(self, rows: Iterable[int]) -> str:
         """Return a cluster as a hint shows it, with no needless quotes: '{A, B}'."""
-        return "{" + ", ".join(quote_if_comma(self.shown[row]) for row in rows) + "}"
+        return braced([rows], lambda row: quote_if_comma(self.shown[row]))
 
     def read_point(self, text: str) -> Parsed:
         """Read an answer that names one point, as its row."""
@@ -148,7 +153,7 @@ class Names:
 
     def _run_together(self, word: str) -> list[int]:
         """Return the rows that a word such as 'ab' names letter by letter, or [] if it does not."""
-        if not all(len(name) == 1 and name.isalpha() for name in self.shown):
+        if not self._are_letters:
             return []
         letters = word.lower() if word.isupper() and "".join(self.shown).islower() else word
         is_a_run = len(set(letters) & set(self.shown)) == len(letters)

@@ -4,7 +4,6 @@ No widget here takes the focus. Every key and click goes through `_in_order`, so
 come while an answer is being marked wait their turn, and none is lost.
 """
 
-import sys
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -35,6 +34,7 @@ from kmtrace.tui.practice.editing import ARROWS, edit, touch
 from kmtrace.tui.practice.keys import KEYS, STAGES, Stage
 from kmtrace.tui.practice.panels import AnswerTable, QuestionPanels
 from kmtrace.tui.practice.reveal import Reveal
+from kmtrace.tui.screens.busy import stop_sympy
 from kmtrace.tui.screens.page import PageScreen
 from kmtrace.tui.widgets.footer import KeyFooter
 from kmtrace.tui.widgets.lines import Lines
@@ -260,8 +260,7 @@ class PracticeScreen(HostedScreen):
     def _cancel_marking(self) -> None:
         self._marker = None
         self._waiting.clear()
-        if maths := sys.modules.get("kmtrace.math.worker"):
-            maths.stop_helpers()  # SymPy works in a process of its own
+        stop_sympy()
         self._say("The answer was not checked.", self.turn.form.instructions)
 
     def on_practice_screen_checked(self, message: Checked) -> None:

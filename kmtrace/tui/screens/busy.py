@@ -19,6 +19,12 @@ class CancelledError(Exception):
     """Raised inside a cancelled job, the next time that it reports its progress."""
 
 
+def stop_sympy() -> None:
+    """End any work of SymPy's. It runs in a process of its own, and reports no progress."""
+    if worker := sys.modules.get("kmtrace.math.worker"):
+        worker.stop_helpers()
+
+
 class BusyScreen(ModalScreen[Any]):
     """A progress box that runs a job in a thread, and closes when the job ends.
 
@@ -57,8 +63,8 @@ class BusyScreen(ModalScreen[Any]):
     def on_unmount(self) -> None:
         """Tell the job to stop, in case the box was closed before the job ended."""
         self._is_over.set()
-        if self._outcome is None and (maths := sys.modules.get("kmtrace.math.worker")):
-            maths.stop_helpers()  # SymPy works in a process of its own, and reports no progress
+        if self._outcome is None:
+            stop_sympy()
 
     def _run_job(self) -> None:
         """Run the job, and store its result or its error. This runs in the job's thread."""

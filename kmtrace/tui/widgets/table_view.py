@@ -13,6 +13,7 @@ from textual.geometry import Size, clamp
 from textual.message import Message
 
 from kmtrace.explain.document import Block, Cell, Highlight, Lazy, Table
+from kmtrace.framework.questions.worksheets import behind
 from kmtrace.render.terminal import column_texts
 from kmtrace.tui.symbols import cell_with_symbol
 from kmtrace.tui.widgets.columns import GAP, fit_columns
@@ -68,8 +69,7 @@ class TableView(TextView):
 
     def working(self) -> Sequence[Block]:
         """Return the arithmetic behind the cell under the cursor, as blocks of a document."""
-        cell = self._cells(self.row)[self.column] if self.table.rows else Cell("")
-        return cell.working() if cell.working else ()
+        return behind(self._cells(self.row)[self.column]) if self.table.rows else ()
 
     def _starting_cell(self) -> tuple[int, int]:
         """Return the row and column at which the cursor starts.
