@@ -93,7 +93,7 @@ def parse_exercise(
         place = f"{name}, part {number}" if tables != [{}] else name
         own = {"title": KeyValue(f"Part {number}" if len(tables) > 1 else title, place)}
         own |= normalized_keys(table, place, kinds)
-        if len(tables) == 1 and question:  # the exercise's question is then the part's too
+        if len(tables) == 1 and question:  # so a lone prose part needs no question of its own
             own.setdefault("question", KeyValue("", place))
         parts.append(_parse_part(own, shared, place, inputs, parts))
     for key in shared:

@@ -47,7 +47,10 @@ class Sorting(Pointing):
         return dict(self.chosen).get(row)
 
     def write(self, text: str) -> None:
-        """Put the cursor's point in the cluster whose key this is, and go on to the next point."""
+        """Put the cursor's point in the cluster whose key this is, and go on.
+
+        The cursor goes to the next point that was marked wrong, or else to the one below.
+        """
         if (self.is_typing and not self.typed.is_selected) or text not in self.keys:
             super().write(text)
             return

@@ -100,13 +100,13 @@ class Line:
 
     @property
     def key(self) -> str:
-        """The text before the = on the sheet, such as 'iteration 2 labels'."""
+        """The text before the = on the sheet, such as 'iteration 2 clusters'."""
         return f"{self.stage} {self.name}".strip()
 
     def is_beside(self, other: "Line") -> bool:
         """Return whether both lines have one stage and topic, so that neither rests on the other.
 
-        An example is the labels of two points in the same iteration.
+        An example is the centroids of two clusters in the same iteration.
         """
         return (self.stage, self.topic) == (other.stage, other.topic)
 
@@ -150,7 +150,7 @@ class Question:
 
     @property
     def key(self) -> str:
-        """The text before the = on the sheet, such as 'iteration 2 labels'."""
+        """The text before the = on the sheet, such as 'iteration 2 clusters'."""
         return self.line.key
 
     def mark(self, typed: str) -> Mark:

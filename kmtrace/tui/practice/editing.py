@@ -8,6 +8,7 @@ ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}  # do
 
 
 def edit(form: Form, key: str, character: str | None) -> None:
+    """Pass a key on to the form: to move in it, to erase, or to type its character."""
     if key in ARROWS:
         form.move(*ARROWS[key])
     elif key in ("tab", "shift+tab"):

@@ -60,6 +60,7 @@ def arranged(
 
 
 def _hidden(places: Places, texts: Mapping[str, PanelNeed]) -> float:
+    """Return the cost of the lines and columns that these places leave out of sight."""
     total = 0.0
     for name, need in texts.items():
         width, height = places[name].size

@@ -18,15 +18,13 @@ class TextView(ScrollView, can_focus=True):
     """
 
     def line_at(self, y: int) -> Text:
-        """Counted from the top of the view."""
+        """Return the line to show `y` rows below the top of the visible area."""
         raise NotImplementedError
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """Render the visible lines, after looking up the style and width that they all share."""
-        self._style_and_width = (
-            self.rich_style,
-            self.scrollable_content_region.width,
-        )  # both are slow to get
+        # Both are too slow to look up for each line.
+        self._style_and_width = self.rich_style, self.scrollable_content_region.width
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
@@ -81,6 +79,5 @@ class Lines(TextView):
         return self._drawn[1]
 
     def line_at(self, y: int) -> Text:
-        """Return the line to show `y` rows below the top of the visible area."""
         lines, row = self.lines, y + self.scroll_offset.y
         return lines[row] if row < len(lines) else Text()
