@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from kmtrace.coursework.practice.forms import Choice
-from kmtrace.coursework.practice.pointing import Pointing, Speller, braced
+from kmtrace.coursework.practice.pointing import Pointing, Speller
 from kmtrace.explain.document import Cell, Row
 from kmtrace.framework.questions.controls import Groups
+from kmtrace.framework.questions.names import braced
 from kmtrace.framework.questions.question import Question
 from kmtrace.framework.questions.worksheets import Worksheet
 from kmtrace.words import listing
@@ -46,14 +47,17 @@ class Sorting(Pointing):
         return dict(self.chosen).get(row)
 
     def write(self, text: str) -> None:
-        """Put the cursor's point in the cluster whose key this is, and go on to the next point."""
+        """Put the cursor's point in the cluster whose key this is, and go on.
+
+        The cursor goes to the next point that was marked wrong, or else to the one below.
+        """
         if (self.is_typing and not self.typed.is_selected) or text not in self.keys:
             super().write(text)
             return
-        had_faults, row = bool(self.faults), self.cursor[0]
+        row = self.cursor[0]
         self.click(self._place_of((row, self.keys.index(text))))
         later = [each for each, _ in self.faults if each > row]
-        self.move(min(later) - row if had_faults and later else 1, 0)
+        self.move(min(later) - row if later else 1, 0)
 
     def erase(self, is_forward: bool) -> None:
         """Take back the choice of the cursor's point or, if it has none, of the one above."""
