@@ -56,16 +56,6 @@ class Constant:
         return rational(self.expression)
 
     @property
-    def value(self) -> "Symbolic":
-        """The exact value as a SymPy number.
-
-        An expression that SymPy might be slow to simplify is left unevaluated.
-        """
-        from kmtrace.expressions.symbolic import constant_to_sympy  # SymPy is slow to load
-
-        return constant_to_sympy(self.expression)
-
-    @property
     def significant_digits(self) -> int | None:
         """The number of significant digits typed, or None if this is not a lone decimal."""
         if self.places is None or self.fraction is None:

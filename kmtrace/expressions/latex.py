@@ -36,10 +36,6 @@ FENCES = {
 BUILT_IN = "ln|sin|cos|tan|cot|sec|csc|sinh|cosh|tanh|coth|arcsin|arccos|arctan"
 
 
-def latex(e: Expr) -> str:
-    return typeset(e).latex
-
-
 def typeset(e: Expr) -> Box:
     """Return an expression as boxes of LaTeX, which a page can break into lines."""
     match e:

@@ -8,7 +8,7 @@ import sympy
 
 from kmtrace.expressions.intervals import FUNCTIONS, sign_of
 from kmtrace.expressions.numeric import value_at
-from kmtrace.expressions.text import is_sigmoid, root_index
+from kmtrace.expressions.text import is_sigmoid
 from kmtrace.expressions.tree import (
     INFINITY,
     ONE,
@@ -24,15 +24,12 @@ from kmtrace.expressions.tree import (
     Quotient,
     Sum,
     added,
-    digits,
     multiplied,
     negated,
     number,
     parts,
     rational,
-    size,
     variables,
-    walk,
 )
 
 Symbolic = Any  # a SymPy expression
@@ -217,28 +214,3 @@ def _factor_order(factor: Expr) -> tuple[int, int]:
     if isinstance(base, Name):
         return 2, (1 if is_root else 0)
     return (5, 1) if is_root else (3, 0)
-
-
-def constant_to_sympy(e: Expr) -> Symbolic:
-    """Return a constant as a SymPy number, unevaluated if SymPy might be slow to simplify it."""
-    if (exact := rational(e)) is not None:
-        return sympy.Rational(exact)
-    if size(e) <= 40 and all(map(_is_cheap, walk(e))):
-        return to_sympy(e)
-    return to_sympy(e, _build_unevaluated)
-
-
-def _is_cheap(e: Expr) -> bool:
-    """Return whether SymPy evaluates this node quickly: arithmetic, or √ of a short fraction."""
-    if isinstance(e, Power) and root_index(e) == 2:
-        base = rational(e.base)
-        return base is not None and digits(base) < 30
-    return not isinstance(e, Power | Call) or rational(e) is not None
-
-
-def _build_unevaluated(e: Expr, inner: list[Symbolic]) -> Symbolic:
-    """Convert one node to SymPy without simplifying it, unless its value is a plain fraction."""
-    if (exact := rational(e)) is not None:
-        return sympy.Rational(exact)
-    with sympy.evaluate(False):
-        return build_node(e, inner)

@@ -8,6 +8,7 @@ import sympy as sp
 
 from kmtrace.errors import InputError
 from kmtrace.expressions.intervals import FUNCTIONS
+from kmtrace.expressions.symbolic import to_sympy
 from kmtrace.math import read_constant
 
 DEVIATION = 9 * sp.sqrt(10) / 7  # 4.0657855…
@@ -29,7 +30,7 @@ DEVIATION = 9 * sp.sqrt(10) / 7  # 4.0657855…
 )
 def test_the_exact_value_and_the_places(typed, value, places):
     constant = read_constant(typed)
-    assert (constant.value, constant.places) == (value, places)
+    assert (to_sympy(constant.expression), constant.places) == (value, places)
     assert float(constant) == pytest.approx(float(value), rel=1e-15)
 
 
@@ -72,10 +73,10 @@ def test_matching(typed, value, is_right):
     assert read_constant(typed).matches(value) is is_right
 
 
-def test_a_value_that_sympy_would_multiply_out_is_left_as_typed():
+def test_a_huge_power_is_evaluated_without_multiplying_it_out():
     constant = read_constant("e^(10^9 ln(1 + 10^-9))")
-    assert float(constant.value.evalf(30)) == pytest.approx(2.718281827099904)
-    assert read_constant("2.718").matches(constant.value)
+    assert float(constant) == pytest.approx(2.718281827099904)
+    assert read_constant("2.718").matches(constant.expression)
 
 
 def test_a_letter_is_refused():

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sweeps import sweep
 
 from kmtrace.errors import InputError
-from kmtrace.expressions.latex import latex
+from kmtrace.expressions.latex import typeset
 from kmtrace.expressions.parsing import read_answer, read_expression
 from kmtrace.expressions.symbolic import RealAbs, to_sympy
 from kmtrace.expressions.text import text
@@ -140,7 +140,7 @@ def test_refusals(typed, reason):
     [("x*x", r"x \cdot x"), ("2θ*θ^2", r"2 \theta \cdot \theta^{2}"), ("x*y", "x y")],
 )
 def test_latex_keeps_a_repeated_letter_apart(typed, expected):
-    assert latex(read_expression(typed)) == expected
+    assert typeset(read_expression(typed)).latex == expected
 
 
 def test_a_terminal_code_in_the_text_is_spelt_out():
@@ -163,7 +163,7 @@ def test_any_text_is_refused_or_can_be_written_and_read_back(typed):
         assert str(refusal)
     else:
         assert text(read_answer(text(e))) == text(e)
-        assert latex(e).isascii()
+        assert typeset(e).latex.isascii()
 
 
 @pytest.mark.parametrize("typed", ["x1^2 + x2^2", "w1^2", "3x2²", "θ1^3"])

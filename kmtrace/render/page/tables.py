@@ -27,7 +27,6 @@ _RELATIONS = sign("="), sign("≈")
 class Column:
     """The layout of one column of a table on a page: its width, wrapping and alignment."""
 
-    index: int  # its position in the whole table
     width: int
     wraps: bool
     tail: str | None = None  # the longest fractional part, such as ".25"; None unless numeric
@@ -107,7 +106,7 @@ def _cut_into_panels(grid: list[list[Cell]], title: str) -> Iterator[Panel]:
         too_wide = [i for i in group if full_widths[i] > least_widths[i]]
         share = spare // max(1, len(too_wide))
         columns = [
-            _column(i, [row[i] for row in grid[1:]], full_widths[i], least_widths[i] + share)
+            _column([row[i] for row in grid[1:]], full_widths[i], least_widths[i] + share)
             for i in group
         ]
         header, *rows = ([row[i] for i in group] for row in grid)
@@ -115,7 +114,7 @@ def _cut_into_panels(grid: list[list[Cell]], title: str) -> Iterator[Panel]:
         yield Panel(caption, columns, header, list(rows))
 
 
-def _column(index: int, body: list[Cell], needed: int, available: int) -> Column:
+def _column(body: list[Cell], needed: int, available: int) -> Column:
     """Lay out a column that needs the width `needed` and may have at most `available`."""
     width = min(needed, available)
     wraps = needed > available
@@ -123,9 +122,9 @@ def _column(index: int, body: list[Cell], needed: int, available: int) -> Column
     body_fits = _column_width(Cell(""), body) <= available
     tails = fractional_parts(body) if body_fits else None
     if tails is None:
-        return Column(index, width, wraps)
+        return Column(width, wraps)
     marks = max(map(highlight_suffix, body), key=len)
-    return Column(index, width, wraps, max(tails, key=len), marks)
+    return Column(width, wraps, max(tails, key=len), marks)
 
 
 def has_changes(table: Table) -> bool:
