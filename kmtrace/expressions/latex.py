@@ -7,6 +7,7 @@ from kmtrace.explain.boxes import Box, atom, fenced, in_braces, row, sign_box, s
 from kmtrace.expressions.text import (
     digits_of,
     ends_in_call,
+    has_bare_base,
     has_power_on_name,
     is_fenced,
     is_plain,
@@ -112,8 +113,7 @@ def _power(e: Power) -> Box:
     raised = in_braces("^", typeset(e.exponent))
     if has_power_on_name(e) and isinstance(e.base, Call):
         return _call(e.base, raised)
-    is_bare = isinstance(e.base, Name | Number) or is_fenced(e.base) or is_sigmoid(e.base)
-    return row(typeset(e.base) if is_bare else _bracketed(e.base), raised)
+    return row(typeset(e.base) if has_bare_base(e) else _bracketed(e.base), raised)
 
 
 def _call(e: Call, *raised: Box) -> Box:

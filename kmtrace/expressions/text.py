@@ -91,6 +91,11 @@ def has_power_on_name(e: Power) -> bool:
     return bool(is_trig) and isinstance(e.exponent, Number) and is_plain(e.exponent)
 
 
+def has_bare_base(e: Power) -> bool:
+    """Return whether a power's base needs no brackets, as in x², |x|² and σ(x)²."""
+    return isinstance(e.base, Name | Number) or is_fenced(e.base) or is_sigmoid(e.base)
+
+
 def _bracketed_if(e: Expr, *kinds: type) -> str:
     """Return e as text, in brackets if it is a node of one of these types."""
     return f"({text(e)})" if isinstance(e, kinds) else text(e)
@@ -135,8 +140,7 @@ def _power(e: Power) -> str:
     exponent = text(e.exponent)
     if has_power_on_name(e) and isinstance(e.base, Call):
         return e.base.function + exponent.translate(RAISED) + _argument(e.base.argument, gap="")
-    is_bare = isinstance(e.base, Name | Number) or is_fenced(e.base) or is_sigmoid(e.base)
-    base = text(e.base) if is_bare else f"({text(e.base)})"
+    base = text(e.base) if has_bare_base(e) else f"({text(e.base)})"
     if re.fullmatch(r"−?\d+", exponent):
         return base + exponent.translate(RAISED)
     return f"{base}^{exponent}" if isinstance(e.exponent, Name) else f"{base}^({exponent})"

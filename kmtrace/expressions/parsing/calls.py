@@ -29,7 +29,7 @@ def check_not_a_call(text: str, item: Piece, following: Piece, numbers: Containe
     """
     if following.kind != "brackets":
         return
-    inside = (following.base or following).expr
+    inside = following.without_exponent
     # No product needs the brackets of a(2x), but a(x + 1), a(x/2) and a(2x)² do need theirs.
     is_needed = isinstance(inside, Sum | Quotient) or following.exponent is not None
     looks_like_call = item.end == following.start and not is_needed
@@ -47,7 +47,7 @@ def _possible_function_names(item: Piece) -> Iterator[tuple[str, bool]]:
     That is the p of p(x), p²(x) and e^p(x). Each comes with whether it is a letter that usually
     stands for a number in that place.
     """
-    base = (item.base or item).expr
+    base = item.without_exponent
     exponent = item.exponent.expr if item.exponent else ONE
     is_exponential = item.exponent and (base == E or variables(exponent))
     if item.kind == "letter" and isinstance(base, Name) and not is_exponential:

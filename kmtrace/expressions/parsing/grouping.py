@@ -43,6 +43,11 @@ class Piece:
     exponent: "Piece | None" = None
     items: "tuple[Piece, ...]" = ()  # a run's factors, or a bare call's argument
 
+    @property
+    def without_exponent(self) -> Expr:
+        """The expression, or its base if it was typed as a power: x for both x and x²."""
+        return (self.base or self).expr
+
 
 @dataclass(frozen=True)
 class FunctionHead:
@@ -116,7 +121,7 @@ def _apply_function(text: str, head: FunctionHead, following: list[Piece]) -> li
         raise error_at(text, head.start, message)
     first = following[0]
     if first.kind == "brackets":  # sin(x)^2 is the square of sin(x)
-        call = head.applied_to((first.base or first).expr)
+        call = head.applied_to(first.without_exponent)
         whole = Power(call, first.exponent.expr) if first.exponent else call
         return [Piece(whole, head.start, first.end, "call"), *following[1:]]
     length = 1
@@ -139,12 +144,9 @@ def _continues_argument(last: Piece, following: Piece) -> bool:
     """
     if last.kind not in ("number", "letter") or following.kind != "letter":
         return False
-    return _base_of(following) != E or (last.kind == "number" and last.end == following.start)
-
-
-def _base_of(piece: Piece) -> Expr:
-    """Return the piece's expression without its exponent: x for both x and x²."""
-    return (piece.base or piece).expr
+    return following.without_exponent != E or (
+        last.kind == "number" and last.end == following.start
+    )
 
 
 def _check_argument(
@@ -174,7 +176,9 @@ def _check_argument(
     elif second.kind == "letter":  # sin x x, ln 2 x
         is_spaced_log = is_number and not touches and head.function in ("ln", "log")
         is_unclear = (
-            is_spaced_log or first.kind == "fraction" or _base_of(first) == _base_of(second)
+            is_spaced_log
+            or first.kind == "fraction"
+            or first.without_exponent == second.without_exponent
         )
     else:  # sin 2(x + 1)
         is_unclear = is_number and second.kind in ("brackets", "fraction")
@@ -211,17 +215,17 @@ def _may_join_exponent(power: Piece, following: Piece | FunctionHead) -> bool:
     assert power.exponent is not None
     if power.exponent.kind in ("brackets", "fraction", "call"):
         return False
-    base = _base_of(power)
+    base = power.without_exponent
     if (base == E or isinstance(base, Number)) and power.exponent.kind == "number":
         return True
     if (
         isinstance(following, FunctionHead)
         or following.kind != "letter"
-        or _base_of(following) == E
+        or following.without_exponent == E
     ):
         return False
     is_monomial = isinstance(base, Name) and power.exponent.kind == "number"
-    return not is_monomial or base == _base_of(following)
+    return not is_monomial or base == following.without_exponent
 
 
 def ambiguous_operand_error(text: str, start: int, inner: int, short: int, long: int) -> InputError:

@@ -16,13 +16,12 @@ from kmtrace.expressions.constants import read_constant
 from kmtrace.expressions.parsing.complaints import check_length
 from kmtrace.expressions.parsing.labels import without_label
 from kmtrace.expressions.parsing.reader import LONGEST_ANSWER
-from kmtrace.expressions.tree import Expr, number
 from kmtrace.math.dice.counting import listed, probability, ways, where
 from kmtrace.math.dice.events import SUM, Comparison, Event, Joined, Not, holds, pieces
 from kmtrace.math.dice.problem import Dice
 from kmtrace.math.dice.solving import counted, is_listable, measures_of
 from kmtrace.math.marking import compare_answer
-from kmtrace.math.results import Slip, Verdict
+from kmtrace.math.results import Slip, Solution, Verdict
 from kmtrace.words import quoted
 
 BOUNDARY = Slip(
@@ -97,14 +96,13 @@ def plain_answer(answer: str) -> str:
     raise InputError(f"The parts of {quoted(answer)} are not equal. Give just one of them.")
 
 
-def verdicts(problem: Dice, expected: Expr, answer: str) -> Iterator[Verdict]:
+def verdicts(problem: Dice, solution: Solution, answer: str) -> Iterator[Verdict]:
     """Yield ever firmer verdicts on a student's probability. The last one is final.
 
     If time runs out, the latest so far can be used.
     """
-    results = slips_with_results(problem)
-    slips = ((slip, number(value)) for slip, value in results if value is not None)
-    yield from compare_answer(expected, answer, "probability", [{}], slips)
+    assert solution.value is not None
+    yield from compare_answer(solution.value, answer, "probability", [{}], problem.slips(solution))
 
 
 def slips_with_results(problem: Dice) -> Iterator[tuple[Slip, Fraction | None]]:

@@ -90,8 +90,7 @@ class Dice(Problem):
         """Yield ever more complete verdicts on whether a typed answer equals the probability."""
         from kmtrace.math.dice.marking import plain_answer, verdicts
 
-        assert solution.value is not None
-        return verdicts(self, solution.value, plain_answer(answer))
+        return verdicts(self, solution, plain_answer(answer))
 
     def slips(self, solution: Solution) -> Iterator[tuple[Slip, Expr]]:
         from kmtrace.math.dice.marking import slips_with_results

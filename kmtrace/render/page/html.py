@@ -18,7 +18,7 @@ from kmtrace.explain.document import (
     Table,
 )
 from kmtrace.explain.pictures import Dendrogram, Picture, Plot
-from kmtrace.render.page.beside import split_beside_picture
+from kmtrace.render.page.beside import introduces_next, split_beside_picture
 from kmtrace.render.page.breaking import LINE, continued, nested_pieces, pieces
 from kmtrace.render.page.columns import Columns, in_columns
 from kmtrace.render.page.mathml import mathml, name_in_latex
@@ -239,7 +239,7 @@ def _block(block: Block, medium: Medium, width: int) -> str:
     """Return the HTML of one block of a section. Formulas are broken to fit `width` digits."""
     match block:
         case Paragraph():
-            return _paragraph(block.text, keep_with_next=block.text.endswith(":"))
+            return _paragraph(block.text, keep_with_next=introduces_next(block))
         case Code():
             return "<pre>" + "\n".join(escape(printable(line)) for line in block.lines) + "</pre>"
         case Formula():

@@ -154,7 +154,7 @@ def _block(block: Block, spacing: Spacing, width: int) -> str:
     """Return the LaTeX of one block of a section. Formulas are broken to fit `width` digits."""
     match block:
         case Paragraph():
-            return _paragraph(block.text, keep_with_next=block.text.endswith(":"))
+            return _paragraph(block.text, keep_with_next=introduces_next(block))
         case Code():
             indents = (len(line) - len(line.lstrip()) for line in block.lines)
             return "\n".join(
