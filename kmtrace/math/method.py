@@ -1,7 +1,7 @@
 """The `Method` base class through which commands and exercises reach the mathematics problems.
 
-Every command loads this module, so solving and marking, which are slow to load, are imported only
-inside the methods that use them.
+Commands that solve no problem load this module too, so solving and marking, which are slow to load,
+are imported only inside the methods that use them.
 """
 
 from abc import abstractmethod

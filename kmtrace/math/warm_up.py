@@ -50,7 +50,7 @@ def exercise(order: Order, draw: Draw) -> Keys:
 
     `draw` supplies the random choices. A warm-up has no options, so `order` is not used.
     """
-    from kmtrace.math import Derivative, Limit, solve  # SymPy is slow to load
+    from kmtrace.math import Derivative, Limit, solve  # Lark and mpmath are slow to load
 
     def filled(*patterns: str) -> list[str]:
         """Return the patterns with one random set of numbers put in for their placeholders."""

@@ -21,10 +21,10 @@ from kmtrace.words import printable
 
 # Widths, in inches.
 WHOLE, PANEL = 7.5, 3.8
-MARGIN = 0.6  # that an axis takes for its numbers and its name
-UNTITLED_SLACK = 0.2  # of that height, which a picture with no title does not need
+MARGIN = 0.6  # the room that an axis takes for its numbers and its name
+UNTITLED_SLACK = 0.2  # the height that is taken off a figure with no title
 MOST_SHAPES = 400  # points in a frame of a replay; more take less room as pixels
-MILLISECONDS, LAST_MILLISECONDS = 1200, 3000  # that a frame stays
+MILLISECONDS, LAST_MILLISECONDS = 1200, 3000  # how long a frame of a GIF is shown
 GIF_DPI = 110
 
 _STYLE: Any = {

@@ -24,7 +24,7 @@ class Typesetter:
     """Turns formulas into LaTeX, with a user's names escaped as one format needs."""
 
     escape: Callable[[str], str]
-    stacks: bool = True  # its fractions, which a table's cell has no room for
+    stacks: bool = True  # whether fractions are stacked; a table's cell has no room for that
 
     def box(self, term: Term) -> Box:
         """Typeset a formula. The box that is returned has its LaTeX and its width."""
