@@ -110,6 +110,15 @@ CASES = [
         ["1/36"],
         [],
     ),
+    (
+        'kind = "dice"\nevent = "at least one 6"\ndice = "4d6"',  # 1 − (5/6)⁴
+        "probability",
+        ["671/1296", "0,518", "671/1,296 = 0.518"],
+        ["625/1,296", "0,482"],
+        ["671/1,296", "1 - 625/1,296", "671 in 1,296"],
+    ),
+    ('kind = "limit"\nexpression = "1000x"\nat = "1"', "limit", ["1000"], ["2,000"], ["1,000"]),
+    ('kind = "limit"\nexpression = "(1 + 1/x)^x"\nat = "inf"', "limit", ["2,718"], ["2,818"], []),
 ]
 ANSWERS = [
     pytest.param(text, key, typed, statuses, id=f"{key} = {typed}")
