@@ -70,7 +70,8 @@ def verdicts_document(verdicts: dict[str, Verdict]) -> Iterator[Section]:
     rows = [cells(name, v.outcome, _mistakes(v) or _why(v)) for name, v in verdicts.items()]
     outcomes = [verdict.outcome for verdict in verdicts.values()]
     right = outcomes.count(Status.RIGHT)
-    summary = f"{right} of {count(len(verdicts), 'submission')} are right."
+    verb = "is" if right == 1 else "are"
+    summary = f"{right} of {count(len(verdicts), 'submission')} {verb} right."
     if undecided := outcomes.count(Status.UNDECIDED):
         summary += f" A person must look at the {undecided} undecided."
     yield Section("Verdicts", summary, [Table("", cells("submission", "verdict", "why"), rows)])

@@ -7,12 +7,16 @@ from dataclasses import dataclass, replace
 from kmtrace.coursework import Part
 from kmtrace.coursework.sheets.asked import is_asked, questions, walk
 from kmtrace.coursework.sheets.keys import named_keys
+from kmtrace.errors import InputError
 from kmtrace.framework.questions.phrases import gives_up
 from kmtrace.framework.questions.question import Effort, Mark, Question, right
 from kmtrace.framework.questions.typed import TypedNumbers
 from kmtrace.framework.status import Status
 
 BLANK = Mark(Status.BLANK)
+DEAD_END = Mark(
+    Status.UNDECIDED, "The run cannot go on from your earlier answers. Mend those first."
+)
 BETWEEN_ANSWERS = "\n\n"  # where a sheet answers one question several times
 
 
@@ -60,8 +64,23 @@ def mark_sheet(part: Part, answers: Mapping[str, str]) -> list[Marked]:
             doubts.append(f"This depends on how you broke the tie in '{step}'. Fill that in.")
         return mark
 
-    walk(part, ask)
+    try:
+        walk(part, ask)
+    except InputError:  # the key's run has an end, so it is the student's own that cannot go on
+        marked += _not_reached(key, marked, answers)
     return _with_implied_answers(_with_one_exchange(marked))
+
+
+def _not_reached(
+    key: Mapping[str, Question], marked: list[Marked], answers: Mapping[str, str]
+) -> list[Marked]:
+    """Return a line for each of the key's questions that is not yet marked: blank, or undecided."""
+    reached = {line.question.key for line in marked}
+    return [
+        Marked(question, answers.get(name, ""), DEAD_END if answers.get(name) else BLANK, question)
+        for name, question in key.items()
+        if name not in reached
+    ]
 
 
 def _mark_all_answers(question: Question, typed: str) -> Mark:

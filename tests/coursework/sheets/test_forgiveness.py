@@ -96,3 +96,15 @@ def test_a_centroid_typed_at_the_origin_costs_once_with_cosine_distance():
     report = marked(text, with_line(key, f"{key} = (0, 0)"))
     assert [x.question.key for x in report.lines if x.mark.status != "right"] == [key]
     assert report.score == report.out_of - 1
+
+
+def test_answers_after_a_cluster_that_cosine_distance_cannot_use_go_to_a_person():
+    text = (
+        'kind = "kmeans"\npoints = "A(1,1) B(-1,-1) C(3,1) D(-2,-5)"\n'
+        'start = ["A", "B"]\nmetric = "cosine"'
+    )
+    # The mean of A and B is the origin.
+    sheet = "iteration 1 clusters = {A, B} {C, D}\niteration 2 clusters = {A, C} {B, D}"
+    report = marked(text, lambda key: sheet)
+    assert [x.mark.status for x in report.lines if x.typed] == ["wrong", "undecided"]
+    assert report.undecided_parts == [0]

@@ -376,7 +376,7 @@ class LinkageWalk:
         def judge(given: list[list[int]]) -> Mark:
             return right(None) if given == clusters else wrong(None, hint)
 
-        hint = f"Undo the last merges, until {count(len(clusters), 'cluster')} are left."
+        hint = f"Undo the last merges, until you have {count(len(clusters), 'cluster')}."
         prompt = f"Cut the tree into {count(len(clusters), 'cluster')}. Who is in each?"
         if (height := self.start.cut_height) is not None:
             hint = "Keep the merges up to that height, and undo the rest."
