@@ -6,25 +6,22 @@
 import re
 import subprocess
 import sys
-import tarfile
 import tempfile
-from io import BytesIO
 from pathlib import Path
 from random import Random
 
 from common import HEADER, Figures, print_row, process
+from uv import find_uv_bin
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).resolve().parent.parent
 RELEASE = "e1cedfc"  # the commit of 0.2.0
 STUDENTS = 100
 NOT_ALL_RIGHT = 1
 
 
-def unpack_release(folder: Path) -> Path:
-    archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
-    with tarfile.open(fileobj=BytesIO(archive)) as files:
-        files.extractall(folder, filter="data")
-    subprocess.run([sys.executable, "-m", "compileall", "-q", folder / "kmtrace"], check=True)
+def install_release(folder: Path) -> Path:
+    install = find_uv_bin(), "pip", "install", "--quiet", "--no-deps", "--compile-bytecode"
+    subprocess.run([*install, "--target", folder, f"git+{ROOT.as_uri()}@{RELEASE}"], check=True)
     return folder
 
 
@@ -69,8 +66,9 @@ def measure(tree: Path, scratch: Path) -> dict[str, Figures]:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
+        release = install_release(Path(scratch, "release"))
         ours = measure(ROOT, Path(scratch, "ours"))
-        theirs = measure(unpack_release(Path(scratch, "release")), Path(scratch, "theirs"))
+        theirs = measure(release, Path(scratch, "theirs"))
     print(HEADER)
     for name, figures in ours.items():
         print_row(name, figures, theirs[name], "kmtrace 0.2.0")

@@ -20,7 +20,8 @@ from kmtrace.cli.progress import ProgressBar
 from kmtrace.engine.trace import Json
 from kmtrace.errors import InputError
 from kmtrace.explain.document import Section
-from kmtrace.explain.reading import Reading, reading_json, reading_sections
+from kmtrace.explain.reading import Reading
+from kmtrace.explain.reading_report import reading_json, reading_sections
 from kmtrace.explain.scenes import Scene, film, final_scene, panels
 from kmtrace.explain.story import Notation, Story
 from kmtrace.files import replacing

@@ -11,7 +11,6 @@ from kmtrace.cli.messages import tell
 from kmtrace.cli.options import Decorator, bundle
 from kmtrace.cli.progress import ProgressBar
 from kmtrace.errors import InputError
-from kmtrace.explain.document import Paragraph
 from kmtrace.explain.reading import Reading
 from kmtrace.tables import Dataset, ReadOptions
 from kmtrace.tables.beside import read_with_centres
@@ -71,11 +70,19 @@ def _tell_readings(readings: Sequence[Reading]) -> None:
     for reading in readings:
         tell(reading.headline)
         if not reading.is_plain:
-            from kmtrace.render.terminal import block_lines  # `run` need not wait for Rich
+            _tell_details(reading)
 
-            for block in reading.details():
-                indent = "  " if isinstance(block, Paragraph) else ""
-                tell("\n".join(indent + line.plain for line in block_lines(block, 200)))
+
+def _tell_details(reading: Reading) -> None:
+    """Say on standard error which columns and rows of a table were set aside or are doubtful."""
+    # On plain files, `run` need not wait for these.
+    from kmtrace.explain.document import Paragraph
+    from kmtrace.explain.reading_report import reading_details
+    from kmtrace.render.terminal import block_lines
+
+    for block in reading_details(reading):
+        indent = "  " if isinstance(block, Paragraph) else ""
+        tell("\n".join(indent + line.plain for line in block_lines(block, 200)))
 
 
 def read_hw1_inputs(data: str, centroids: str, reading: ReadOptions) -> tuple[Dataset, Dataset]:

@@ -15,7 +15,7 @@ from kmtrace.coursework.experiment import why_no_experiment
 from kmtrace.coursework.statement import introduction, statement
 from kmtrace.explain.comparison import comparison
 from kmtrace.explain.document import Section
-from kmtrace.explain.reading import reading_sections
+from kmtrace.explain.reading_report import reading_sections
 from kmtrace.explain.story import Story
 from kmtrace.methods.registry import story_of
 from kmtrace.render.text_plot import Spot
