@@ -37,7 +37,7 @@ def draw_quiz(page: Page) -> None:
     kmtrace("assign quiz.toml --roster roster.csv -o week5")
     show(page, "week5/homework.html", 1100, 760)
     enter_id(page, "007")
-    for row, cluster in enumerate([0, 0, 1, 0, 1, 1]):
+    for row, cluster in enumerate([1, 0, 1, 0, 1, 0]):
         page.get_by_role("radiogroup").nth(row).get_by_role("radio").nth(cluster).check()
     page.screenshot(path=IMAGES / "homework.png")
 

@@ -18,6 +18,8 @@ from kmtrace.framework.questions.question import Line
 from kmtrace.framework.questions.quoting import in_quotes
 from kmtrace.words import printable
 
+USE_BRACKETS = "Type brackets round an exponent or a denominator, as in e^(2x)/(1 + x)."
+
 
 class Form:
     """The form for one part. In a field's key, {i} stands for an iteration and {r} for a repair."""
@@ -86,6 +88,8 @@ class Form:
     def _field(self, line: Line) -> Json:
         """Return the field for one line of the sheet."""
         field = {"key": self._named.get(line.key, line.key), "prompt": printable(line.prompt)}
+        if isinstance(line.control, controls.Expression):
+            field["prompt"] = f"{USE_BRACKETS} {field['prompt']}"
         return field | self._inputs(line.control)
 
     def _inputs(self, control: controls.Control) -> Json:
