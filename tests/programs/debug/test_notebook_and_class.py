@@ -86,7 +86,7 @@ def test_a_class_gets_its_marks(cli, tmp_path):
         path.write_text(text)
     marks = tmp_path / "marks.csv"
     options = "--each", tmp_path / "handins", "--csv", marks, "--python", sys.executable
-    assert "1 of 4 submissions are right" in cli("debug", *options, status=1).stdout
+    assert "1 of 4 submissions is right" in cli("debug", *options, status=1).stdout
     rows = csv.DictReader(marks.read_text("utf-8-sig").splitlines())
     assert [(row["submission"], row["score"], row["mistakes"]) for row in rows] == [
         ("ada", "1", ""),
