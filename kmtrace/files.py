@@ -94,3 +94,8 @@ def real_path(path: str | os.PathLike[str]) -> Path:
     Unlike Path.resolve, this does not raise on a link that loops.
     """
     return Path(os.path.realpath(path))
+
+
+def is_hidden(name: str) -> bool:
+    """Return whether this names a dot file, or one that macOS or Windows adds by itself."""
+    return name.startswith(".") or name in ("__MACOSX", "Thumbs.db", "desktop.ini")

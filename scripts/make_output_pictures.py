@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from unittest.mock import patch
 
+from make_screenshot import IMAGES, save_screen
 from playwright.sync_api import sync_playwright
 
 from kmtrace.cli.main import main
@@ -20,7 +21,6 @@ from kmtrace.engine.trace import Trace
 from kmtrace.tui.app import KmtraceApp
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
-IMAGES = DOCS / "images"
 FOUR_POINTS = ["kmeans", "A(1,1) B(2,1) C(4,3) D(5,4)", "--start", "A,B"]
 
 
@@ -32,12 +32,9 @@ async def photograph_replay(trace: Trace[Any], position: int, note: str) -> None
     """Save pictures of the TUI at the wrong step, and at the step before it."""
     app = KmtraceApp(lambda app: app.replay_trace(trace, position=position, note=note))
     async with app.run_test(size=(110, 28)) as pilot:
-        for name in ("debug-update.svg", "debug-assignment.svg"):
+        for name in ("debug-update", "debug-assignment"):
             await pilot.pause(2)
-            picture = app.export_screenshot(title="kmtrace")
-            # The picture should need no network, so its web fonts go.
-            picture = re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL)
-            (IMAGES / name).write_text(picture, "utf-8")
+            save_screen(app, name)
             await pilot.press("left")
 
 

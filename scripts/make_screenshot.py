@@ -36,6 +36,13 @@ async def wait_until_idle(pilot: Pilot[None]) -> None:
         await pilot.pause(0.1)
 
 
+def save_screen(app: KmtraceApp, name: str) -> None:
+    """Save what the TUI shows, without the web fonts that would need a network."""
+    picture = app.export_screenshot(title="kmtrace")
+    picture = re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL)
+    (IMAGES / f"{name}.svg").write_text(picture, "utf-8")
+
+
 async def save_picture(name: str, trace: KMeansTrace, size: tuple[int, int], keys: str) -> None:
     """Open a run's replay in a terminal of this size, press the keys, and save the screen."""
     app = KmtraceApp(lambda app: app.replay_trace(trace))
@@ -44,10 +51,7 @@ async def save_picture(name: str, trace: KMeansTrace, size: tuple[int, int], key
         for key in keys.split():
             await pilot.press(key)
             await wait_until_idle(pilot)
-        picture = app.export_screenshot(title="kmtrace")
-    # The picture should need no network, so its web fonts go.
-    picture = re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL)
-    (IMAGES / f"{name}.svg").write_text(picture, "utf-8")
+        save_screen(app, name)
 
 
 async def main() -> None:

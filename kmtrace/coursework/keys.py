@@ -1,6 +1,7 @@
 """The keys of an exercise file: those of any part, those of its table, and its method's options."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any
 
 from kmtrace.framework.method import Method
@@ -57,12 +58,14 @@ def keys_of(method: Method) -> dict[str, Kind]:
     return keys | {option.name: option.kind for option in method.options}
 
 
-def all_keys() -> list[str]:
+@cache
+def all_keys() -> tuple[str, ...]:
     """Return every key that a part of any kind may have."""
-    return list(dict.fromkeys(key for name in NAMES for key in keys_of(method_named(name))))
+    return tuple(dict.fromkeys(key for name in NAMES for key in keys_of(method_named(name))))
 
 
-def aliases() -> dict[str, str]:
+@cache
+def aliases() -> Mapping[str, str]:
     """Return the standard spelling of each key that has another, such as centre for center."""
     options = (option for name in NAMES for option in method_named(name).options)
     return {option.alias: option.name for option in options if option.alias}

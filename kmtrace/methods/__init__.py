@@ -2,3 +2,5 @@
 
 registry.py finds a method by its name. docs/architecture.md describes the files of a folder.
 """
+
+DEFAULT_SEED = 0  # of every random start

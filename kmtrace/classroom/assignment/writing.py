@@ -4,9 +4,8 @@ from pathlib import Path
 
 from kmtrace.classroom.assignment.folder import ClassFolder, ClassRecord
 from kmtrace.classroom.assignment.recipe import Recipe
-from kmtrace.classroom.handins.files import is_hidden
 from kmtrace.errors import InputError
-from kmtrace.files import replacing, write_originals
+from kmtrace.files import is_hidden, replacing, write_originals
 from kmtrace.overwriting import is_replaceable, keep_earlier
 
 _OF_A_CLASS = ("students/**/*", "keys/**/*", "class.html", "class.tex", "homework.html")

@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from kmtrace.errors import InputError
-from kmtrace.files import read_within, real_path
+from kmtrace.files import is_hidden, read_within, real_path
 
 MOST_FILES = 50_000
 MOST_MEGABYTES = 2000  # of a zip, packed or unpacked
@@ -106,11 +106,6 @@ def _sorted_within_limit(files: Iterator[HandIn], source: Path) -> list[HandIn]:
     if len(found) > MOST_FILES:
         raise InputError(f"{source} has over {MOST_FILES:,} files, the limit for a class.")
     return sorted(found, key=lambda file: file.path)
-
-
-def is_hidden(name: str) -> bool:
-    """Return whether this names a dot file, or one that macOS or Windows adds by itself."""
-    return name.startswith(".") or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
 def _files_in_folder(root: Path) -> Iterator[HandIn]:

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from os.path import commonprefix
 from pathlib import Path
 
-from kmtrace.classroom.handins.files import HandIn, is_hidden, unzipped
+from kmtrace.classroom.handins.files import HandIn, unzipped
 from kmtrace.classroom.handins.platforms import Sender, parse_sender, without_repeat
 from kmtrace.classroom.handins.program_files import MOST_NESTED_ZIPS, TOP, ProgramFiles
 from kmtrace.errors import InputError
+from kmtrace.files import is_hidden
 
 
 @dataclass

@@ -4,11 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from kmtrace.classroom.handins.files import is_hidden
 from kmtrace.classroom.marks import Mark
 from kmtrace.classroom.roster import file_stem, is_file_name
 from kmtrace.errors import InputError
-from kmtrace.files import write_originals
+from kmtrace.files import is_hidden, write_originals
 from kmtrace.overwriting import is_replaceable, keep_earlier
 
 LABEL = ".kmtrace-feedback"

@@ -23,7 +23,9 @@ def walk(part: Part, ask: Ask) -> None:
     """
     if not part.follows:
         worked = work(part)
-        quoting = _quoting_cache.setdefault(part, Quoting(part.names if part.table else ()))
+        if part not in _quoting_cache:
+            _quoting_cache[part] = Quoting(part.names if part.table else ())
+        quoting = _quoting_cache[part]
         has_fractions = worked.story.notation.fractions
 
         def ask_as_written(question: Question) -> Mark:

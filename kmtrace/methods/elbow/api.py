@@ -14,11 +14,12 @@ from kmtrace.engine.measures import squared_distances
 from kmtrace.engine.points import as_points
 from kmtrace.engine.trace import Json
 from kmtrace.errors import InputError
+from kmtrace.methods import DEFAULT_SEED
 from kmtrace.methods.elbow.suggestion import Suggestion, Trial, suggest
 from kmtrace.methods.kmeans.algorithm import kmeans
 from kmtrace.methods.kmeans.conventions import USUAL
 from kmtrace.methods.kmeans.fast.rules import FastRules
-from kmtrace.methods.kmeans.seeding import DEFAULT_INIT, DEFAULT_SEED, INITS, SEEDED, shuffled
+from kmtrace.methods.kmeans.seeding import DEFAULT_INIT, INITS, SEEDED, shuffled
 from kmtrace.methods.kmeans.starts import check_enough_points, from_picks
 from kmtrace.methods.kmeans.steps import KMeansTrace
 from kmtrace.methods.kmeans.stopping import StopRule

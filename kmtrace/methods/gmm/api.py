@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from kmtrace.engine.checks import not_negative, one_of, some_of, whole_number
 from kmtrace.engine.points import as_points
 from kmtrace.errors import InputError
+from kmtrace.methods import DEFAULT_SEED
 from kmtrace.methods.em.algorithm import DEFAULT_MAX_ITER, DEFAULT_TOL, expectation_maximization
 from kmtrace.methods.gmm import starts
 from kmtrace.methods.gmm.mixture import COVARIANCES
@@ -27,7 +28,7 @@ def trace_gmm(
     sd: ArrayLike | None = None,
     fixed: Iterable[str] | str = (),
     k: int | None = None,
-    seed: int = 0,
+    seed: int = DEFAULT_SEED,
     covariance: str = COVARIANCES[0],
     tol: float = DEFAULT_TOL,
     max_iter: int = DEFAULT_MAX_ITER,

@@ -8,11 +8,12 @@ from kmtrace.engine.checks import not_negative, one_of, whole_number
 from kmtrace.engine.measurable import check_measurable
 from kmtrace.engine.points import as_points
 from kmtrace.errors import InputError
+from kmtrace.methods import DEFAULT_SEED
 from kmtrace.methods.kmeans import starts
 from kmtrace.methods.kmeans.algorithm import kmeans
 from kmtrace.methods.kmeans.conventions import CHOICES, USUAL, Conventions
 from kmtrace.methods.kmeans.fast.rules import FastRules
-from kmtrace.methods.kmeans.seeding import DEFAULT_INIT, DEFAULT_SEED
+from kmtrace.methods.kmeans.seeding import DEFAULT_INIT
 from kmtrace.methods.kmeans.steps import KMeansStep, KMeansTrace
 from kmtrace.methods.kmeans.stopping import StopRule
 from kmtrace.words import count, listing

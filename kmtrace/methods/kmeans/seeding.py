@@ -85,4 +85,3 @@ INITS: dict[str, Picker] = {
 }
 SEEDED = ("random", "kmeans++")  # the ways whose picks depend on the seed
 DEFAULT_INIT = "kmeans++"
-DEFAULT_SEED = 0

@@ -4,6 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from kmtrace.errors import InputError
+from kmtrace.files import is_hidden
 from kmtrace.programs.debug.methods import likeliest_methods, method_score
 from kmtrace.programs.debug.source import read_source
 from kmtrace.programs.debug.subject import Subject
@@ -17,7 +18,7 @@ def program_in(folder: Path, wanted: str) -> Path:
     Hidden files and folders are left out, such as the old copies in .ipynb_checkpoints.
     """
     files = sorted(path for path in folder.rglob("*") if path.suffix in ENDINGS and path.is_file())
-    paths = [x for x in files if not any(p.startswith(".") for p in x.relative_to(folder).parts)]
+    paths = [x for x in files if not any(map(is_hidden, x.relative_to(folder).parts))]
     if not paths:
         raise InputError("It has no .py or .ipynb file.")
 

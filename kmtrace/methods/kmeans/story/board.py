@@ -1,6 +1,6 @@
 """The numbers, formulas and tables of one k-means step, as a teacher would put them on a board."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
 
@@ -28,7 +28,7 @@ from kmtrace.explain.formulas import (
     vector,
 )
 from kmtrace.explain.numbers import Number
-from kmtrace.explain.story import Notation, coordinates, group_of
+from kmtrace.explain.story import Notation, coordinates, group_of, listed_names
 from kmtrace.methods.kmeans.steps import Assign, KMeansStep
 from kmtrace.words import listing, quote_if_comma
 
@@ -42,15 +42,7 @@ class KMeansBoard:
     It works out what the snapshot does not store, in exact fractions if the problem is small.
     """
 
-    def __init__(
-        self,
-        step: KMeansStep,
-        names: Sequence[str],
-        notation: Notation,
-        listed: Callable[[int], str],
-    ) -> None:
-        """`listed` gives a row as a list of members shows it."""
-        self._listed = listed
+    def __init__(self, step: KMeansStep, names: Sequence[str], notation: Notation) -> None:
         self.step, self.names, self.notation = step, names, notation
         self.points, self.conventions, self.rules = step.points, step.conventions, step.rules
         self.clusters = range(len(step.centroids))
@@ -85,7 +77,7 @@ class KMeansBoard:
 
     def listed(self, rows: Iterable[int]) -> tuple[str, ...]:
         """Return these points as a list of members shows them: by name, or by value on a line."""
-        return tuple(map(self._listed, rows))
+        return tuple(map(listed_names(self.points, self.names).__getitem__, rows))
 
     @cached_property
     def _exact_centroids(self) -> list[Point]:
@@ -104,7 +96,7 @@ class KMeansBoard:
         """Return a centroid's coordinates: fractions if this step is shown exactly, else floats."""
         if self._is_small:
             return list(map(self._shown, self._exact_centroids[cluster]))
-        return list(self.step.centroids[cluster].tolist())
+        return list(self.step.centroids[cluster])
 
     @cached_property
     def digits(self) -> int:

@@ -1,7 +1,6 @@
 """What to say about each kind of k-means step."""
 
 from collections.abc import Sequence
-from functools import cache
 
 from kmtrace.engine.metrics import metric_title
 from kmtrace.explain import numbers
@@ -72,7 +71,6 @@ class KMeansStory(PointStory):
         given = [start.centroids] if start.method == "centroids" else []
         super().__init__(start.points, len(trace), notation.suited_to(start.points.numbers, *given))
         self.trace = trace
-        self._listed = cache(self.listed.__getitem__)  # every step lists every point
 
     @property
     def is_small(self) -> bool:
@@ -85,7 +83,7 @@ class KMeansStory(PointStory):
 
     def board(self, step: KMeansStep) -> KMeansBoard:
         """Return the helper that works out and formats the numbers of one step."""
-        return KMeansBoard(step, self.names, self.notation, self._listed)
+        return KMeansBoard(step, self.names, self.notation)
 
     def step(self, index: int) -> Section:
         """Return the section that explains one step in full: a heading, a summary, the working."""
